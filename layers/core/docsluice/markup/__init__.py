@@ -1,0 +1,1 @@
+"""The Markdown that blocks hold: text made safe, styled runs, and tables."""

@@ -1,0 +1,87 @@
+"""Blocks as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from docsluice.markup.inline import longest_backtick_run
+from docsluice.markup.tables import table_markdown
+from docsluice.model import Block
+
+_BLOCK_START = re.compile(
+    r"""^[ \t]*(?:
+        (?P<number>\d{1,9})(?=[.)](?:[ \t]|$))
+      | (?=\#{1,6}(?:[ \t]|$) | > | [-+*](?:[ \t]|$) | ~~~ | \[[^\]\n]{0,999}\]: | [-=_*:|][-=_*:| \t]*$)
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_PARAGRAPH_INDENT = re.compile(r"(\A|\n[ \t]*\n)[ \t]+")
+_NUMBERED = re.compile(r"(\d{1,9})([.)]) +(?=\S)")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]: ")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
+_LIST_BREAK = "<!-- -->"
+
+
+def block_markdown(block: Block) -> str:
+    """Render one block by itself. A list item comes with its marker and no indent."""
+    text = block.text
+    if block.table:
+        return table_markdown(block.table)
+    match block.kind:
+        case "heading":
+            title = _CLOSING_HASHES.sub(r"\\", text.replace("\n", " "))
+            return f"{'#' * min(block.level or 1, 6)} {title}"
+        case "code":
+            opening, closing = code_fences(block)
+            return f"{opening}\n{text}\n{closing}"
+        case "formula":
+            # On one line, nothing in the formula can start a list or a heading.
+            return f"$$\n{prose(' '.join(text.split()))}\n$$"
+        case "quote":
+            return "> " + prose(text).replace("\n", "\n> ")
+        case "list":
+            numbered = _NUMBERED.match(text)
+            marker, rest = (f"{numbered[1]}{numbered[2]} ", text[numbered.end() :]) if numbered else ("- ", text)
+            return marker + _indented(prose(rest), len(marker))
+        case "note" if footnote := _FOOTNOTE.match(text):
+            return footnote[0] + prose(text[footnote.end() :])
+        case _:
+            return prose(text)
+
+
+def code_fences(block: Block) -> tuple[str, str]:
+    fence = "`" * max(3, longest_backtick_run(block.text) + 1)
+    return fence + re.sub(r"[\s`]", "", block.language or ""), fence
+
+
+def prose(text: str) -> str:
+    """Keep inline Markdown from turning into a heading, list, table or code at the start of a line."""
+    return _BLOCK_START.sub(r"\g<number>\\", _PARAGRAPH_INDENT.sub(r"\1", text))
+
+
+def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
+    """Yield each block with the gap that goes before it and its Markdown, nesting list items."""
+    open_items: list[tuple[int, int, str]] = []  # level, the column of its text, the marker that continues it
+    for block in blocks:
+        markdown = block_markdown(block)
+        if block.kind != "list":
+            open_items.clear()
+            yield block, "\n\n", markdown
+            continue
+        level, in_list, expected = block.level or 1, bool(open_items), None
+        while open_items and open_items[-1][0] >= level:
+            expected = open_items.pop()[2]
+        indent = open_items[-1][1] if open_items else 0
+        marker = markdown[: markdown.index(" ")]
+        numbered = marker != "-"
+        gap = "\n" if in_list else "\n\n"
+        if numbered and expected and expected[-1] == marker[-1] and expected != marker:
+            gap = f"\n\n{' ' * indent}{_LIST_BREAK}\n\n"  # or a renderer would renumber the item
+        elif numbered and marker[:-1] != "1" and expected != marker:
+            gap = "\n\n"  # only a list that starts at 1 may interrupt a paragraph
+        following = f"{int(marker[:-1]) + 1}{marker[-1]}" if numbered else marker
+        open_items.append((level, indent + len(marker) + 1, following))
+        yield block, gap, " " * indent + _indented(markdown, indent)
+
+
+def _indented(text: str, columns: int) -> str:
+    return text.replace("\n", "\n" + " " * columns)

@@ -1,0 +1,102 @@
+"""Styled runs of text, as Office, HTML and PDF give them, joined into inline Markdown."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from docsluice.markup.inline import code_span, escape, link
+
+
+class Style(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    strike: bool = False
+    code: bool = False
+    script: Literal["sup", "sub"] | None = None
+    link: str | None = None
+    markdown: bool = False
+    """The text is finished Markdown, such as a picture or `$x^2$`. Of the other styles only `link` applies."""
+
+
+PLAIN = Style()
+MARKDOWN = Style(markdown=True)
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = PLAIN
+
+
+def render_runs(runs: Iterable[Run]) -> str:
+    """Return Markdown that renders as the runs' text, adding no spaces and leaving no stray asterisks."""
+    markdown = ""
+    for url, group in groupby((run for run in runs if run.text), key=attrgetter("style.link")):
+        label = _render_styles(list(group))
+        if url and (words := label.strip()):
+            start = label.index(words)
+            if not start and markdown.endswith("!"):  # "![" would start a picture
+                markdown = markdown[:-1] + "\\!"
+            label = label[:start] + link(words, url) + label[start + len(words) :]
+        markdown += label
+    return markdown.strip()
+
+
+def _render_styles(runs: list[Run]) -> str:
+    if len(runs) == 1 and runs[0].style == PLAIN:
+        return escape(runs[0].text)
+    parts = _joined(part for run in _joined(runs) for part in _without_loose_ends(run))
+    markdown = ""
+    for index, (text, style) in enumerate(parts):
+        if style.markdown:
+            markdown += text
+            continue
+        text = code_span(text) if style.code else escape(text)
+        if text[0] == "(" and markdown.endswith("]"):
+            text = "\\" + text
+        if style.script:
+            text = f"<{style.script}>{text}</{style.script}>"
+        following = parts[index + 1].text[0] if index + 1 < len(parts) else ""
+        markdown += _emphasised(text, style, markdown[-1:], following)
+    return markdown
+
+
+def _joined(runs: Iterable[Run]) -> list[Run]:
+    def look(run: Run) -> Style:
+        return MARKDOWN if run.style.markdown else run.style._replace(link=None) if run.style.link else run.style
+
+    return [Run("".join(run.text for run in group), style) for style, group in groupby(runs, key=look)]
+
+
+def _without_loose_ends(run: Run) -> Iterable[Run]:
+    """Take white space, and punctuation that Chinese sets with no space after it, out of a styled run."""
+    text, style = run
+    if style == PLAIN or style.markdown:
+        return (run,)
+    loose = " \t\n\xa0\u3000" + ("" if style.code or style.script else "，。：；！？、")
+    core = text.strip(loose)
+    if not core.strip():
+        return (Run(text),)
+    start = len(text) - len(text.lstrip(loose))
+    return (part for part in (Run(text[:start]), Run(core, style), Run(text[start + len(core) :])) if part.text)
+
+
+def _emphasised(text: str, style: Style, before: str, after: str) -> str:
+    if not (style.bold or style.italic or style.strike):
+        return text
+    stars = "*" * (2 * style.bold + style.italic)
+    first, last = ("~", "~") if stars and style.strike else (text[0], text[-1])
+    if "\n" not in text and _flanks(first, before) and _flanks(last, after):
+        tildes = "~~" * style.strike
+        return f"{stars}{tildes}{text}{tildes}{stars}"
+    # Where CommonMark would show the asterisks, tags say the same.
+    for tag, wanted in (("del", style.strike), ("em", style.italic), ("strong", style.bold)):
+        if wanted:
+            text = f"<{tag}>{text}</{tag}>"
+    return text
+
+
+def _flanks(inside: str, outside: str) -> bool:
+    if inside.isspace() or outside in ("*", "~", "_") or inside == "~" == outside:
+        return False
+    return inside.isalnum() or outside in ("", " ", "\n") or outside in ",.:;!?()，。：；！？、"

@@ -1,0 +1,11 @@
+"""Steps that improve any reader's blocks, in the order they run."""
+
+from collections.abc import Callable
+
+from docsluice.model import Block
+from docsluice.passes.captions import attach_captions
+from docsluice.passes.sections import assign_sections
+
+Pass = Callable[[list[Block]], list[Block]]
+
+PASSES: tuple[Pass, ...] = (attach_captions, assign_sections)

@@ -1,0 +1,26 @@
+"""Give each block the headings that it stands under."""
+
+from docsluice.markup.inline import plain_text
+from docsluice.model import FURNITURE, Block
+
+# A path is repeated on every block and chunk below it, so a paragraph styled as a heading is cut short there.
+_MAX_TITLE_LENGTH = 200
+
+
+def assign_sections(blocks: list[Block]) -> list[Block]:
+    """A heading's path ends with its own title. Each sheet and slide starts afresh."""
+    placed = []
+    levels: list[int] = []
+    path: tuple[str, ...] = ()
+    container = None
+    for block in blocks:
+        here = (block.locator.sheet, block.locator.slide)
+        if here != container and block.kind not in FURNITURE:
+            container, levels, path = here, [], ()
+        if block.kind == "heading":
+            level = block.level or 1
+            levels = [*(outer for outer in levels if outer < level), level]
+            title = " ".join(plain_text(block.text).split())[:_MAX_TITLE_LENGTH]
+            path = (*path[: len(levels) - 1], title)
+        placed.append(block if block.section_path == path else block.model_copy(update={"section_path": path}))
+    return placed

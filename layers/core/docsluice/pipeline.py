@@ -1,0 +1,135 @@
+"""From bytes to a document. The library runs these steps in a row; the stack runs them across functions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+
+from pydantic import JsonValue
+
+from docsluice import __version__
+from docsluice.errors import ParseError, too_large
+from docsluice.formats import claimed_format, detect_format
+from docsluice.ids import ContentIds, document_id
+from docsluice.markup.tables import table_markdown
+from docsluice.model import Block, Document, Locator, Origin, Parser, ParseWarning, Source
+from docsluice.passes import PASSES, Pass
+from docsluice.reading import File, Reader, Reading
+from docsluice.result import Result
+from docsluice.routes import follow_route, require_content, route_for
+from docsluice.settings import Ocr, Routing, Settings, load_settings
+
+
+def parse(
+    source: str | PathLike[str] | bytes,
+    *,
+    name: str | None = None,
+    password: str | None = None,
+    routing: Routing | None = None,
+    ocr: Ocr | None = None,
+    readers: Sequence[Reader] | None = None,
+    passes: Sequence[Pass] = PASSES,
+) -> Document:
+    """Parse a path, or bytes with their `name`. Raises `ParseError`."""
+    settings = load_settings(routing=routing, ocr=ocr)
+    return convert(source, name=name, password=password, settings=settings, readers=readers, passes=passes).document
+
+
+def convert(
+    source: str | PathLike[str] | bytes,
+    *,
+    name: str | None = None,
+    password: str | None = None,
+    settings: Settings | None = None,
+    readers: Sequence[Reader] | None = None,
+    passes: Sequence[Pass] = PASSES,
+) -> Result:
+    """Like `parse`, but take any setting, and return the pictures' bytes and the trace as well."""
+    settings = settings or load_settings()
+    if isinstance(source, bytes):
+        file = open_file(source, name or "document", settings, password=password)
+    else:
+        file = open_file(_read_path(Path(source), settings), name or Path(source).name, settings, password=password)
+    return convert_file(file, document_id(file.name), readers, passes)
+
+
+def open_file(
+    data: bytes,
+    name: str,
+    settings: Settings,
+    *,
+    file_type: str | None = None,
+    mime_type: str | None = None,
+    password: str | None = None,
+) -> File:
+    """Check a file's size and find its format."""
+    check_size(len(data), settings)
+    name = name.encode(errors="replace").decode()  # a name on disk may be in any encoding
+    claimed = claimed_format(name, file_type, mime_type)
+    return File(name, data, detect_format(data, name, claimed, settings), settings, password, claimed)
+
+
+def check_size(size: int, settings: Settings) -> None:
+    if size > settings.max_file_bytes:
+        raise too_large("bytes", settings.max_file_bytes, "max_file_bytes")
+    if size == 0:
+        raise ParseError("empty", "The file has no bytes. Save or upload it again.")
+
+
+def convert_file(
+    file: File, document_id: str, readers: Sequence[Reader] | None = None, passes: Sequence[Pass] = PASSES
+) -> Result:
+    started = perf_counter()
+    reading = read_file(file, route_for(file.format, file.settings) if readers is None else readers)
+    reading.trace["read_seconds"] = round(perf_counter() - started, 3)
+    return assemble(reading, file.source, document_id, passes)
+
+
+def read_file(file: File, route: Sequence[Reader]) -> Reading:
+    reading = follow_route(file, route)
+    if file.claimed_format not in (None, file.format):
+        reading.warn("format_mismatch", f"The file is named as another format but is {file.format.name}.")
+    return reading
+
+
+def assemble(reading: Reading, source: Source, document_id: str, passes: Sequence[Pass] = PASSES) -> Result:
+    """Run the passes, give each block its id, and close the document."""
+    require_content(reading)
+    blocks = [block for block in reading.blocks if block.table or block.text.strip()]
+    for step in passes:
+        blocks = step(blocks)
+    unread = [
+        ParseWarning(code="page_unread", message=f"Page {page} needs OCR and was not read.", locator=Locator(page=page))
+        for page in reading.unread_pages
+    ]
+    document = Document(
+        id=document_id,
+        source=source,
+        parser=Parser(name=reading.reader, version=__version__),
+        metadata=reading.metadata,
+        pages=tuple(reading.pages),
+        blocks=tuple(_finished(blocks, document_id, Origin(reader=reading.reader))),
+        assets=tuple(reading.assets.values()),
+        warnings=tuple(dict.fromkeys([*reading.warnings, *unread])),
+        unread_pages=tuple(reading.unread_pages),
+    )
+    declined: list[JsonValue] = [asdict(attempt) for attempt in reading.declined]
+    trace: dict[str, JsonValue] = {"reader": reading.reader, "declined": declined, **reading.trace}
+    return Result(document, reading.asset_bytes, reading.attachments, trace)
+
+
+def _finished(blocks: list[Block], document_id: str, origin: Origin) -> Iterable[Block]:
+    ids = ContentIds(document_id, "block")
+    for block in blocks:
+        text = table_markdown(block.table) if block.table else block.text
+        block_id = ids.next(block.section_path, text)
+        yield block.model_copy(update={"id": block_id, "text": text, "origin": block.origin or origin})
+
+
+def _read_path(path: Path, settings: Settings) -> bytes:
+    try:
+        check_size(path.stat().st_size or 1, settings)  # a pipe has no size until it is read
+        return path.read_bytes()
+    except OSError as error:
+        raise ParseError("invalid_request", f"Cannot read {path}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""The network: Document Mind, and the OCR and vision engines."""

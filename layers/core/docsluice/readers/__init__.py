@@ -1,0 +1,1 @@
+"""Bytes to blocks: one module or folder for each format."""

@@ -1,0 +1,103 @@
+"""Every setting, read from `DOCSLUICE_*` environment variables unless given in code."""
+
+from importlib.util import find_spec
+from typing import Any, Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from docsluice.errors import ParseError
+
+MB = 1024 * 1024
+
+Routing = Literal["local-first", "docmind"]
+Ocr = Literal["auto", "off", "rapidocr", "vision"]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DOCSLUICE_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    routing: Routing = "local-first"
+    ocr: Ocr = "auto"
+    include_hidden: bool = False
+
+    chunk_max_tokens: int = Field(512, ge=16)
+    chunk_overlap: NonNegativeInt = 64
+
+    max_file_bytes: PositiveInt = 150 * MB
+    max_pages: PositiveInt = 5_000
+    max_sheets: PositiveInt = 1_000
+    max_cells: PositiveInt = 5_000_000
+    max_zip_entries: PositiveInt = 10_000
+    max_unzipped_bytes: PositiveInt = 1024 * MB
+    max_zip_ratio: PositiveInt = 200
+    max_pixels: PositiveInt = 100_000_000
+    max_depth: PositiveInt = 200
+    max_provider_pages: PositiveInt = 1_000
+    max_described_figures: NonNegativeInt = 50
+
+    docmind_access_key_id: str | None = None
+    docmind_access_key_secret: SecretStr | None = None
+    docmind_security_token: SecretStr | None = None
+    docmind_endpoint: str = "https://docmind-api.cn-hangzhou.aliyuncs.com"
+    docmind_upload_endpoint: str = "openplatform.aliyuncs.com"
+    docmind_ca_file: str | None = None
+    docmind_formulas: bool = True
+    docmind_llm: bool = True
+    docmind_html_tables: bool = True
+    docmind_vlm: bool = False
+    docmind_headers_footers: bool = False
+    docmind_pages: str | None = Field(None, pattern=r"^[1-9]\d*-[1-9]\d*$")
+    docmind_deadline_seconds: float = Field(7_200, gt=0, le=43_200)
+
+    vision_api_key: SecretStr | None = None
+    vision_base_url: str | None = Field(None, pattern=r"^https?://")
+    vision_ocr_model: str = "qwen-vl-ocr-latest"
+    vision_model: str = "qwen3-vl-plus"
+    vision_concurrency: PositiveInt = 4
+    vision_timeout_seconds: PositiveFloat = 120
+    describe_figures: bool = True
+
+    @property
+    def has_docmind(self) -> bool:
+        return self.docmind_access_key_id is not None
+
+    @property
+    def has_vision(self) -> bool:
+        # A key alone means Bailian; vLLM and Ollama need an address and no key.
+        return self.vision_api_key is not None or self.vision_base_url is not None
+
+    @property
+    def ocr_engine(self) -> Literal["rapidocr", "vision"] | None:
+        if self.ocr == "auto":
+            return "vision" if self.has_vision else "rapidocr" if find_spec("rapidocr") else None
+        return None if self.ocr == "off" else self.ocr
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if (self.docmind_access_key_id is None) != (self.docmind_access_key_secret is None):
+            raise ValueError("set both DOCSLUICE_DOCMIND_ACCESS_KEY_ID and DOCSLUICE_DOCMIND_ACCESS_KEY_SECRET")
+        if self.routing == "docmind" and not self.has_docmind:
+            raise ValueError("routing 'docmind' needs DOCSLUICE_DOCMIND_ACCESS_KEY_ID and its secret")
+        if self.ocr == "vision" and not self.has_vision:
+            raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
+        if self.ocr == "rapidocr" and not find_spec("rapidocr"):
+            raise ValueError("ocr 'rapidocr' needs docsluice's extra 'ocr' installed")
+        if self.chunk_overlap >= self.chunk_max_tokens:
+            raise ValueError("the chunk overlap must be smaller than the chunk's token budget")
+        return self
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Read the environment, with each override that is not None on top. Bad values give `invalid_request`."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        faults = "; ".join(
+            "".join(f"DOCSLUICE_{str(name).upper()}: " for name in fault["loc"])
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+        )
+        raise ParseError("invalid_request", f"Bad settings: {faults}.") from None
