@@ -1,0 +1,32 @@
+"""The PDFium functions that run once for each word or object.
+
+They take and return handles as plain addresses, which can be compared and hashed, and cost half as much to call.
+"""
+
+from collections.abc import Callable
+from ctypes import PYFUNCTYPE, c_double, c_int, c_uint, c_void_p, cast
+from typing import Any
+
+from pypdfium2 import raw
+
+
+def address(handle: Any) -> int:
+    return cast(handle, c_void_p).value or 0
+
+
+def _bind(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+    return PYFUNCTYPE(result, *arguments)(address(function))
+
+
+character_code = _bind(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
+character_object = _bind(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
+character_size = _bind(raw.FPDFText_GetFontSize, c_double, c_void_p, c_int)
+character_matrix = _bind(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
+character_box = _bind(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
+character_origin = _bind(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
+object_font = _bind(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
+object_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
+object_mark = _bind(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
+object_type = _bind(raw.FPDFPageObj_GetType, c_int, c_void_p)
+page_object = _bind(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
+form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)

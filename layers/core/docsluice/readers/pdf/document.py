@@ -1,0 +1,46 @@
+"""Open a PDF, or say why it cannot be opened."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import RLock
+
+import pypdfium2
+from pypdfium2 import raw
+
+from docsluice.errors import ParseError, too_large
+from docsluice.reading import File
+
+# PDFium is not thread-safe, even across documents.
+_PDFIUM = RLock()
+
+
+@contextmanager
+def open_pdf(file: File) -> Iterator[pypdfium2.PdfDocument]:
+    """Raises `encrypted`, `corrupt` or `too_large`. Other threads wait until the document is closed."""
+    with _PDFIUM, closing(_unlocked(file.data, file.password)) as document:
+        if len(document) > file.settings.max_pages:
+            raise too_large("pages", file.settings.max_pages, "max_pages")
+        document.init_forms()  # or the values in form fields are neither read nor drawn
+        yield document
+
+
+def count_pages(file: File) -> int:
+    """Raises what `open_pdf` does."""
+    with open_pdf(file) as document:
+        return len(document)
+
+
+def _unlocked(data: bytes, password: str | None) -> pypdfium2.PdfDocument:
+    # One password may be given for a whole batch, in which some files open with the empty one.
+    for attempt in dict.fromkeys((None, password)):
+        try:
+            return pypdfium2.PdfDocument(data, password=attempt)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise ParseError(
+                    "encrypted", "The PDF is locked by a certificate or rights management. Save an unprotected copy."
+                ) from None
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise ParseError("corrupt", "The PDF is damaged or cut short. Export or download it again.") from None
+    fault = "The password does not open the PDF." if password else "The PDF needs a password."
+    raise ParseError("encrypted", f"{fault} Give its password, or save a copy without one.")
