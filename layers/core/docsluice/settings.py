@@ -85,8 +85,6 @@ class Settings(BaseSettings):
             raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
         if self.ocr == "rapidocr" and not find_spec("rapidocr"):
             raise ValueError("ocr 'rapidocr' needs docsluice's extra 'ocr' installed")
-        if self.chunk_overlap >= self.chunk_max_tokens:
-            raise ValueError("the chunk overlap must be smaller than the chunk's token budget")
         return self
 
 

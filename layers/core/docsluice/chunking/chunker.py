@@ -1,0 +1,149 @@
+"""Chunks that keep to their section and their budget."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from docsluice.chunking.budget import Budget
+from docsluice.chunking.cuts import PROSE, head, tail_start
+from docsluice.chunking.excerpts import Excerpt, excerpt
+from docsluice.chunking.packing import pack
+from docsluice.chunking.pieces import Piece, section_pieces
+from docsluice.chunking.sections import Section, fold_bare_titles, split_sections
+from docsluice.chunking.tokens import TokenCounter, estimate_tokens
+from docsluice.errors import ParseError
+from docsluice.ids import ContentIds
+from docsluice.markup.inline import linked_assets
+from docsluice.model import Chunk, Document
+
+MIN_TOKENS = 16
+_PATH_SHARE = 4
+_TITLES_SHARE = 8
+
+
+def chunk(
+    document: Document,
+    max_tokens: int = 512,
+    overlap: int = 64,
+    *,
+    separators: Sequence[str] | None = None,
+    count_tokens: TokenCounter = estimate_tokens,
+) -> list[Chunk]:
+    """Cut a document into chunks whose `embed_text` never passes `max_tokens`.
+
+    Prose repeats up to `overlap` tokens (at most half a chunk) of the chunk before it. A paragraph that is too long
+    is cut after the `separators`, the best first; by default at sentences, lines, clauses and then words.
+    """
+    if max_tokens < MIN_TOKENS or overlap < 0:
+        raise ParseError("invalid_request", f"max_tokens must be at least {MIN_TOKENS}, and overlap at least 0.")
+    fixed_tokens = count_tokens("")
+    budget = Budget(
+        room=max_tokens - fixed_tokens,
+        overlap=overlap,
+        separators=PROSE if separators is None else [re.compile(re.escape(text)) for text in separators if text],
+        count=(lambda text: count_tokens(text) - fixed_tokens) if fixed_tokens else count_tokens,
+    )
+    sections = fold_bare_titles(
+        split_sections(document.blocks), lambda titles: budget.count("\n".join(titles)) <= budget.room // _TITLES_SHARE
+    )
+    chunk_ids, section_ids = ContentIds(document.id, "chunk"), ContentIds(document.id, "section")
+    assets = {asset.id for asset in document.assets}
+    chunks = []
+    for section in sections:
+        parent_id = section_ids.next(section.path, "")
+        for draft in _drafts(section, budget):
+            text = draft.excerpt.text
+            chunks.append(
+                Chunk(
+                    id=chunk_ids.next(section.path, draft.embed_text),
+                    text=text,
+                    embed_text=draft.embed_text,
+                    tokens=draft.tokens + fixed_tokens,
+                    section_path=section.path,
+                    block_ids=draft.excerpt.block_ids,
+                    locators=draft.excerpt.locators,
+                    asset_ids=tuple(asset for asset in dict.fromkeys(linked_assets(text)) if asset in assets),
+                    parent_id=parent_id,
+                )
+            )
+    return chunks
+
+
+@dataclass(frozen=True)
+class _Draft:
+    excerpt: Excerpt
+    embed_text: str
+    tokens: int
+
+
+def _drafts(section: Section, whole: Budget) -> Iterator[_Draft]:
+    prefix = "\n".join(filter(None, [*section.nearby_titles, _path_line(section.path, whole)]))
+    room = whole.room - (whole.count(prefix + "\n\n") if prefix else 0)
+    pieces = section_pieces(section.blocks, replace(whole, room=room, overlap=0))
+    runs = pack(pieces, room)
+    overlap = min(whole.overlap, room // 2)
+    if len(runs) > 1 and overlap:
+        budget = replace(whole, room=room - overlap, overlap=overlap)
+        runs = pack(section_pieces(section.blocks, budget), budget.room)
+    for index, run in enumerate(runs):
+        repeated = _overlap(runs[index - 1], overlap, whole.count) if index and run[0].frame.is_prose else []
+        draft = _draft(repeated + run, prefix, whole.count)
+        yield from [draft] if draft.tokens <= whole.room else _shrunk(run, prefix, whole)
+
+
+def _path_line(path: tuple[str, ...], budget: Budget) -> str:
+    """The section path, without its outer titles where it would take too much of the chunk."""
+    room = budget.room // _PATH_SHARE
+    for first in range(len(path)):
+        if budget.count(line := " > ".join(path[first:])) <= room:
+            return line
+    return head(path[-1], room, budget.count) if path else ""
+
+
+def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piece]:
+    """Return the prose that ends the previous chunk."""
+    repeated: list[Piece] = []
+    for piece in reversed(previous[1:] if sum(piece.tokens for piece in previous) <= room else previous):
+        if not piece.frame.is_prose:
+            break
+        if piece.tokens + piece.frame.tokens > room:
+            if not repeated:
+                text = piece.frame.block.text[piece.start : piece.end]
+                start = piece.start + tail_start(text, room - piece.frame.tokens, count)
+                repeated = [piece._replace(start=start)] if start < piece.end else []
+            break
+        repeated.append(piece)
+        room -= piece.tokens + piece.frame.tokens
+    return repeated[::-1]
+
+
+def _draft(pieces: list[Piece], prefix: str, count: TokenCounter) -> _Draft:
+    own = excerpt(pieces)
+    frames = dict.fromkeys(piece.frame for piece in pieces)
+    context = [text for frame in frames for block_id, text in frame.around if block_id not in own.block_ids]
+    embed_text = "\n\n".join(filter(None, [prefix, *dict.fromkeys(context), own.text]))
+    return _Draft(own, embed_text, count(embed_text))
+
+
+def _shrunk(run: list[Piece], prefix: str, budget: Budget) -> Iterator[_Draft]:
+    """Hold the budget where a whole counts for more than its pieces did, or the budget is too small for a frame."""
+    draft = _draft(run, prefix, budget.count)
+    if draft.tokens <= budget.room:
+        yield draft
+    elif len(run) > 1:
+        gap = min(range(1, len(run)), key=lambda gap: (run[gap].bond, abs(gap - len(run) / 2)))
+        yield from _shrunk(run[:gap], prefix, budget)
+        yield from _shrunk(run[gap:], prefix, budget)
+    else:
+        rest = draft.excerpt.text
+        while rest:
+            text = _longest_start(rest, budget)
+            yield _Draft(replace(draft.excerpt, text=text), text, budget.count(text))
+            rest = rest[len(text) :].lstrip()
+
+
+def _longest_start(text: str, budget: Budget) -> str:
+    start = head(text, budget.room, budget.count) or text[: budget.room]
+    while len(start) > 1 and budget.count(start) > budget.room:
+        start = start[: len(start) // 2]
+    return start

@@ -1,0 +1,188 @@
+"""A section's blocks cut into pieces that each fit a chunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+from zlib import crc32
+
+from docsluice.chunking.budget import Budget
+from docsluice.chunking.cuts import CODE, cut_to_fit, head, tail_start
+from docsluice.chunking.wide_tables import fitting_tables
+from docsluice.markup.blocks import block_markdown
+from docsluice.markup.tables import table_lines
+from docsluice.model import Block
+
+# How firmly a piece holds to the one before it. A cut inside a block adds its depth to WITHIN_BLOCK.
+BETWEEN_BLOCKS, LEAD_IN, WITHIN_BLOCK, AFTER_HEADING = 0, 1, 2, 1000
+
+_TABLE_CONTEXT_SHARE = 12
+_MARK_EVERY = 4096
+_PROSE_KINDS = ("paragraph", "list", "quote", "note")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A block, and what each chunk that holds a part of it repeats: caption, header rows, fences, picture link."""
+
+    block: Block
+    tokens: int
+    caption: Block | None = None
+    caption_first: bool = True
+    lead: str = ""
+    around: tuple[tuple[str, str], ...] = ()
+    """For a table: the id of each neighbouring block, with a little of its text."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.block.kind in _PROSE_KINDS
+
+    def position(self, index: int) -> tuple[int, int]:
+        """Return how many bytes and line breaks stand before a character of the block's text."""
+        mark = index // _MARK_EVERY
+        (offset, lines), rest = self._marks[mark], self.block.text[mark * _MARK_EVERY : index]
+        return offset + len(rest.encode()), lines + rest.count("\n")
+
+    @cached_property
+    def _marks(self) -> list[tuple[int, int]]:
+        # Counting from the start for each chunk would be quadratic in a file that is one paragraph.
+        marks = [(0, 0)]
+        for start in range(0, len(self.block.text), _MARK_EVERY):
+            stretch = self.block.text[start : start + _MARK_EVERY]
+            marks.append((marks[-1][0] + len(stretch.encode()), marks[-1][1] + stretch.count("\n")))
+        return marks
+
+    def continues(self, earlier: "Frame") -> bool:
+        """Whether both are one block, or neighbouring blocks of one long sheet table."""
+        mine, theirs = self.block.table, earlier.block.table
+        if self is earlier or not (mine and theirs and mine.row_numbers and theirs.row_numbers and mine.header_rows):
+            return self is earlier
+        return (mine.row_numbers[0], mine.rows[0]) == (theirs.row_numbers[0], theirs.rows[0])
+
+
+class Piece(NamedTuple):
+    frame: Frame
+    start: int
+    end: int
+    """Characters of the block's text, or rows of its table."""
+    tokens: int
+    bond: int
+    fingerprint: int
+
+
+def section_pieces(blocks: list[Block], budget: Budget) -> list[Piece]:
+    captions = _captions(blocks, budget)
+    framed = set(captions.values())
+    body = [(index, block) for index, block in enumerate(blocks) if index not in framed]
+    pieces: list[Piece] = []
+    heading_tokens = 0
+    for position, (index, block) in enumerate(body):
+        before = body[position - 1][1] if position else None
+        after = body[position + 1][1] if position + 1 < len(body) else None
+        frame = Frame(block, 0)
+        if index in captions:
+            caption = blocks[captions[index]]
+            frame = Frame(block, budget.count(caption.text + "\n\n"), caption, captions[index] < index)
+        # What follows a heading leaves room for it, so that the heading is not left alone.
+        fitted = replace(budget, room=max(budget.room - heading_tokens, budget.room // 2))
+        if block.table:
+            first, *others = _table_pieces(replace(frame, around=_around(before, after, budget)), fitted)
+        else:
+            first, *others = _text_pieces(frame, fitted)
+        bond = WITHIN_BLOCK if pieces and first.frame.continues(pieces[-1].frame) else _bond(before, block)
+        pieces += [first._replace(bond=bond), *others]
+        heading_tokens = heading_tokens + first.frame.tokens + first.tokens if block.kind == "heading" else 0
+    return _with_last_headings_bound(pieces)
+
+
+def _captions(blocks: list[Block], budget: Budget) -> dict[int, int]:
+    """Return the index of each table's and figure's caption, if that is short enough to repeat."""
+    captions: dict[int, int] = {}
+    free = {
+        index
+        for index, block in enumerate(blocks)
+        if block.kind == "caption" and budget.count(block.text) <= budget.room // 3
+    }
+    for index, block in enumerate(blocks):
+        if block.table:
+            sides = [side for side in (index - 1, index + 1) if side in free]
+            sides = [side for side in sides if blocks[side].text == block.table.caption]
+        else:
+            sides = [side for side in (index + 1, index - 1) if side in free and block.kind == "figure"]
+            sides = [side for side in sides if not _is_table_caption(blocks, side)]
+        if sides:
+            captions[index] = sides[0]
+            free.remove(sides[0])
+    return captions
+
+
+def _is_table_caption(blocks: list[Block], index: int) -> bool:
+    return any(block.table and block.table.caption == blocks[index].text for block in blocks[index + 1 : index + 2])
+
+
+def _bond(before: Block | None, block: Block) -> int:
+    if before is None:
+        return BETWEEN_BLOCKS
+    if before.kind == "heading":
+        return AFTER_HEADING
+    if before.kind == block.kind == "list" or before.kind == "caption" or before.text.endswith((":", "：")):
+        return LEAD_IN
+    return BETWEEN_BLOCKS
+
+
+def _with_last_headings_bound(pieces: list[Piece]) -> list[Piece]:
+    """Headings that end a section have nothing after them to hold to, so they hold to what is before."""
+    for index in reversed(range(len(pieces))):
+        if pieces[index].frame.block.kind != "heading":
+            break
+        pieces[index] = pieces[index]._replace(bond=AFTER_HEADING)
+    return pieces
+
+
+def _text_pieces(frame: Frame, budget: Budget) -> Iterator[Piece]:
+    block, count = frame.block, budget.count
+    link, gap, description = block.text.partition("\n\n") if block.kind == "figure" else ("", "", "")
+    lead = link + gap if description and count(link) <= budget.room // 3 else ""
+    markers = "" if block.kind == "paragraph" else block_markdown(block.model_copy(update={"text": lead}))
+    frame = replace(frame, lead=lead, tokens=frame.tokens + count(markers + "\n\n"))
+    text = block.text[len(lead) :]
+    separators = CODE if block.kind == "code" else budget.separators
+    for start, end, tokens, depth in cut_to_fit(text, budget.room - frame.tokens, separators, count):
+        fingerprint = crc32(text[start:end].encode())
+        yield Piece(frame, len(lead) + start, len(lead) + end, tokens, WITHIN_BLOCK + depth, fingerprint)
+
+
+def _table_pieces(frame: Frame, budget: Budget) -> Iterator[Piece]:
+    assert frame.block.table
+    count = budget.count
+    caption = frame.block.table.caption
+    if caption and not frame.caption:
+        # A title with no block of its own, or too long a one to repeat whole.
+        title = Block(id=frame.block.id, kind="caption", text=head(caption, budget.room // 3, count))
+        if title.text != caption:
+            yield from _text_pieces(Frame(frame.block.model_copy(update=_as_caption(caption)), 0), budget)
+        frame = replace(frame, caption=title, tokens=count(title.text + "\n\n"))
+    # A table's chunks do not overlap, so its context takes that room first.
+    context = max(0, sum(count(text + "\n\n") for _, text in frame.around) - budget.overlap)
+    for table, row_tokens in fitting_tables(frame.block.table, budget.room - frame.tokens - context, count):
+        head_lines, lines = table_lines(table)
+        tokens = frame.tokens + context + count("\n".join(head_lines) + "\n\n")
+        part = replace(frame, block=frame.block.model_copy(update={"table": table}), tokens=tokens)
+        for row, (line, size) in enumerate(zip(lines, row_tokens, strict=True), table.header_rows):
+            yield Piece(part, row, row + 1, size, WITHIN_BLOCK, crc32(line.encode()))
+        if not lines:
+            yield Piece(part, len(table.rows), len(table.rows), 0, WITHIN_BLOCK, 0)
+
+
+def _as_caption(text: str) -> dict[str, object]:
+    return {"kind": "caption", "text": text, "table": None}
+
+
+def _around(before: Block | None, after: Block | None, budget: Budget) -> tuple[tuple[str, str], ...]:
+    room = budget.room // _TABLE_CONTEXT_SHARE
+    around = []
+    if before and before.kind in _PROSE_KINDS:
+        around.append((before.id, before.text[tail_start(before.text, room, budget.count) :].strip()))
+    if after and after.kind in _PROSE_KINDS:
+        around.append((after.id, head(after.text, room, budget.count)))
+    return tuple(around)

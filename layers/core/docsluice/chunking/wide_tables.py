@@ -1,0 +1,88 @@
+"""Tables reshaped until the header and any one row fit a chunk."""
+
+from collections.abc import Iterator, Sequence
+
+from docsluice.chunking.cuts import PROSE, cut_to_fit
+from docsluice.chunking.tokens import TokenCounter
+from docsluice.markup.tables import filled_rows, table_lines
+from docsluice.model import Table
+
+_PER_ROW = ("cell_boxes", "row_pages", "row_numbers", "row_spans")
+_LABEL_SHARE = 8
+
+
+def fitting_tables(table: Table, room: int, count: TokenCounter) -> Iterator[tuple[Table, list[int]]]:
+    """Yield the table, or bands of its columns, with the tokens of each body row.
+
+    A header that takes over half the room is spread over bands, and a row that is still too long goes on in more
+    rows. Both repeat the first cell, if it is short, to say which row this is.
+    """
+    if table.merges:
+        table = table.model_copy(update={"rows": tuple(map(tuple, filled_rows(table))), "merges": ()})
+    head_tokens, sizes = _measure(table, count)
+    if head_tokens + max(sizes, default=0) <= room:
+        yield table, sizes
+        return
+    for band in [table] if head_tokens <= room // 2 else _bands(table, room // 2, count):
+        head_tokens, sizes = _measure(band, count)
+        wrapped = _with_rows_wrapped(band, sizes, room - head_tokens, count)
+        yield wrapped, _measure(wrapped, count)[1]
+
+
+def _measure(table: Table, count: TokenCounter) -> tuple[int, list[int]]:
+    head, body = table_lines(table)
+    return count("\n".join(head) + "\n\n"), [count(line + "\n") for line in body]
+
+
+def _bands(table: Table, head_room: int, count: TokenCounter) -> Iterator[Table]:
+    def head_costs() -> list[int]:
+        columns = range(len(table.rows[0]))
+        header = table.rows[: table.header_rows] or [("",) * len(columns)]
+        return [count(" --- |") + sum(count(f" {row[column]} |") for row in header) for column in columns]
+
+    if max(head_costs()) > head_room // 2:  # a cell that long is content, not a column's name
+        table = table.model_copy(update={"header_rows": 0})
+    costs = head_costs()
+    label = [0] if all(count(row[0]) <= head_room // 4 for row in table.rows) else []
+    bands, used = [[0]], costs[0]
+    for column in range(1, len(costs)):
+        if used + costs[column] > head_room:
+            bands.append(list(label))
+            used = costs[0] * len(label)
+        bands[-1].append(column)
+        used += costs[column]
+    for band in bands:
+        update: dict[str, object] = {"rows": tuple(tuple(row[column] for column in band) for row in table.rows)}
+        if table.cell_boxes:
+            update["cell_boxes"] = tuple(tuple(row[column] for column in band) for row in table.cell_boxes)
+        yield table.model_copy(update=update)
+
+
+def _with_rows_wrapped(table: Table, sizes: list[int], room: int, count: TokenCounter) -> Table:
+    rows = list(enumerate(table.rows[: table.header_rows]))
+    for index, size in enumerate(sizes, table.header_rows):
+        row = table.rows[index]
+        rows += [(index, row)] if size <= room else [(index, part) for part in _wrapped(row, room, count)]
+    update: dict[str, object] = {"rows": tuple(row for _, row in rows)}
+    for name in _PER_ROW:
+        if values := getattr(table, name):
+            update[name] = tuple(values[index] for index, _ in rows)
+    return table.model_copy(update=update)
+
+
+def _wrapped(row: Sequence[str], room: int, count: TokenCounter) -> Iterator[tuple[str, ...]]:
+    def count_in_cell(text: str) -> int:
+        return count(text.replace("\n", "<br>").replace("|", "\\|"))
+
+    label = row[0] if len(row) > 1 and count(row[0]) <= room // _LABEL_SHARE else ""
+    blank = [label] + [""] * (len(row) - 1)
+    room = max(1, room - count(f"| {' | '.join(blank)} |\n"))
+    cells, used = list(blank), 0
+    for column in range(bool(label), len(row)):
+        for start, end, tokens, _ in cut_to_fit(row[column], room, PROSE, count_in_cell):
+            if used and used + tokens > room:
+                yield tuple(cell.strip() for cell in cells)
+                cells, used = list(blank), 0
+            cells[column] += row[column][start:end]
+            used += tokens
+    yield tuple(cell.strip() for cell in cells)
