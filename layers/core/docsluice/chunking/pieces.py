@@ -11,7 +11,7 @@ from docsluice.chunking.cuts import CODE, cut_to_fit, head, tail_start
 from docsluice.chunking.wide_tables import fitting_tables
 from docsluice.markup.blocks import block_markdown
 from docsluice.markup.tables import table_lines
-from docsluice.model import Block
+from docsluice.model import Block, Table
 
 # How firmly a piece holds to the one before it. A cut inside a block adds its depth to WITHIN_BLOCK.
 BETWEEN_BLOCKS, LEAD_IN, WITHIN_BLOCK, AFTER_HEADING = 0, 1, 2, 1000
@@ -86,7 +86,7 @@ def section_pieces(blocks: list[Block], budget: Budget) -> list[Piece]:
         # What follows a heading leaves room for it, so that the heading is not left alone.
         fitted = replace(budget, room=max(budget.room - heading_tokens, budget.room // 2))
         if block.table:
-            first, *others = _table_pieces(replace(frame, around=_around(before, after, budget)), fitted)
+            first, *others = _table_pieces(replace(frame, around=_around(before, after, budget)), block.table, fitted)
         else:
             first, *others = _text_pieces(frame, fitted)
         bond = WITHIN_BLOCK if pieces and first.frame.continues(pieces[-1].frame) else _bond(before, block)
@@ -152,19 +152,18 @@ def _text_pieces(frame: Frame, budget: Budget) -> Iterator[Piece]:
         yield Piece(frame, len(lead) + start, len(lead) + end, tokens, WITHIN_BLOCK + depth, fingerprint)
 
 
-def _table_pieces(frame: Frame, budget: Budget) -> Iterator[Piece]:
-    assert frame.block.table
+def _table_pieces(frame: Frame, whole: Table, budget: Budget) -> Iterator[Piece]:
     count = budget.count
-    caption = frame.block.table.caption
+    caption = whole.caption
     if caption and not frame.caption:
         # A title with no block of its own, or too long a one to repeat whole.
         title = Block(id=frame.block.id, kind="caption", text=head(caption, budget.room // 3, count))
         if title.text != caption:
-            yield from _text_pieces(Frame(frame.block.model_copy(update=_as_caption(caption)), 0), budget)
+            yield from _text_pieces(Frame(title.model_copy(update={"text": caption}), 0), budget)
         frame = replace(frame, caption=title, tokens=count(title.text + "\n\n"))
     # A table's chunks do not overlap, so its context takes that room first.
     context = max(0, sum(count(text + "\n\n") for _, text in frame.around) - budget.overlap)
-    for table, row_tokens in fitting_tables(frame.block.table, budget.room - frame.tokens - context, count):
+    for table, row_tokens in fitting_tables(whole, budget.room - frame.tokens - context, count):
         head_lines, lines = table_lines(table)
         tokens = frame.tokens + context + count("\n".join(head_lines) + "\n\n")
         part = replace(frame, block=frame.block.model_copy(update={"table": table}), tokens=tokens)
@@ -172,10 +171,6 @@ def _table_pieces(frame: Frame, budget: Budget) -> Iterator[Piece]:
             yield Piece(part, row, row + 1, size, WITHIN_BLOCK, crc32(line.encode()))
         if not lines:
             yield Piece(part, len(table.rows), len(table.rows), 0, WITHIN_BLOCK, 0)
-
-
-def _as_caption(text: str) -> dict[str, object]:
-    return {"kind": "caption", "text": text, "table": None}
 
 
 def _around(before: Block | None, after: Block | None, budget: Budget) -> tuple[tuple[str, str], ...]:

@@ -21,7 +21,13 @@ _SYNTAX = re.compile(
     """,
     re.VERBOSE,
 )
-_BARE_BRACKET = re.compile(r"(\\.)|([\[\]])", re.DOTALL)
+_BARE_BRACKET = re.compile(
+    r"""
+      (?P<meant> \\. | (?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`) | !\[(?:[^\[\]\\]|\\.)*+\]\([^()]*\) )  # code, a picture
+    | [\[\]]
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _BACKTICKS = re.compile(r"`+")
 _URL_BREAKERS = re.compile(r"[\s\x00-\x1f\x7f()<>\\|`]")
 # `asset:` is ours alone, and the others run code or hide a payload.
@@ -55,9 +61,7 @@ def link(label: str, url: str) -> str:
     target = _destination(url)
     if not target:
         return label
-    if "`" not in label and "](" not in label:  # brackets in code and in pictures are meant
-        label = _escape_brackets(label)
-    return f"[{label or _escape_brackets(escape(url))}]({target})"
+    return f"[{_escape_brackets(label or escape(url))}]({target})"
 
 
 def asset_image(alt: str, asset_id: str) -> str:
@@ -103,7 +107,7 @@ def _alt(text: str) -> str:
 
 
 def _escape_brackets(markdown: str) -> str:
-    return _BARE_BRACKET.sub(lambda match: match[1] or f"\\{match[2]}", markdown)
+    return _BARE_BRACKET.sub(lambda match: match["meant"] or f"\\{match[0]}", markdown)
 
 
 def _destination(url: str) -> str:

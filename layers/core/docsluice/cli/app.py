@@ -1,0 +1,25 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from docsluice import __version__
+from docsluice.cli.parse import parse
+
+# A pretty traceback would print local variables, and with them passwords and document text.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(parse)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"docsluice {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Faithful, citable blocks and chunks from documents."""

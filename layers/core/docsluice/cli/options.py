@@ -1,0 +1,32 @@
+"""The options that `parse` and `view` share."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from docsluice.cli.console import stop
+from docsluice.errors import ParseError
+
+if TYPE_CHECKING:
+    from docsluice.settings import Settings
+
+Password = Annotated[str | None, typer.Option(envvar="DOCSLUICE_PASSWORD", help="Opens encrypted PDFs.")]
+Routing = Annotated[
+    Literal["local-first", "docmind"] | None,
+    typer.Option(help="docmind sends all but text formats to Alibaba Cloud.  [default: local-first]"),
+]
+Ocr = Annotated[
+    Literal["auto", "off", "rapidocr", "vision"] | None, typer.Option(help="What reads scans.  [default: auto]")
+]
+MaxTokens = Annotated[int | None, typer.Option(help="The most tokens in a chunk.  [default: 512]")]
+Overlap = Annotated[int | None, typer.Option(help="Tokens repeated from the chunk before.  [default: 64]")]
+
+
+def settings_from(routing: str | None, ocr: str | None, max_tokens: int | None, overlap: int | None) -> "Settings":
+    """Options win over `DOCSLUICE_*` variables."""
+    from docsluice.settings import load_settings
+
+    try:
+        return load_settings(routing=routing, ocr=ocr, chunk_max_tokens=max_tokens, chunk_overlap=overlap)
+    except ParseError as error:
+        stop(error.message)

@@ -1,0 +1,81 @@
+"""Jobs run in other processes, so that one that crashes or hangs in native code fails alone."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection, wait
+from time import monotonic
+from typing import Generic, TypeVar
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Lost:
+    """No answer came."""
+
+    timed_out: bool
+
+
+class _Worker(Generic[Job]):
+    job: Job
+    deadline: float
+
+    def __init__(self, work: Callable[[Job], object]) -> None:
+        self.connection, theirs = Pipe()
+        self.process = Process(target=_serve, args=(work, theirs, self.connection), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+def run_isolated(
+    work: Callable[[Job], Answer], jobs: Iterable[Job], workers: int, seconds_for: Callable[[Job], float]
+) -> Iterator[tuple[Job, Answer | Lost]]:
+    """Yield each job with its answer as it ends. The standard pools cannot tell which job killed a worker."""
+    waiting = deque(jobs)
+    idle: list[_Worker[Job]] = []
+    busy: list[_Worker[Job]] = []
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < workers:
+                worker = idle.pop() if idle else _Worker(work)
+                busy.append(worker)
+                worker.job = waiting.popleft()
+                worker.deadline = monotonic() + seconds_for(worker.job)
+                worker.connection.send(worker.job)
+            soonest = min(worker.deadline for worker in busy)
+            wait([worker.connection for worker in busy], timeout=max(0, soonest - monotonic()))
+            for worker in [worker for worker in busy if worker.connection.poll() or worker.deadline <= monotonic()]:
+                busy.remove(worker)
+                answer: Answer | Lost
+                try:
+                    answer = worker.connection.recv() if worker.connection.poll() else Lost(timed_out=True)
+                except (EOFError, OSError):
+                    answer = Lost(timed_out=False)
+                if isinstance(answer, Lost):
+                    worker.stop()
+                else:
+                    idle.append(worker)
+                yield worker.job, answer
+    finally:
+        for worker in idle + busy:
+            worker.stop()
+
+
+def _serve(work: Callable[[Job], object], connection: Connection, parents_end: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    parents_end.close()
+    while True:
+        try:
+            job = connection.recv()
+        except EOFError:
+            return
+        connection.send(work(job))
