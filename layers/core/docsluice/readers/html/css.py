@@ -1,0 +1,119 @@
+"""The little of CSS that changes what a page says: what is hidden, raised, struck out or on a line of its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from docsluice.markup.runs import Style
+
+_BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav ol p pre section summary
+    table tbody td text textarea tfoot th thead tr ul xmp"""
+_NEVER_SHOWN = "script style template noscript title datalist rp desc defs metadata noembed noframes"
+_BROWSER_STYLES = {
+    **dict.fromkeys(_BLOCKS.split(), "display:block"),
+    **dict.fromkeys(_NEVER_SHOWN.split(), "display:none"),
+    **dict.fromkeys(("b", "strong"), "font-weight:bold"),
+    **dict.fromkeys(("i", "em"), "font-style:italic"),
+    **dict.fromkeys(("s", "strike", "del"), "text-decoration:line-through"),
+    "button": "display:inline-block",
+    "dt": "display:block;font-weight:bold",
+    "sub": "vertical-align:sub",
+    "sup": "vertical-align:super",
+    "textarea": "display:block;white-space:pre",
+}
+_CODE = frozenset({"code", "kbd", "samp", "tt"})
+_TEXT_STYLES: dict[str, dict[str, tuple[str, Any]]] = {
+    "font-weight": {
+        **dict.fromkeys(("bold", "bolder", "600", "700", "800", "900"), ("bold", True)),
+        **dict.fromkeys(("normal", "400"), ("bold", False)),
+    },
+    "font-style": {"italic": ("italic", True), "normal": ("italic", False)},
+    "text-decoration": {"line-through": ("strike", True)},
+    "text-decoration-line": {"line-through": ("strike", True)},
+    "vertical-align": {"super": ("script", "sup"), "sub": ("script", "sub")},
+}
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_BRACE = re.compile(r"([{}])")
+_SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
+_NAME = re.compile(r"[.#][\w-]+")
+
+
+class Look(NamedTuple):
+    hidden: bool
+    block: bool
+    """It starts a new line."""
+    boxed: bool
+    """It stays on the line, but its words do not run into its neighbours'."""
+    keeps_spaces: bool | None
+    changes: tuple[tuple[str, Any], ...]
+    """To the fields of the `Style` around it."""
+
+    def restyle(self, style: Style) -> Style:
+        return style._replace(**dict(self.changes))
+
+
+class StyleSheet:
+    """A page's rules for one class or id. What any other rule might show again is never taken as hidden."""
+
+    def __init__(self, sheets: Iterable[str]) -> None:
+        self._rules: dict[str, dict[str, str]] = {".katex-html": {"display": "none"}}  # it repeats the MathML
+        self._may_show: set[str] = set()
+        self._looks: dict[tuple[object, ...], Look] = {}
+        for selector, declarations, conditional in (rule for sheet in sheets for rule in _rules(sheet)):
+            if not conditional and _SIMPLE_SELECTOR.fullmatch(selector):
+                self._rules.setdefault(selector, {}).update(declarations)
+            elif declarations.get("display", "none") != "none" or declarations.get("visibility") == "visible":
+                self._may_show.update(_NAME.findall(selector))
+        self._has_ids = any("#" in selector for selector in self._rules)
+
+    def look(self, element: etree._Element) -> Look:
+        key: tuple[Any, ...] = (element.tag,)
+        if element.keys():
+            get = element.get
+            key += (get("class", ""), get("id", "") if self._has_ids else "", get("style", ""), get("hidden"))
+        look = self._looks.get(key)
+        if look is None:
+            look = self._looks[key] = self._resolve(*key)
+        return look
+
+    def _resolve(self, tag: str, classes: str = "", id: str = "", inline: str = "", hidden: str | None = None) -> Look:
+        names = [*(f".{name}" for name in classes.split()), f"#{id}"]
+        rules = [self._rules[key] for name in names for key in (name, tag + name) if key in self._rules]
+        sheet = {name: value for rule in rules for name, value in rule.items()}
+        # Scripts reveal a body that starts hidden.
+        if tag in ("html", "body") or not self._may_show.isdisjoint(names):
+            sheet = {name: value for name, value in sheet.items() if value not in ("none", "hidden")}
+        browser = _declarations(_BROWSER_STYLES.get(tag, ""))
+        css = browser | sheet | _declarations(inline)
+        display = css.get("display", "inline")
+        invisible = display == "none" or css.get("visibility") == "hidden" or hidden not in (None, "until-found")
+        changes = [values[css[name]] for name, values in _TEXT_STYLES.items() if css.get(name) in values]
+        return Look(
+            hidden=(invisible and tag not in ("html", "body")) or browser.get("display") == "none",
+            block=browser.get("display") == "block" or display in ("block", "flex", "grid", "list-item"),
+            boxed=display == "table-cell" or tag == "button",
+            keeps_spaces=css["white-space"].startswith(("pre", "break")) if "white-space" in css else None,
+            changes=(*changes, ("code", True)) if tag in _CODE else tuple(changes),
+        )
+
+
+def _rules(sheet: str) -> Iterator[tuple[str, dict[str, str], bool]]:
+    """Yield each selector with its declarations, and whether it stands inside something such as @media."""
+    pieces = _BRACE.split(_COMMENT.sub("", sheet))
+    selectors: list[str] = []
+    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
+        if brace == "{":
+            selectors.append(text.rpartition(";")[2])
+        elif selectors:
+            declarations = _declarations(text)
+            for selector in selectors.pop().split(","):
+                yield selector.strip(), declarations, bool(selectors)
+
+
+def _declarations(text: str) -> dict[str, str]:
+    pairs = (declaration.partition(":") for declaration in text.lower().split(";"))
+    wanted = ("display", "visibility", "white-space", *_TEXT_STYLES)
+    return {name.strip(): value.partition("!")[0].strip() for name, _, value in pairs if name.strip() in wanted}

@@ -1,0 +1,44 @@
+"""The text of one paragraph, with white space collapsed as a browser does it."""
+
+import re
+
+from docsluice.markup.runs import MARKDOWN, Run, Style, render_runs
+
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+_CHINESE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
+# Chinese has no spaces, so a line end in the source is not one either.
+_WRAPPED_CHINESE = re.compile(rf"(?<={_CHINESE})[ \t]*+\n[ \t\n]*+(?={_CHINESE})")
+
+
+class Line:
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+
+    def add_text(self, text: str, style: Style, keep_spaces: bool = False) -> None:
+        if not keep_spaces:
+            if "\n" in text or "  " in text or "\t" in text or "\r" in text:
+                text = _SPACES.sub(" ", text if text.isascii() else _WRAPPED_CHINESE.sub("", text))
+            if text[0] == " " and (not self.runs or self.runs[-1].text[-1] in " \n"):
+                text = text[1:]
+        if text:
+            self.runs.append(Run(text, style))
+
+    def add_markdown(self, markdown: str, style: Style) -> None:
+        if markdown:
+            self.runs.append(Run(markdown, MARKDOWN._replace(link=style.link)))
+
+    def add_break(self) -> None:
+        if self.runs:
+            text, style = self.runs.pop()
+            if text := text.rstrip(" "):
+                self.runs.append(Run(text, style))
+            self.runs.append(Run("\n", Style(link=style.link)))
+
+    @property
+    def ends_with_break(self) -> bool:
+        return bool(self.runs) and self.runs[-1].text == "\n"
+
+    def take(self, bold: bool = True) -> str:
+        """Return the inline Markdown, and start afresh."""
+        runs, self.runs = self.runs, []
+        return render_runs(runs if bold else (Run(text, style._replace(bold=False)) for text, style in runs))

@@ -1,0 +1,140 @@
+"""Tables of data become tables; tables that only lay a page out give up their content."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block
+from docsluice.readers.grid import Cell, build_table, cell_text, check_cells, flow_cells
+from docsluice.readers.html.numbering import integer
+from docsluice.readers.html.page import Element, Page
+
+ReadElement = Callable[[Element], list[Block]]
+
+_MAX_COLSPAN = 1000  # as in browsers
+_PARTS = ("tr", "td", "th")
+_PAGE_OF_TEXT = 500
+
+
+class _Content(NamedTuple):
+    element: Element
+    blocks: list[Block] | str
+    """A cell with no markup in it, as most are, is only its text."""
+
+    @property
+    def text(self) -> str:
+        return self.blocks if isinstance(self.blocks, str) else cell_text(self.blocks)
+
+
+_Row = list[_Content]
+
+
+@dataclass
+class _Parts:
+    groups: list[tuple[object, list[_Row]]] = field(default_factory=list)
+    """Each run of rows, with the tag of its <thead>, <tbody> or <tfoot>."""
+    caption: list[Block] = field(default_factory=list)
+    strays: list[Block] = field(default_factory=list)
+    """What stands in no cell. Browsers show it above the table."""
+
+    def add_cell(self, content: _Content) -> None:
+        rows = self.groups[-1][1]
+        if not rows:
+            rows.append([])
+        rows[-1].append(content)
+
+
+def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
+    parts = _Parts([(None, [])])
+    _collect(table, parts, page, read)
+    groups = sorted(parts.groups, key=lambda group: (group[0] != "thead", group[0] == "tfoot"))
+    rows = [row for _, group in groups for row in group]
+    caption = cell_text(parts.caption)
+    blocks = [*parts.strays, Block(kind="caption", text=caption)] if caption else parts.strays
+    if table.get("role") in ("presentation", "none") or (not caption and _is_layout(rows)):
+        return blocks + [block for row in rows for content in row for block in _unwrapped(content)]
+    spanning = (_cells(row, len(group) - index) for _, group in groups for index, row in enumerate(group))
+    cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
+    in_head = sum(len(group) for tag, group in groups if tag == "thead")
+    header_rows = in_head or _header_rows(rows, cells[0].row if cells else 0)
+    if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
+        page.cells += len(built.rows) * len(built.rows[0])
+        check_cells(page.cells, page.settings)
+        blocks.append(Block(kind="table", table=built))
+    return blocks
+
+
+def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> None:
+    _keep_stray(parent.text, parts)
+    for child in parent:
+        tag = child.tag
+        if page.styles.look(child).hidden:
+            pass
+        elif tag in ("td", "th"):
+            plain = len(child) == 0 and not page.styles.look(child).changes
+            parts.add_cell(_Content(child, _words(child.text) if plain else read(child)))
+        elif tag == "tr":
+            parts.groups[-1][1].append([])
+            _collect(child, parts, page, read)
+        elif tag in ("thead", "tbody", "tfoot"):
+            parts.groups.append((tag, []))
+            _collect(child, parts, page, read)
+            parts.groups.append((None, []))
+        elif tag == "caption":
+            parts.caption += read(child)
+        elif tag != "table" and next(child.iter(*_PARTS), None) is not None:  # such as a <form> around rows
+            _collect(child, parts, page, read)
+        else:
+            parts.strays += read(child)
+        _keep_stray(child.tail, parts)
+
+
+def _keep_stray(text: str | None, parts: _Parts) -> None:
+    if text and not text.isspace():
+        parts.strays.append(Block(kind="paragraph", text=_words(text)))
+
+
+def _words(text: str | None) -> str:
+    return escape(" ".join(text.split())) if text else ""
+
+
+def _unwrapped(content: _Content) -> list[Block]:
+    return [Block(kind="paragraph", text=content.blocks)] if isinstance(content.blocks, str) else content.blocks
+
+
+def _cells(row: _Row, rows_left: int) -> list[Cell]:
+    cells = []
+    for content in row:
+        rows = columns = 1
+        if content.element.keys():
+            rows = min(integer(content.element, "rowspan", 1) or rows_left, rows_left)  # 0 means "to the end"
+            columns = min(integer(content.element, "colspan", 1), _MAX_COLSPAN)
+        cells.append(Cell(content.text, 0, 0, max(rows, 1), max(columns, 1)))
+    return cells
+
+
+def _header_rows(rows: list[_Row], first_filled: int) -> int:
+    """Rows of <th> are the header. With no <th> in it the first row is, unless it would be the only row."""
+    marked = sum(1 for _ in takewhile(lambda row: all(c.element.tag == "th" or not c.blocks for c in row), rows))
+    if marked > first_filled:
+        return marked if marked < len(rows) else first_filled + 1
+    has_row_label = any(content.element.tag == "th" for row in rows[first_filled : first_filled + 1] for content in row)
+    return 0 if has_row_label or first_filled + 1 >= len(rows) else first_filled + 1
+
+
+def _is_layout(rows: list[_Row]) -> bool:
+    if any(content.element.tag == "th" for row in rows for content in row):
+        return False
+    filled = [[content for content in row if content.blocks] for row in rows]
+    records = [row for row in filled if len(row) > 1]
+    if not records:
+        return True
+    rich = [content.blocks for row in filled for content in row if not isinstance(content.blocks, str)]
+    if len(records) == 1:
+        return any(block.kind in ("heading", "table", "code", "list") for blocks in rich for block in blocks) or any(
+            len(blocks) > 1 and sum(len(block.text) for block in blocks) > _PAGE_OF_TEXT for blocks in rich
+        )
+    # In a grid, only a cell with whole sections in it is a page's column.
+    return any(len(blocks) > 1 and any(block.kind == "heading" for block in blocks) for blocks in rich)

@@ -1,0 +1,200 @@
+"""One pass over the tree, which turns each text into part of exactly one block."""
+
+from collections.abc import Callable
+
+from docsluice.markup.runs import PLAIN, Style
+from docsluice.model import Block
+from docsluice.readers.html.embedded import field_text, listing, picture
+from docsluice.readers.html.line import Line
+from docsluice.readers.html.maths import latex
+from docsluice.readers.html.numbering import Counter, integer
+from docsluice.readers.html.outline import Outline
+from docsluice.readers.html.page import Element, Page, too_deep
+from docsluice.readers.html.tables import table_blocks
+
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
+
+
+class Walk:
+    """Text gathers in `line` until an element that starts a new line ends the paragraph."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.line = Line()
+        self.outline = Outline()
+        self.keep_spaces = False
+        self.counter: Counter | None = None
+        self.title: Block | None = None
+        """The heading or caption that the next text belongs to."""
+
+    def visit(self, element: Element, style: Style) -> None:
+        look = self.page.styles.look(element)
+        if look.hidden:
+            return
+        outer_spaces = self.keep_spaces
+        if look.keeps_spaces is not None:
+            self.keep_spaces = look.keeps_spaces
+        if look.block:
+            self.end_paragraph()
+        elif look.boxed:
+            self.line.add_text(" ", PLAIN)
+        rule = _RULES.get(element.tag) or (_heading if element.get("role") == "heading" else Walk.enter)
+        rule(self, element, look.restyle(style) if look.changes else style)
+        if look.block:
+            self.end_paragraph()
+        elif look.boxed:
+            self.line.add_text(" ", PLAIN)
+        self.keep_spaces = outer_spaces
+
+    def enter(self, element: Element, style: Style) -> None:
+        if text := element.text:
+            self.line.add_text(text, style, self.keep_spaces)
+        for child in element:
+            self.visit(child, style)
+            if text := child.tail:
+                self.line.add_text(text, style, self.keep_spaces)
+
+    def end_paragraph(self) -> None:
+        if not self.line.runs:
+            return
+        if self.title is None:
+            self.outline.add_paragraph(self.line.take())
+        elif text := self.line.take(bold=False):
+            self.outline.add(Block(kind=self.title.kind, level=self.title.level, text=text.replace("\n", " ")))
+            self.title = None
+
+
+def read_page(page: Page) -> list[Block]:
+    try:
+        return _read(page.root, page, PLAIN)
+    except RecursionError:  # the limit is set higher than Python can go
+        raise too_deep(page.settings) from None
+
+
+def _read(element: Element, page: Page, style: Style) -> list[Block]:
+    walk = Walk(page)
+    walk.visit(element, style)
+    walk.end_paragraph()
+    return walk.outline.blocks
+
+
+def _titled(walk: Walk, element: Element, style: Style, title: Block) -> None:
+    walk.end_paragraph()
+    walk.title = title
+    walk.enter(element, style)
+    walk.end_paragraph()
+    walk.title = None
+
+
+def _heading(walk: Walk, element: Element, style: Style) -> None:
+    level = _HEADINGS.get(element.tag) or max(integer(element, "aria-level", 2), 1)
+    _titled(walk, element, style, Block(kind="heading", level=level))
+
+
+def _caption(walk: Walk, element: Element, style: Style) -> None:
+    _titled(walk, element, style, Block(kind="caption"))
+
+
+def _list(walk: Walk, element: Element, style: Style) -> None:
+    outer, walk.counter = walk.counter, Counter(element) if element.tag == "ol" else None
+    parent = element.getparent()
+    if parent is not None and parent.tag in ("ul", "ol"):  # editors nest a list beside its item, not in it
+        with walk.outline.item(""):
+            walk.enter(element, style)
+    else:
+        walk.enter(element, style)
+    walk.counter = outer
+
+
+def _item(walk: Walk, element: Element, style: Style) -> None:
+    with walk.outline.item(walk.counter.number(element) if walk.counter else ""):
+        walk.enter(element, style)
+        walk.end_paragraph()
+
+
+def _quote(walk: Walk, element: Element, style: Style) -> None:
+    with walk.outline.quote():
+        walk.enter(element, style)
+        walk.end_paragraph()
+
+
+def _table(walk: Walk, element: Element, style: Style) -> None:
+    for block in table_blocks(element, walk.page, lambda part: _read(part, walk.page, style)):
+        walk.outline.add(block)
+
+
+def _code(walk: Walk, element: Element, style: Style) -> None:
+    if element.find(".//table") is not None:
+        walk.enter(element, style)
+    elif (block := listing(element, walk.page)).text:
+        walk.outline.add(block)
+
+
+def _link(walk: Walk, element: Element, style: Style) -> None:
+    url = element.get("href", "").strip()
+    if "#" in url and len(element) == 0 and element.text in _PERMALINK_SIGNS:
+        return
+    walk.enter(element, style._replace(link=walk.page.address(url)) if url not in ("", "#") else style)
+
+
+def _break(walk: Walk, element: Element, style: Style) -> None:
+    if walk.line.ends_with_break and walk.title is None:
+        walk.end_paragraph()
+    else:
+        walk.line.add_break()
+
+
+def _picture(walk: Walk, element: Element, style: Style) -> None:
+    walk.line.add_markdown(picture(element, walk.page), style)
+
+
+def _maths(walk: Walk, element: Element, style: Style) -> None:
+    if not (formula := latex(element)):
+        return
+    if element.get("display") == "block":
+        walk.end_paragraph()
+        walk.outline.add(Block(kind="formula", text=formula))
+    else:
+        walk.line.add_markdown(f"${formula}$", style)
+
+
+def _field(walk: Walk, element: Element, style: Style) -> None:
+    if text := field_text(element):
+        walk.line.add_text(f" {text} ", style)
+
+
+def _between(opening: str, closing: str) -> "Rule":
+    def rule(walk: Walk, element: Element, style: Style) -> None:
+        walk.line.add_text(opening, style)
+        walk.enter(element, style)
+        walk.line.add_text(closing, style)
+
+    return rule
+
+
+def _media(walk: Walk, element: Element, style: Style) -> None:
+    walk.page.reading.warn("content_skipped", f"The content of <{element.tag!s}> is in another file and was not read.")
+    if element.tag in ("object", "embed"):  # a fallback; and libxml2 puts what follows <embed> inside it
+        walk.enter(element, style)
+
+
+Rule = Callable[[Walk, Element, Style], None]
+
+_HEADINGS: dict[object, int] = {f"h{level}": level for level in range(1, 7)}
+_RULES: dict[object, Rule] = {
+    **dict.fromkeys(_HEADINGS, _heading),
+    **dict.fromkeys(("ul", "ol", "menu", "dir"), _list),
+    **dict.fromkeys(("pre", "xmp", "listing"), _code),
+    **dict.fromkeys(("input", "select"), _field),
+    **dict.fromkeys(("iframe", "frame", "object", "embed", "video", "audio"), _media),
+    "a": _link,
+    "blockquote": _quote,
+    "br": _break,
+    "figcaption": _caption,
+    "img": _picture,
+    "li": _item,
+    "math": _maths,
+    "q": _between("“", "”"),
+    "rt": _between("(", ")"),
+    "table": _table,
+}

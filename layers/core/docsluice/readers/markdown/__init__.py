@@ -1,0 +1,26 @@
+"""CommonMark and GitHub Flavored Markdown, with footnotes, maths, front matter and embedded HTML."""
+
+from docsluice.readers.decoding import decode
+from docsluice.readers.markdown.blocks import read_blocks
+from docsluice.readers.markdown.front_matter import read_front_matter
+from docsluice.readers.markdown.inline import InlineReader
+from docsluice.readers.markdown.syntax import parse_syntax
+from docsluice.readers.markdown.tree_json import TextOrigin, tree_json
+from docsluice.readers.spans import SourceText
+from docsluice.reading import File, Reading
+from docsluice.result import MARKDOWN_SYNTAX
+from docsluice.settings import Settings
+
+
+def read_markdown(file: File) -> Reading:
+    return markdown_reading(decode(file.data), file.settings)
+
+
+def markdown_reading(text: str, settings: Settings, origin: TextOrigin = "SOURCE_MARKDOWN") -> Reading:
+    """Read Markdown from a file or a provider. The syntax tree is the attachment `MARKDOWN_SYNTAX`."""
+    source, reading = SourceText(text), Reading()
+    front_matter_end = read_front_matter(source, reading)
+    document, references = parse_syntax(source, front_matter_end, settings)
+    reading.blocks += read_blocks(document, source, InlineReader(references, reading, settings))
+    reading.attachments[MARKDOWN_SYNTAX] = tree_json(document, source, origin)
+    return reading

@@ -1,0 +1,133 @@
+"""The syntax tree's nodes as blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from markdown_it.common.utils import unescapeAll
+
+from docsluice.model import Block, Locator, Table
+from docsluice.readers.html.maths import inert
+from docsluice.readers.html.outline import Outline
+from docsluice.readers.markdown.inline import HTML_TAGS, TAG, InlineReader
+from docsluice.readers.markdown.syntax import Node
+from docsluice.readers.spans import SourceText
+
+_TABLE_TAG = re.compile(r"(?i)<(/?)table\b")
+
+
+@dataclass
+class _Context:
+    source: SourceText
+    inline: InlineReader
+    outline: Outline = field(default_factory=Outline)
+
+    def locator(self, first: Node, last: Node | None = None) -> Locator:
+        return self.source.locator(first.start, (last or first).end)
+
+
+def read_blocks(document: Node, source: SourceText, inline: InlineReader) -> list[Block]:
+    context = _Context(source, inline)
+    _read(document.children, context)
+    return context.outline.blocks
+
+
+def _read(nodes: list[Node], context: _Context) -> None:
+    for node, *rest in _with_whole_html_tables(nodes):
+        match node.type:
+            case "bullet_list" | "ordered_list":
+                _list(node, context)
+            case "blockquote":
+                with context.outline.quote():
+                    _read(node.children, context)
+            case "footnote_definition":
+                _footnote(node, context)
+            case "html_block":
+                _html([node, *rest], context)
+            case "paragraph":
+                context.outline.add_paragraph(context.inline.text(node.content), context.locator(node))
+            case _:
+                if block := _leaf(node, context):
+                    context.outline.add(block)
+
+
+def _leaf(node: Node, context: _Context) -> Block | None:
+    locator = context.locator(node)
+    match node.type:
+        case "heading":
+            text = context.inline.text(node.content).replace("\n", " ")
+            return Block(kind="heading", text=text, level=node.level, locator=locator)
+        case "fenced_code" | "indented_code":
+            language = unescapeAll(node.info.split()[0]) if node.info else None
+            return Block(kind="code", text=node.content.removesuffix("\n"), language=language, locator=locator)
+        case "math_block":
+            return Block(kind="formula", text=inert(node.content.strip()), locator=locator)
+        case "table":
+            return Block(kind="table", table=_table(node, context), locator=locator)
+    return None
+
+
+def _list(node: Node, context: _Context) -> None:
+    """Items count up from the first one's number, whatever the others were typed with."""
+    first = node.children[0].info
+    for index, item in enumerate(node.children):
+        number = f"{int(first[:-1]) + index}{first[-1]}" if first else ""
+        children = item.children
+        with context.outline.item(number):
+            if children and children[0].type == "paragraph":
+                text = context.inline.text(children[0].content)
+                context.outline.add_paragraph(text, context.locator(item, children[0]))
+                children = children[1:]
+            _read(children, context)
+
+
+def _footnote(node: Node, context: _Context) -> None:
+    paragraphs = list(takewhile(lambda child: child.type == "paragraph", node.children))
+    text = "\n".join(context.inline.text(paragraph.content) for paragraph in paragraphs)
+    locator = context.locator(node, paragraphs[-1] if paragraphs else None)
+    context.outline.add(Block(kind="note", text=f"{context.inline.text(f'[^{node.info}]')}: {text}", locator=locator))
+    _read(node.children[len(paragraphs) :], context)
+
+
+def _table(node: Node, context: _Context) -> Table:
+    rows = [[context.inline.text(cell.content) for cell in row.children] for row in node.children]
+    width = max(1, *map(len, rows))
+    return Table(
+        rows=tuple((*row, *[""] * (width - len(row))) for row in rows),
+        row_spans=tuple(context.source.span(row.start, row.end) for row in node.children),
+    )
+
+
+def _html(nodes: list[Node], context: _Context) -> None:
+    locator = context.locator(nodes[0], nodes[-1])
+    tag = TAG.match(nodes[0].content.lstrip())
+    if tag and tag[2].lower() not in HTML_TAGS and len(nodes) == 1:  # such as "<your name>" on a line of its own
+        context.outline.add_paragraph(context.inline.text(nodes[0].content.strip()), locator)
+        return
+    for block in context.inline.blocks("".join(_as_html(node, context) for node in nodes)):
+        context.outline.add(block.model_copy(update={"locator": locator}))
+
+
+def _as_html(node: Node, context: _Context) -> str:
+    """Render what stands between the pieces of an HTML table. Indented lines there are its markup, not code."""
+    if node.type == "html_block" or (node.type == "indented_code" and node.content.lstrip().startswith("<")):
+        return node.content
+    if node.type.endswith(("code", "math_block")):
+        return f"<pre>{node.content.replace('&', '&amp;').replace('<', '&lt;')}</pre>"
+    inner = "".join(_as_html(child, context) for child in node.children) or context.inline.html(node.content)
+    return f"<div>{inner}</div>"
+
+
+def _with_whole_html_tables(nodes: list[Node]) -> Iterator[list[Node]]:
+    """Yield each node alone, but the pieces into which empty lines cut an HTML table together."""
+    pieces: list[Node] = []
+    open_tables = 0
+    for node in nodes:
+        pieces.append(node)
+        if node.type == "html_block" or (open_tables and node.type != "fenced_code"):
+            open_tables += sum(-1 if closing else 1 for closing in _TABLE_TAG.findall(node.content))
+        if open_tables <= 0:
+            yield pieces
+            pieces, open_tables = [], 0
+    yield from ([node] for node in pieces)  # the table was never closed

@@ -1,0 +1,88 @@
+"""Inline Markdown stays as typed. Where it holds links, pictures or HTML, the HTML reader makes it safe and whole."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Any
+
+from lxml.html.defs import empty_tags, tags
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from docsluice.model import Block
+from docsluice.readers.grid import cell_text
+from docsluice.readers.html import read_fragment
+from docsluice.readers.html.maths import inert
+from docsluice.readers.markdown.rules import keep_addresses
+from docsluice.reading import Reading
+from docsluice.settings import Settings
+
+TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
+HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})
+_MATHML = re.compile(r"m(?:ath|[ino]|row|su[bp]|subsup|frac|sqrt|root|text|t[rd]|table)|semantics|annotation")
+_NEED_NO_CLOSING = frozenset({*empty_tags, "wbr", "li", "p", "tr", "td", "th"}) - {"link", "meta", "base", "param"}
+_INDENT = re.compile(r"\n[ \t]+")
+
+
+@dataclass(frozen=True)
+class InlineReader:
+    references: dict[str, Any]
+    reading: Reading
+    settings: Settings
+
+    def text(self, markdown: str) -> str:
+        """Return inline Markdown that needs no link definition, and holds no Base64 and no HTML of the author's."""
+        if "]" in markdown or "<" in markdown:
+            tokens = self._tokens(markdown)
+            if "](" in markdown or any(map(_needs_rewriting, tokens)):
+                return cell_text(self.blocks(f'<div style="white-space:pre">{_html(tokens)}</div>'))
+        return _INDENT.sub("\n", markdown).replace("\0", "\ufffd")
+
+    def html(self, markdown: str) -> str:
+        return _html(self._tokens(markdown))
+
+    def blocks(self, html: str) -> list[Block]:
+        return read_fragment(html, self.reading, self.settings)
+
+    def _tokens(self, markdown: str) -> list[Token]:
+        return _parser().parseInline(markdown, {"references": self.references})[0].children or []
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("strikethrough")
+    return keep_addresses(parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True))
+
+
+def _needs_rewriting(token: Token) -> bool:
+    if token.type.startswith("math"):
+        return inert(token.content) != token.content
+    return token.type in ("link_open", "image", "html_inline")
+
+
+def _html(tokens: list[Token]) -> str:
+    found = (TAG.match(token.content) for token in tokens if token.type == "html_inline")
+    closed = {tag[2].lower() for tag in found if tag and tag[1]}
+    for index, token in enumerate(tokens):
+        if token.type.startswith("math"):
+            token.type, token.content = "html_inline", f'<math alttext="{escape(token.content)}"></math>'
+        elif token.type.endswith("break"):
+            after_break = index and tokens[index - 1].content.lower().startswith("<br")
+            token.type, token.content = "html_inline", "" if after_break else "<br>"
+        elif token.type == "html_inline" and _is_prose(token.content, closed):
+            token.type = "text"
+    parser = _parser()
+    return str(parser.renderer.render([Token("inline", "", 0, children=tokens)], parser.options, {}))
+
+
+def _is_prose(html: str, closed: set[str]) -> bool:
+    """Whether a tag is only mentioned, as in "List<String>" or "add a <script> tag". Renderers would swallow it."""
+    tag = TAG.match(html)
+    if not tag:
+        return not html.startswith("<!--")
+    name = tag[2].lower()
+    if name not in HTML_TAGS and not _MATHML.fullmatch(name):
+        return True
+    return name not in closed and name not in _NEED_NO_CLOSING and "=" not in html
