@@ -41,8 +41,9 @@ class Settings(BaseSettings):
     docmind_access_key_id: str | None = None
     docmind_access_key_secret: SecretStr | None = None
     docmind_security_token: SecretStr | None = None
-    docmind_endpoint: str = "https://docmind-api.cn-hangzhou.aliyuncs.com"
+    docmind_endpoint: str = Field("https://docmind-api.cn-hangzhou.aliyuncs.com", pattern=r"^(https?://)?[\w.:-]+/?$")
     docmind_upload_endpoint: str = "openplatform.aliyuncs.com"
+    docmind_file_hosts: str = "docmind-*.oss-*.aliyuncs.com"
     docmind_ca_file: str | None = None
     docmind_formulas: bool = True
     docmind_llm: bool = True
@@ -50,6 +51,7 @@ class Settings(BaseSettings):
     docmind_vlm: bool = False
     docmind_headers_footers: bool = False
     docmind_pages: str | None = Field(None, pattern=r"^[1-9]\d*-[1-9]\d*$")
+    docmind_batch_size: int = Field(100, ge=1, le=3_000)
     docmind_deadline_seconds: float = Field(7_200, gt=0, le=43_200)
 
     vision_api_key: SecretStr | None = None
@@ -81,6 +83,8 @@ class Settings(BaseSettings):
             raise ValueError("set both DOCSLUICE_DOCMIND_ACCESS_KEY_ID and DOCSLUICE_DOCMIND_ACCESS_KEY_SECRET")
         if self.routing == "docmind" and not self.has_docmind:
             raise ValueError("routing 'docmind' needs DOCSLUICE_DOCMIND_ACCESS_KEY_ID and its secret")
+        if self.docmind_pages and int(self.docmind_pages.split("-")[0]) > int(self.docmind_pages.split("-")[1]):
+            raise ValueError("DOCSLUICE_DOCMIND_PAGES must not end before it starts")
         if self.ocr == "vision" and not self.has_vision:
             raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
         if self.ocr == "rapidocr" and not find_spec("rapidocr"):

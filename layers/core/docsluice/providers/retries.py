@@ -1,0 +1,24 @@
+"""Try again after a passing fault."""
+
+import random
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from docsluice.errors import ParseError
+
+T = TypeVar("T")
+
+_PAUSES = (1, 2, 4, 8)
+
+
+def with_retries(call: Callable[[], T]) -> T:
+    for seconds in _PAUSES:
+        try:
+            return call()
+        except ParseError as error:
+            if not error.retryable:
+                raise
+        # Uneven pauses keep calls that were throttled together from coming back together.
+        time.sleep(seconds * random.uniform(0.5, 1.5))
+    return call()

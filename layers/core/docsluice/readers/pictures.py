@@ -1,0 +1,105 @@
+"""Pictures, opened within the limits and brought to a form that every engine takes."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+from PIL import ExifTags, Image, ImageOps
+
+from docsluice.errors import ParseError, too_large
+from docsluice.formats import IMAGE_FORMATS
+from docsluice.settings import Settings
+
+_DECODERS = sorted(format.name for format in IMAGE_FORMATS)
+_DAMAGE = (OSError, SyntaxError, ValueError, TypeError, KeyError, IndexError, EOFError, OverflowError, struct.error)
+_THUMBNAIL = 1  # a bit of TIFF's NewSubfileType
+_MAX_JPEG_SIDE = 65_500
+
+
+@contextmanager
+def opened(data: bytes, settings: Settings) -> Iterator[Image.Image]:
+    """Open a picture. Pillow decodes late, so damage found anywhere inside the `with` becomes `corrupt`."""
+    try:
+        with Image.open(BytesIO(data), formats=_DECODERS) as picture:
+            _check_pixels(picture, settings)
+            yield picture
+    except Image.DecompressionBombError:
+        raise too_large("pixels", settings.max_pixels, "max_pixels") from None
+    except _DAMAGE:
+        raise ParseError("corrupt", "The picture is damaged or cut short. Export or upload it again.") from None
+
+
+def page_frames(picture: Image.Image, settings: Settings) -> list[int]:
+    """Return the frames that are pages: all of a TIFF's but its thumbnails, and the first of an animation."""
+    if picture.format != "TIFF":
+        return [0]
+    frames: list[int] = []
+    for frame in range(settings.max_pages + 1):
+        try:
+            picture.seek(frame)
+        except EOFError:
+            return frames or [0]
+        _check_pixels(picture, settings)
+        if not picture.getexif().get(ExifTags.Base.NewSubfileType, 0) & _THUMBNAIL:
+            frames.append(frame)
+    raise too_large("pages", settings.max_pages, "max_pages")
+
+
+def is_turned(picture: Image.Image) -> bool:
+    """Whether the picture is stored turned or mirrored, as cameras store it."""
+    return picture.getexif().get(ExifTags.Base.Orientation) in range(2, 9)
+
+
+def frame_as_seen(picture: Image.Image, frame: int = 0) -> Image.Image:
+    """Return a frame as a viewer shows it: upright, on white, and in mode 1, L or RGB."""
+    picture.seek(frame)
+    across, down = picture.info.get("dpi", (1, 1))
+    seen = ImageOps.exif_transpose(picture)
+    if picture.format == "TIFF" and 1.5 * down < across < 2.5 * down:  # a fax's pixels are twice as tall as wide
+        seen = seen.resize((seen.width, seen.height * 2))
+    if seen.mode.startswith(("I", "F")):  # converting deep greys would clip them to white
+        deep = seen.convert("F")
+        scale = 255 / (_brightest(deep) or 1)
+        return deep.point(lambda value: value * scale).convert("L")
+    if seen.has_transparency_data:
+        return _on_paper(seen.convert("RGBA"))
+    return seen if seen.mode in ("1", "L", "RGB") else seen.convert("RGB")
+
+
+def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
+    scale = (max_pixels / (picture.width * picture.height)) ** 0.5
+    if scale >= 1:
+        return picture
+    size = (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1))
+    return picture.convert("L" if picture.mode == "1" else picture.mode).resize(size, Image.Resampling.LANCZOS)
+
+
+def encoded(picture: Image.Image) -> tuple[bytes, str]:
+    """Return bytes and their media type: PNG for drawings and print in few colours, else JPEG."""
+    buffer = BytesIO()
+    if picture.getcolors(64 if picture.mode == "L" else 4096) or max(picture.size) > _MAX_JPEG_SIDE:
+        picture.save(buffer, "PNG")
+        return buffer.getvalue(), "image/png"
+    picture.save(buffer, "JPEG", quality=92, subsampling=0, comment=b"")
+    return buffer.getvalue(), "image/jpeg"
+
+
+def _check_pixels(picture: Image.Image, settings: Settings) -> None:
+    if picture.width * picture.height > settings.max_pixels:
+        raise too_large("pixels", settings.max_pixels, "max_pixels")
+
+
+def _brightest(grey: Image.Image) -> float:
+    brightest = grey.getextrema()[1]
+    assert not isinstance(brightest, tuple)  # one band
+    return brightest
+
+
+def _on_paper(picture: Image.Image) -> Image.Image:
+    """Lay a transparent picture on white, or on black if it is drawn in white."""
+    on_white, on_black = (
+        Image.alpha_composite(Image.new("RGBA", picture.size, colour), picture).convert("RGB")
+        for colour in ("white", "black")
+    )
+    return on_black if _brightest(ImageOps.invert(on_white.convert("L"))) < 32 else on_white
