@@ -89,6 +89,12 @@ def check_cells(count: int, settings: Settings) -> None:
         raise too_large("table cells", settings.max_cells, "max_cells")
 
 
+def column_letters(number: int) -> str:
+    """Count as spreadsheets do: 1 is A, and 27 is AA."""
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
 def cell_text(blocks: Iterable[Block]) -> str:
     """Flatten blocks into one cell's inline Markdown, with a line for each paragraph, item or row of a table."""
     return "\n".join(line for block in blocks for line in _lines(block) if line.strip())

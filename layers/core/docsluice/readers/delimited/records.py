@@ -1,0 +1,80 @@
+"""Delimited text cut into records, each with its place.
+
+The `csv` module is not used: it gives no places, limits a field's size for the whole process, and after a stray
+quote reads the rest of the file as one field.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+from typing import NamedTuple
+
+from docsluice.readers.grid import check_cells
+from docsluice.readers.spans import with_newlines
+from docsluice.settings import Settings
+
+_SEPARATORS = "\t;|,"  # on a tie the first wins, because commas are common inside values
+_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")  # Python's own writer ends lines with \r\r\n on Windows
+_ONE_COLUMN = "\uffff"  # no character, so it cuts nothing
+_SAMPLE_LENGTH = 200_000
+_SAMPLE_RECORDS = 200
+
+
+class Record(NamedTuple):
+    number: int
+    """The row that a spreadsheet shows it in."""
+    cells: list[str]
+    start: int
+    end: int
+
+
+def split_records(text: str, start: int, separator: str, settings: Settings) -> Iterator[Record]:
+    """A field is quoted only if its quotes close it. Any other quote is part of the value."""
+    mark = re.escape(separator)
+    field = re.compile(rf'(?: *+"([^"]*+(?:""[^"]*+)*+)" *(?=[{mark}\r\n]|\Z)|([^{mark}\r\n]*))({mark})?')
+    number = 0
+    while start < len(text) and (line := _LINE.match(text, start)):
+        number += 1
+        check_cells(line[1].count(separator), settings)
+        if '"' in line[1]:
+            cells, end = _quoted_cells(field, text, start)
+            line = _LINE.match(text, end) or line
+        else:
+            cells, end = line[1].split(separator), line.end(1)
+        yield Record(number, cells, start, end)
+        start = line.end()
+
+
+def find_separator(text: str, usual: str, settings: Settings) -> str:
+    """Return the separator that cuts the most records, and cuts them alike. `usual` goes with the file's suffix."""
+    sample = text[:_SAMPLE_LENGTH]
+    scores = {separator: _score(sample, separator, settings) for separator in _SEPARATORS if separator in sample}
+    if usual == "\t" and scores.get(usual):
+        return usual
+    best = max(scores, key=scores.__getitem__, default=usual)
+    if scores.get(best):
+        return best
+    return _ONE_COLUMN if usual in scores else usual
+
+
+def _quoted_cells(field: re.Pattern[str], text: str, start: int) -> tuple[list[str], int]:
+    cells = []
+    for match in field.finditer(text, start):
+        quoted, bare, separator = match.groups()
+        cells.append(bare if quoted is None else with_newlines(quoted.replace('""', '"')))
+        if not separator:
+            break
+    return cells, match.end()
+
+
+def _score(sample: str, separator: str, settings: Settings) -> int:
+    filled = (record.cells for record in split_records(sample, 0, separator, settings) if record.start < record.end)
+    rows = list(islice(filled, _SAMPLE_RECORDS))
+    table = list(dropwhile(lambda cells: len(cells) == 1, rows))  # from below any title
+    cut = [cells for cells in table if len(cells) > 1]
+    is_prose = len(table) < len(rows) and all(cell.startswith(" ") for cells in cut for cell in cells[1:])
+    if not cut or (len(table) < len(rows) and 2 * len(cut) <= len(table)) or (is_prose and len(cut[0]) == 2):
+        return 0
+    broken_quotes = sum(any(cell.count('"') % 2 and cell[0] == '"' for cell in cells) for cells in cut)
+    return len(cut) - broken_quotes + Counter(map(len, cut)).most_common(1)[0][1]

@@ -1,0 +1,78 @@
+"""Plain text: paragraphs, lists, and headings known by their numbers."""
+
+import re
+from collections.abc import Iterator
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block
+from docsluice.readers.decoding import decode
+from docsluice.readers.spans import SourceText, with_newlines
+from docsluice.readers.text.headings import Heading, find_headings
+from docsluice.reading import File, Reading
+
+_ITEM = re.compile(
+    r"""\s*+(?: (?P<bullet>[-*+]\s+|[•·●○■□◆▪◦‣]\s*)
+              | \d{1,3}(?:[.)]\s|[、）]|[.．](?=[\u4e00-\u9fff]))
+              | [(（](?:\d{1,3}|[a-z]|[一二三四五六七八九十]+)[)）] | [a-z]\)\s | [一二三四五六七八九十]+、
+        )(?=.*\w)""",
+    re.VERBOSE,
+)
+# Chinese sets paragraphs and articles apart with an indent or a number, not with an empty line.
+_PARAGRAPH_START = re.compile(r"\u3000|\s*第[\d〇零一二三四五六七八九十百千]+条\s")
+
+
+def read_text(file: File) -> Reading:
+    source = SourceText(decode(file.data))
+    return Reading(blocks=list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth)))
+
+
+def _blocks(source: SourceText, lines: list[str], max_depth: int) -> Iterator[Block]:
+    headings = find_headings(lines)
+    indents: list[int] = []
+    for first, after, is_item in _stretches(lines, headings):
+        start, end = source.trim(source.line_starts[first], source.line_end(after - 1))
+        text, locator = with_newlines(source.text[start:end]), source.locator(start, end)
+        if is_item and (item := _ITEM.match(text)):
+            indent = _indent(lines[first])
+            indents = [*(outer for outer in indents if outer < indent), indent][-max_depth:]
+            text = text[item.end() :] if item["bullet"] else text
+            yield Block(kind="list", text=escape(text), level=len(indents), locator=locator)
+            continue
+        indents = []
+        if heading := headings.get(first):
+            yield Block(kind="heading", text=escape(heading.text), level=heading.level, locator=locator)
+        else:
+            yield Block(kind="paragraph", text=escape(text), locator=locator)
+
+
+def _stretches(lines: list[str], headings: dict[int, Heading]) -> Iterator[tuple[int, int, bool]]:
+    """Yield each block's first line, the line after its last, and whether it is a list item."""
+    first = 0
+    while first < len(lines):
+        after = first + 1
+        if first in headings:
+            after = first + headings[first].lines
+            yield first, after, False
+        elif lines[first].strip():
+            is_item = bool(_ITEM.match(lines[first]))
+            while after < len(lines) and after not in headings and _continues(lines, first, after, is_item):
+                after += 1
+            yield first, after, is_item
+        first = after
+
+
+def _continues(lines: list[str], first: int, index: int, in_item: bool) -> bool:
+    line = lines[index]
+    if not line.strip() or _PARAGRAPH_START.match(line):
+        return False
+    if in_item:
+        return not _ITEM.match(line) and (line[0].islower() or _indent(line) > _indent(lines[first]))
+    if not _ITEM.match(line):
+        return True
+    # A wrapped sentence can bring a dash or a number to the start of a line.
+    is_introduced = lines[index - 1].rstrip().endswith((":", "：", ".", "。"))
+    return not is_introduced and not any(map(_ITEM.match, lines[index + 1 : index + 3]))
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))

@@ -1,0 +1,134 @@
+"""Which numbered lines are headings, and not list items, quantities, sentences or a table of contents."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from docsluice.readers.text.labels import Label, Rank, find_label
+
+_MAX_TITLE_BYTES = 120  # 40 Chinese characters
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_SENTENCE = re.compile(r"[。；;]|[,，、:：.!！]$|^(?:[a-z]+\b|的|中[，的]|是|所述)|(?:\.{3}|…|\t) ?\d+$")
+_QUANTITY = re.compile(
+    r"[万亿元倍米吨克升岁个%]|[千百]万|公[里斤顷]|[美欧]元|小时|分钟|等于|约为|[年月日天秒](?:[前后内\d]|$)"
+    r"|(?:[KMGT]i?(?:B|Hz|W|bps)|[MB]illion|Percent|USD|EUR|RMB)\b"
+)
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+    lines: int
+
+
+class _Candidate(NamedTuple):
+    line: int
+    label: Label
+    text: str
+    lines: int = 1
+
+
+def find_headings(raw_lines: list[str]) -> dict[int, Heading]:
+    """Return the headings by their line, from 0. Levels follow the forms that this file uses, with no gaps."""
+    lines = [line.strip() for line in raw_lines]
+    labelled = list(_labelled(lines))
+    refused = {entry.line for entry in labelled if not _reads_as_title(entry, lines)}
+    refused |= _contents(labelled, lines)
+    parents = {
+        outer.line
+        for outer, inner in pairwise(labelled)
+        if inner.line not in refused
+        and inner.label.number == (*outer.label.number, 1)
+        and inner.label.rank > Rank.NUMBER
+    }
+    for series in _series([entry for entry in labelled if entry.label.number]):
+        if not _is_outline(series, raw_lines, refused, parents):
+            refused.update(entry.line for entry in series)
+    headings = [entry for entry in labelled if entry.line not in refused]
+    ranks = sorted({entry.label.rank for entry in headings})
+    return {entry.line: Heading(entry.text, ranks.index(entry.label.rank) + 1, entry.lines) for entry in headings}
+
+
+def _labelled(lines: list[str]) -> Iterator[_Candidate]:
+    for index, (line, below) in enumerate(pairwise([*lines, ""])):
+        label = find_label(line)
+        stands_apart = not index or not lines[index - 1]
+        # A rule much longer than the text above it divides the page and underlines nothing.
+        if stands_apart and _UNDERLINE.fullmatch(below) and len(below) <= len(line.encode()) + 10 and _has_words(line):
+            yield _Candidate(index, Label(1 if below[0] == "=" else 2, line), line, 2)
+        elif label and label.rank >= Rank.PART:
+            yield _Candidate(index, label, line)
+        elif label and stands_apart and not below.startswith("# "):  # not a script's comment
+            yield _Candidate(index, label, label.title)
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _reads_as_title(entry: _Candidate, lines: list[str]) -> bool:
+    title, above = entry.label.title, lines[entry.line - 1] if entry.line else ""
+    if len(title.encode()) > _MAX_TITLE_BYTES:
+        return False
+    if entry.label.rank < Rank.PART:
+        return True
+    if entry.label.rank in (Rank.CHINESE, Rank.BRACKETED):
+        title = title.rstrip("：:")
+    if _SENTENCE.search(title) or (entry.label.number and not _has_words(title[:5])):
+        return False
+    below = lines[entry.line + 1] if entry.line + 1 < len(lines) else ""
+    is_wrapped = len(above) > 50 and (above[-1].islower() or above[-1] == ",")
+    return not is_wrapped and not (len(entry.text) > 50 and below[:1].islower())
+
+
+def _contents(labelled: list[_Candidate], lines: list[str]) -> set[int]:
+    """A table of contents is a run of labels with nothing between them, all of which come again further down."""
+    last_seen = {"".join(entry.text.split()): entry.line for entry in labelled}
+    runs: list[list[_Candidate]] = []
+    for entry in labelled:
+        if last_seen["".join(entry.text.split())] > entry.line:
+            if not runs or any(_between(runs[-1][-1], entry, lines)):
+                runs.append([])
+            runs[-1].append(entry)
+    return {entry.line for run in runs if len({entry.label.rank for entry in run}) < len(run) for entry in run}
+
+
+def _between(before: _Candidate, after: _Candidate, lines: list[str]) -> Iterator[str]:
+    return (lines[index] for index in range(before.line + before.lines, after.line) if lines[index].strip())
+
+
+def _series(entries: list[_Candidate]) -> list[list[_Candidate]]:
+    """Group the entries that count up by one, such as 1.1, 1.2 and 1.3. A list may interrupt a series."""
+    all_series: list[list[_Candidate]] = []
+    waiting: dict[tuple[int, ...], list[list[_Candidate]]] = {}
+    for entry in entries:
+        *stem, last = entry.label.rank, *entry.label.number
+        if not waiting.get((*stem, last)):
+            all_series.append([])
+            waiting[*stem, last] = [all_series[-1]]
+        series = waiting[*stem, last].pop()
+        series.append(entry)
+        waiting.setdefault((*stem, last + 1), []).append(series)
+    return all_series
+
+
+def _is_outline(series: list[_Candidate], lines: list[str], refused: set[int], parents: set[int]) -> bool:
+    """Headings have text between them; the items of a list have none, or only their own indented lines."""
+    label = series[0].label
+    gaps = [next(_between(before, after, lines), "") for before, after in pairwise(series)]
+    if 2 * gaps.count("") > len(gaps) or 2 * sum(entry.line in refused for entry in series) > len(series):
+        return False
+    if label.rank < Rank.NUMBER:
+        return True
+    if all(_QUANTITY.match(entry.label.title) for entry in series):
+        return False
+    if label.rank > Rank.NUMBER:  # by itself, 1.2 may number a section, but 3.14 does not
+        return len(series) > 1 or label.number[-1] < 10
+    if any(entry.line in refused for entry in series):
+        return False
+    has_sections = any(entry.line in parents for entry in series)
+    stand_apart = all(
+        not entry.line or not lines[entry.line - 1].strip() or not entry.text.isascii() for entry in series
+    )
+    return has_sections or (bool(gaps) and stand_apart and all(gap and gap[0] not in " \t-*•" for gap in gaps))
