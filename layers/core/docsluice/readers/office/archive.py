@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
 from urllib.parse import unquote
@@ -12,6 +13,7 @@ from docsluice.settings import MB, Settings
 
 _CHUNK_BYTES = 256 * 1024
 _RATIO_APPLIES_OVER = 10 * MB
+_FREE_READS = 3  # a reader may pass over a part more than once
 _ZIP_FAULTS = (BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
 
 
@@ -34,7 +36,8 @@ class Archive:
             raise damaged("its zip archive is cut short or garbled") from None
         self.settings = settings
         self.entries = {entry_key(entry.filename): entry for entry in self._zip.infolist() if not entry.is_dir()}
-        self._unpacked = 0
+        self._reads: Counter[str] = Counter()
+        self._spare_bytes = min(settings.max_unzipped_bytes, _RATIO_APPLIES_OVER + len(data) * settings.max_zip_ratio)
         self._check_limits(len(data))
 
     def chunks(self, key: str) -> Iterator[bytes]:
@@ -45,19 +48,24 @@ class Archive:
         # The other methods cannot be unpacked piece by piece, and Office does not open them.
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise damaged("it is packed by a method that Office does not use")
+        self._count_read(key)
         try:
             with self._zip.open(entry) as stream:
                 while chunk := stream.read(_CHUNK_BYTES):
-                    self.spend(len(chunk))
                     yield chunk
         except _ZIP_FAULTS:
             raise damaged("a part of it cannot be unpacked") from None
 
-    def spend(self, size: int) -> None:
-        """Count unpacked bytes. A part that the file uses many times counts each time it is read."""
-        self._unpacked += size
-        if self._unpacked > self.settings.max_unzipped_bytes:
-            raise too_large("bytes when unzipped", self.settings.max_unzipped_bytes, "max_unzipped_bytes")
+    def _count_read(self, key: str) -> None:
+        """A small file must not grow huge by using one part over and over."""
+        self._reads[key] += 1
+        if self._reads[key] > _FREE_READS:
+            self._spare_bytes -= self.entries[key].file_size
+            if self._spare_bytes < 0:
+                raise self._too_dense()
+
+    def _too_dense(self) -> ParseError:
+        return too_large("unzipped bytes for each zipped byte", self.settings.max_zip_ratio, "max_zip_ratio")
 
     def _check_limits(self, size: int) -> None:
         entries, settings = self._zip.infolist(), self.settings
@@ -67,6 +75,6 @@ class Archive:
             raise too_large("bytes when unzipped", settings.max_unzipped_bytes, "max_unzipped_bytes")
         for entry in entries:
             if entry.file_size > max(_RATIO_APPLIES_OVER, entry.compress_size * settings.max_zip_ratio):
-                raise too_large("unzipped bytes for each zipped byte", settings.max_zip_ratio, "max_zip_ratio")
+                raise self._too_dense()
         if sum(entry.compress_size for entry in entries) > size:
             raise damaged("its zip entries claim more bytes than it has")

@@ -43,6 +43,8 @@ class Package:
         self.archive = Archive(file.data, file.settings)
         self._parts = {name: Part(self, name) for name in self.archive.entries}
         self._root = Part(self, "")
+        self.asset_ids: dict[Part, str] = {}
+        """The pictures read so far: a logo on every page is unpacked once."""
 
     def part(self, name: str) -> "Part | None":
         return self._parts.get(name) or self._parts.get(entry_key(name))
@@ -91,7 +93,7 @@ class Part:
         with self._xml_faults():
             for chunk in self.xml_chunks():
                 parser.feed(chunk)
-            root = parser.close()
+            root: Element = parser.close()
         self._check_tree(root)
         choose_alternatives(root)
         return root

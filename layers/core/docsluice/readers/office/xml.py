@@ -47,7 +47,8 @@ def is_true(value: str | None) -> bool:
 
 def choose_alternatives(root: Element) -> None:
     """Replace each `mc:AlternateContent` with one of its branches, so that nothing is read twice."""
-    for alternatives in list(root.iterdescendants(f"{MC}AlternateContent")):
+    # Inner ones first, while the prefixes that they require are still declared around them.
+    for alternatives in reversed(list(root.iterdescendants(f"{MC}AlternateContent"))):
         chosen = next(filter(_is_understood, alternatives), None)
         if chosen is None or not len(chosen):
             chosen = next((branch for branch in reversed(alternatives) if len(branch)), None)

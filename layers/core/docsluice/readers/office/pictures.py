@@ -1,0 +1,54 @@
+"""Pictures as assets."""
+
+import re
+
+from docsluice.formats import IMAGE_FORMATS, signed_format
+from docsluice.markup.inline import asset_image, escape, external_image
+from docsluice.model import Block
+from docsluice.readers.office.package import Part, tolerating_damage
+from docsluice.readers.office.place import Place
+from docsluice.readers.office.xml import Element, R
+
+_VML_RELATIONSHIP = "{urn:schemas-microsoft-com:office:office}relid"
+_VECTOR_TYPES = {"emf": "image/emf", "wmf": "image/wmf", "svg": "image/svg+xml"}
+# Office adds one of these lines to the alt text that it writes itself.
+_DISCLAIMER = re.compile(
+    r"\n(Description automatically generated.{0,30}|AI-generated content may be incorrect\."
+    r"|.{0,8}描述已自动生成|AI 生成的内容可能不正确。)$"
+)
+
+
+def alt_text(properties: Element | None) -> str:
+    """Return the description in a `wp:docPr` or `cNvPr`, else its title."""
+    if properties is None:
+        return ""
+    return " ".join(_DISCLAIMER.sub("", properties.get("descr") or properties.get("title") or "").split())
+
+
+def picture(place: Place, image: Element, alt: str) -> Block | None:
+    """Return the figure for an `a:blip` or `v:imagedata`. Without its bytes, its address or alt text is left."""
+    # An SVG's id is on an extension inside the blip, and counts only if there is no bitmap beside it.
+    ids = [node.get(name) for node in image.iter() for name in (f"{R}embed", f"{R}id", _VML_RELATIONSHIP, f"{R}link")]
+    part = next(filter(None, map(place.part.related, ids)), None)
+    if part and (asset_id := _asset_id(place, part)):
+        return Block(kind="figure", text=asset_image(alt, asset_id), asset_id=asset_id, locator=place.locator)
+    address = next(filter(None, map(place.part.address, ids)), "")
+    cause = "is only linked, and was not fetched" if address else "is missing from the file"
+    place.reading.warn("image_missing", f"A picture {cause}.", place.locator)
+    text = external_image(alt, address) if address.lower().startswith(("http://", "https://")) else escape(alt)
+    return place.block("paragraph", text) if text else None
+
+
+def _asset_id(place: Place, part: Part) -> str | None:
+    known = part.package.asset_ids
+    if part not in known:
+        with tolerating_damage(place.reading, "A picture", place.locator):
+            if data := part.read():
+                known[part] = place.reading.add_asset(data, _media_type(data, part.name))
+    return known.get(part)
+
+
+def _media_type(data: bytes, name: str) -> str:
+    if (format := signed_format(data)) in IMAGE_FORMATS:
+        return f"image/{format}"
+    return _VECTOR_TYPES.get(name.rpartition(".")[2], "application/octet-stream")

@@ -1,0 +1,43 @@
+"""Tables drawn on a slide or in a drawing (DrawingML)."""
+
+from docsluice.model import Block
+from docsluice.readers.grid import Cell, build_table, cell_text
+from docsluice.readers.office.pictures import picture
+from docsluice.readers.office.place import Place
+from docsluice.readers.office.text import text_blocks
+from docsluice.readers.office.xml import A, Element, attribute, integer, is_true
+
+
+def table_blocks(place: Place, table: Element) -> list[Block]:
+    rows = [row.findall(f"{A}tc") for row in table.iterchildren(f"{A}tr")]
+    header_rows = _header_rows(table, rows)
+    cells = [
+        Cell(_text(place, cell, row < header_rows), row, column, _span(cell, "rowSpan"), _span(cell, "gridSpan"))
+        for row, elements in enumerate(rows)
+        for column, cell in enumerate(elements)
+        if not (is_true(cell.get("hMerge")) or is_true(cell.get("vMerge")))
+    ]
+    built = build_table(cells, place.part.package.settings, header_rows=header_rows)
+    return [place.table(built)] if built else []
+
+
+def _header_rows(table: Element, rows: list[list[Element]]) -> int:
+    """Few authors tick "Header Row", so only a table that is headed down its side instead has none."""
+    top, side = (is_true(attribute(table, f"{A}tblPr", flag)) for flag in ("firstRow", "firstCol"))
+    if not rows or (side and not top):
+        return 0
+    height = max((_span(cell, "rowSpan") for cell in rows[0]), default=1)
+    return height if height < len(rows) else 1
+
+
+def _span(cell: Element, name: str) -> int:
+    return max(integer(cell.get(name)), 1)
+
+
+def _text(place: Place, cell: Element, is_header: bool) -> str:
+    blocks = [
+        block for body in cell.iterchildren(f"{A}txBody") for block in text_blocks(place, body, heading=is_header)
+    ]
+    # A cell cannot hold a picture, so authors fill it with one.
+    fills = (picture(place, image, "") for image in cell.iterfind(f"{A}tcPr/{A}blipFill/{A}blip"))
+    return cell_text([*blocks, *filter(None, fills)])

@@ -1,0 +1,143 @@
+"""The text of a shape, a table cell or a SmartArt node (DrawingML)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from docsluice.markup.inline import escape
+from docsluice.markup.runs import PLAIN, Run, Style, render_runs
+from docsluice.model import Block
+from docsluice.readers.office.numerals import numeral
+from docsluice.readers.office.omml import inline_math, latex
+from docsluice.readers.office.place import Place
+from docsluice.readers.office.xml import A, Element, M, R, integer, is_true
+
+_PARAGRAPH, _RUN, _FIELD, _BREAK, _TEXT = (f"{A}{name}" for name in ("p", "r", "fld", "br", "t"))
+_NO_BULLET, _AUTO_NUMBER = f"{A}buNone", f"{A}buAutoNum"
+_BULLETS = (_NO_BULLET, _AUTO_NUMBER, f"{A}buChar", f"{A}buBlip")
+_MATH = (f"{M}oMathPara", f"{M}oMath")
+_MAX_LEVEL = 9
+_LINE_END = re.compile(r"_x000[ABD]_|\r\n?")
+
+# A scheme's name is how it counts, then how it is punctuated: "alphaLc" and "ParenBoth" give "(a)".
+_COUNTING = {
+    "alphaLc": "lowerLetter",
+    "alphaUc": "upperLetter",
+    "romanLc": "lowerRoman",
+    "romanUc": "upperRoman",
+    "arabicDb": "decimalFullWidth",
+    "circleNum": "decimalEnclosedCircle",
+    "ea1Ch": "chineseCounting",
+    "ea1Jpn": "ideographDigital",
+    "thaiNum": "thaiNumbers",
+    "hindiNum": "hindiNumbers",
+}
+_PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "DbPeriod": "{}．", "Period": "{}.", "Minus": "{}-"}
+
+
+def text_blocks(
+    place: Place, body: Element, inherited: Sequence[Element] = (), link: str | None = None, heading: bool = False
+) -> list[Block]:
+    """Return a block for each paragraph of a text body.
+
+    `inherited` are the list styles behind the body's own, nearest first. `link` is the whole shape's. Text for a
+    `heading` has no bold.
+    """
+    styles = [style for style in (body.find(f"{A}lstStyle"), *inherited) if style is not None and len(style)]
+    numbers = _Numbers()
+    blocks = []
+    for paragraph in body.iterchildren(_PARAGRAPH):
+        properties = next(paragraph.iterchildren(f"{A}pPr"), None)
+        level = 1 if properties is None else min(max(integer(properties.get("lvl")) + 1, 1), _MAX_LEVEL)
+        bullet = _bullet(properties, styles, level)
+        runs = list(_runs(place, paragraph, link, heading))
+        text = render_runs(runs)
+        number = numbers.next(bullet, level, counts=bool(text))
+        if not text:
+            continue
+        if bullet is not None:
+            blocks.append(place.block("list", number + text, level))
+        elif formula := _lone_formula(paragraph, runs):
+            blocks.append(place.block("formula", formula))
+        else:
+            blocks.append(place.block("paragraph", text))
+    return blocks
+
+
+def plain_words(body: Element) -> str:
+    """Return all the text under an element on one line, unstyled and unescaped."""
+    pieces = (node.text or "" if node.tag == _TEXT else " " for node in body.iter(_PARAGRAPH, _BREAK, _TEXT))
+    return " ".join("".join(pieces).split())
+
+
+def link_address(place: Place, properties: Element | None) -> str | None:
+    """Return where a click on a run or a shape leads, unless that is another slide."""
+    click = None if properties is None else next(properties.iterchildren(f"{A}hlinkClick"), None)
+    return None if click is None else place.part.address(click.get(f"{R}id"))
+
+
+class _Numbers:
+    """Automatic numbers go on past deeper paragraphs, and start again after any other."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, tuple[str, int, int]] = {}  # by level: scheme, first number, next number
+
+    def next(self, bullet: Element | None, level: int, counts: bool) -> str:
+        if bullet is None or bullet.tag != _AUTO_NUMBER:
+            self._close_from(level)
+            return ""
+        if not counts:
+            return ""
+        scheme, start = bullet.get("type", "arabicPeriod"), integer(bullet.get("startAt"), 1)
+        last = self._open.get(level)
+        number = last[2] if last and last[:2] == (scheme, start) else start
+        self._close_from(level)
+        self._open[level] = (scheme, start, number + 1)
+        counting = next((name for prefix, name in _COUNTING.items() if scheme.startswith(prefix)), "decimal")
+        pattern = next((pattern for suffix, pattern in _PUNCTUATION.items() if scheme.endswith(suffix)), "{}")
+        return escape(pattern.format(numeral(number, counting))) + " "
+
+    def _close_from(self, level: int) -> None:
+        self._open = {outer: state for outer, state in self._open.items() if outer < level}
+
+
+def _bullet(properties: Element | None, styles: Sequence[Element], level: int) -> Element | None:
+    for source in (properties, *(next(style.iterchildren(f"{A}lvl{level}pPr"), None) for style in styles)):
+        if source is not None and (bullet := next(source.iterchildren(*_BULLETS), None)) is not None:
+            return None if bullet.tag == _NO_BULLET else bullet
+    return None
+
+
+def _runs(place: Place, paragraph: Element, link: str | None, heading: bool) -> Iterator[Run]:
+    for child in paragraph:
+        tag = child.tag
+        if tag in (_RUN, _FIELD):
+            properties = next(child.iterchildren(f"{A}rPr"), None)
+            text = "".join(node.text or "" for node in child.iterchildren(_TEXT))
+            yield Run(_LINE_END.sub("\n", text), _style(place, properties, link, heading))
+        elif tag == _BREAK:
+            yield Run("\n")
+        elif len(child) and (math := next(child.iter(*_MATH), None)) is not None:
+            yield inline_math(math)
+
+
+def _style(place: Place, properties: Element | None, link: str | None, heading: bool) -> Style:
+    if properties is None:
+        return Style(link=link) if link else PLAIN
+    # Thousandths of a percent, or in Strict files "30%".
+    baseline = integer(properties.get("baseline", "").partition(".")[0].removesuffix("%"))
+    script: Literal["sup", "sub"] | None = "sup" if baseline > 0 else "sub" if baseline < 0 else None
+    return Style(
+        bold=is_true(properties.get("b")) and not heading,
+        italic=is_true(properties.get("i")),
+        strike=properties.get("strike", "noStrike") != "noStrike",
+        script=script,
+        link=link_address(place, properties) or link,
+    )
+
+
+def _lone_formula(paragraph: Element, runs: list[Run]) -> str:
+    shown = [run for run in runs if run.text.strip()]
+    if len(shown) != 1 or not shown[0].style.markdown:
+        return ""
+    return latex(next(paragraph.iter(*_MATH)))
