@@ -1,0 +1,99 @@
+"""Word files, read as their authors see them with every tracked change accepted.
+
+This walks the XML itself. python-docx has no view of most of what matters here (list numbers, tracked changes,
+fields, content controls, text boxes, notes), and it refuses files that Word opens.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from docsluice.errors import too_large
+from docsluice.markup.inline import plain_text
+from docsluice.model import Block, Metadata
+from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.package import Package, Part
+from docsluice.readers.office.xml import Element, W
+from docsluice.readers.word.allowance import Allowance
+from docsluice.readers.word.body import read_blocks
+from docsluice.readers.word.citations import Citations
+from docsluice.readers.word.furniture import furniture_blocks
+from docsluice.readers.word.notes import with_notes
+from docsluice.readers.word.numbering import ListCounter, read_lists
+from docsluice.readers.word.pages import pages_of, sections_of
+from docsluice.readers.word.paragraphs import joined_code
+from docsluice.readers.word.properties import properties_of, switch
+from docsluice.readers.word.story import Story, side_part, tolerate_lost_links
+from docsluice.readers.word.styles import TITLE_LEVEL, Styles
+from docsluice.reading import File, Reading
+
+
+def read_word(file: File) -> Reading:
+    package, reading = Package(file), Reading()
+    try:
+        blocks = list(_with_whole_titles(_read_document(package, reading, Allowance(file), Citations())))
+    except RecursionError:  # documents within documents, each within the limit by itself
+        raise too_large("levels of nesting", file.settings.max_depth, "max_depth") from None
+    title = next((block for block in blocks if _is_title(block)), None)
+    if title:  # it stands above Heading 1, so every heading moves down
+        blocks = [_one_level_down(block) if block.kind == "heading" else block for block in blocks]
+    reading.blocks = blocks
+    reading.metadata = Metadata(title=package.title or (title and " ".join(plain_text(title.text).split())))
+    return reading
+
+
+def _read_document(package: Package, reading: Reading, allowance: Allowance, citations: Citations) -> list[Block]:
+    main = package.main
+    body = main.xml().find(f"{W}body")
+    if body is None:
+        raise damaged("its main part is no Word document")
+    tolerate_lost_links(main, reading)
+    styles = Styles(_side_root(main, "styles", reading))
+    lists = read_lists(_side_root(main, "numbering", reading), styles)
+    story = Story(
+        part=main,
+        reading=reading,
+        settings=package.settings,
+        allowance=allowance,
+        styles=styles,
+        lists=ListCounter(lists),
+        side_lists=ListCounter(lists),
+        pages=pages_of(body),
+        citations=citations,
+        read_embedded=_read_embedded,
+    )
+    sections = sections_of(body)
+    has_even_pages = switch(properties_of(_side_root(main, "settings", reading)), "evenAndOddHeaders")
+    return [
+        *furniture_blocks(story, "header", sections, has_even_pages),
+        *joined_code(with_notes(read_blocks(story, body), story, body)),
+        *furniture_blocks(story, "footer", sections, has_even_pages),
+    ]
+
+
+def _read_embedded(file: File, outer: Story) -> list[Block]:
+    package = Package(file)
+    outer.allowance.spend(sum(entry.file_size for entry in package.archive.entries.values()))
+    return _read_document(package, outer.reading, outer.allowance, Citations(counts=outer.citations.counts))
+
+
+def _side_root(main: Part, kind: str, reading: Reading) -> Element | None:
+    found = side_part(main, kind, reading)
+    return found[1] if found else None
+
+
+def _with_whole_titles(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A long title is often typed as several paragraphs."""
+    for is_title, group in groupby(blocks, key=_is_title):
+        if is_title:
+            lines = list(group)
+            yield lines[0].model_copy(update={"text": "\n".join(line.text for line in lines)})
+        else:
+            yield from group
+
+
+def _is_title(block: Block) -> bool:
+    return block.kind == "heading" and block.level == TITLE_LEVEL
+
+
+def _one_level_down(heading: Block) -> Block:
+    return heading.model_copy(update={"level": (heading.level or 0) + 1})

@@ -1,0 +1,147 @@
+"""The paragraphs and tables of a story, in order."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from docsluice.model import Block, Kind
+from docsluice.readers.office.xml import Element, W, local_name
+from docsluice.readers.word.embedded import embedded_blocks
+from docsluice.readers.word.inline import Line, read_inline
+from docsluice.readers.word.numbering import Item, Nesting
+from docsluice.readers.word.paragraphs import paragraph_blocks
+from docsluice.readers.word.properties import REMOVED, Properties, first_child, properties_of, switch, unwrapped
+from docsluice.readers.word.story import Story
+from docsluice.readers.word.styles import Format, Look
+from docsluice.readers.word.tables import is_layout, table_blocks, table_rows
+
+Setting = Literal["page", "cell", "header cell"]
+"""Where blocks will stand. Those in a cell, or a note, are flattened into lines of text."""
+
+_PARAGRAPH, _PARAGRAPH_PROPERTIES = f"{W}p", f"{W}pPr"
+
+
+def read_blocks(story: Story, container: Element, setting: Setting = "page") -> Iterator[Block]:
+    nesting = Nesting()
+    for elements, properties in _joined_paragraphs(container):
+        if elements[0].tag == _PARAGRAPH:
+            yield from _read_paragraph(story, elements, properties, setting, nesting)
+            continue
+        for block in _read_other(story, elements[0], setting):
+            nesting.end()
+            yield block
+
+
+def _joined_paragraphs(container: Element) -> Iterator[tuple[list[Element], Properties]]:
+    """Yield each child, with any paragraphs before it that run into it. The last paragraph's properties apply."""
+    waiting: list[Element] = []
+    properties: Properties = {}
+    for child in unwrapped(container):
+        tag = child.tag
+        if tag == _PARAGRAPH:
+            waiting.append(child)
+            properties = properties_of(first_child(child, _PARAGRAPH_PROPERTIES))
+            if not (properties and _runs_on(properties)):
+                yield waiting, properties
+                waiting = []
+        elif tag not in (f"{W}tcPr", f"{W}bookmarkStart", f"{W}bookmarkEnd"):
+            if waiting and tag in (f"{W}tbl", f"{W}altChunk"):
+                yield waiting, properties
+                waiting = []
+            yield [child], {}
+    if waiting:
+        yield waiting, properties
+
+
+def _runs_on(properties: Properties) -> bool:
+    """Whether the paragraph's end is deleted, or the paragraph is only the next one's large first letter."""
+    frame = properties.get(f"{W}framePr")
+    return _mark_is_removed(properties) or (frame is not None and frame.get(f"{W}dropCap", "none") != "none")
+
+
+def _mark_is_removed(properties: Properties) -> bool:
+    mark = properties.get(f"{W}rPr")
+    return mark is not None and next(mark.iterchildren(*REMOVED), None) is not None
+
+
+def _read_other(story: Story, element: Element, setting: Setting) -> Iterator[Block]:
+    match local_name(element):
+        case "tbl":
+            yield from _read_table(story, element, setting)
+        case "altChunk":
+            yield from embedded_blocks(story, element)
+        case "commentRangeStart":
+            story.citations.quoting[element.get(f"{W}id", "")] = ""
+        case "commentRangeEnd":
+            story.citations.end_quote(element.get(f"{W}id", ""))
+        case "r" | "hyperlink" | "fldSimple" | "oMath" | "oMathPara":  # with no paragraph around it
+            paragraph = element.makeelement(_PARAGRAPH)
+            element.addprevious(paragraph)
+            paragraph.append(element)
+            yield from _read_paragraph(story, [paragraph], {}, setting, Nesting())
+
+
+def _read_table(story: Story, table: Element, setting: Setting) -> Iterator[Block]:
+    rows = table_rows(table)
+    if is_layout(rows, story):
+        for row in rows:
+            yield from read_blocks(story, row.slots[0].element, setting)
+    else:
+        yield from table_blocks(
+            table, rows, story, lambda cell, header: read_blocks(story, cell, "header cell" if header else "cell")
+        )
+
+
+def _read_paragraph(
+    story: Story, elements: list[Element], properties: Properties, setting: Setting, nesting: Nesting
+) -> Iterator[Block]:
+    format = story.styles.paragraph(properties)
+    line = _gather(story, elements, format)
+    shows = line.locator is not None or _shows_when_empty(story, format, properties)
+    item = story.lists.next(format) if shows else None
+    if line.locator or (item and item.label) or format.kind == "code":
+        kind, level = _kind_and_level(format, item, setting, nesting)
+        plain = kind == "heading" or setting == "header cell"
+        yield from paragraph_blocks(line, kind, level, item.label if item else "", plain)
+    for found in line.floating:
+        if isinstance(found, Block):
+            yield found
+        else:
+            yield from read_blocks(story.aside(story.part, line.locator or story.pages.locator), found, setting)
+    if properties.get(f"{W}sectPr") in story.pages.page_ending_sections:
+        story.pages.start_page()
+
+
+def _gather(story: Story, elements: list[Element], format: Format) -> Line:
+    if format.starts_page:
+        story.pages.start_page()
+    story.pages.at_top = False
+    look = format.look
+    if format.heading_level is not None or format.kind != "paragraph":  # the kind says what its look would
+        look = Look(hidden=look.hidden, font=look.font)
+    line = Line(story, look)
+    for element in elements:
+        read_inline(line, element)
+    story.fields.end_paragraph()
+    if story.citations.quoting:
+        story.citations.add_to_quotes(" ")
+    return line
+
+
+def _shows_when_empty(story: Story, format: Format, properties: Properties) -> bool:
+    """An empty paragraph still takes a list number, unless it is hidden, deleted or only holds a section break."""
+    if not format.list_id or f"{W}sectPr" in properties or _mark_is_removed(properties):
+        return False
+    return story.settings.include_hidden or not switch(
+        properties_of(properties.get(f"{W}rPr")), "vanish", format.look.hidden
+    )
+
+
+def _kind_and_level(format: Format, item: Item | None, setting: Setting, nesting: Nesting) -> tuple[Kind, int | None]:
+    if format.heading_level is not None:
+        nesting.end()
+        return "heading", format.heading_level
+    # A flattened list item gets a bullet, which one with a number must not.
+    if item and format.kind not in ("caption", "code") and (setting == "page" or not item.label):
+        return "list", nesting.depth(item)
+    nesting.end()
+    return format.kind, None

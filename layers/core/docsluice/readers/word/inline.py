@@ -1,0 +1,229 @@
+"""What stands within a paragraph: text, links, fields, marks of notes, drawings and equations."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from docsluice.markup.runs import MARKDOWN, Run, Style
+from docsluice.model import Block, Locator
+from docsluice.readers.office.omml import inline_math, latex
+from docsluice.readers.office.xml import Element, M, R, W, attribute, is_true, local_name
+from docsluice.readers.word.citations import NoteKind
+from docsluice.readers.word.drawings import drawing_content, floats
+from docsluice.readers.word.fields import with_anchor
+from docsluice.readers.word.pages import RENDERED_BREAK
+from docsluice.readers.word.properties import REMOVED, properties_of
+from docsluice.readers.word.story import Story
+from docsluice.readers.word.styles import Look
+from docsluice.readers.word.symbols import as_shown, symbol
+
+_W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
+_RUN, _RUN_PROPERTIES, _TEXT, _ID = f"{W}r", f"{W}rPr", f"{W}t", f"{W}id"
+_WITHOUT_CONTENT = frozenset(f"{W}{name}" for name in ("pPr", "proofErr", "bookmarkStart", "bookmarkEnd", "sdtPr"))
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
+_NOTE_KINDS: dict[str, NoteKind] = {
+    "footnoteReference": "footnote",
+    "endnoteReference": "endnote",
+    "commentReference": "comment",
+}
+_EXPONENT = re.compile(r"[-+−–]?\d{1,3}")
+
+
+class Inset(NamedTuple):
+    """A picture or an equation. It is a block of its own, unless it has an `inline` form and stands amid text."""
+
+    block: Block
+    inline: Run | None = None
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph's content as it is gathered."""
+
+    story: Story
+    look: Look
+    locator: Locator | None = None
+    """Set by the first thing that shows."""
+    pieces: list[Run | Inset] = field(default_factory=list)
+    floating: list[Block | Element] = field(default_factory=list)
+    """What is anchored here and is read after the paragraph: blocks, and the content of text boxes."""
+    has_insets: bool = False
+    raised: bool = False
+
+
+def read_inline(line: Line, parent: Element, link: str | None = None) -> None:
+    for child in parent:
+        tag = child.tag
+        if tag == _RUN:
+            _read_run(line, child, link)
+        elif tag in REMOVED:
+            for _ in child.iter(RENDERED_BREAK):  # Word laid the pages out with the change showing
+                line.story.pages.rendered_break()
+        elif tag not in _WITHOUT_CONTENT:
+            _read_around_runs(line, child, link)
+
+
+def _read_around_runs(line: Line, element: Element, link: str | None) -> None:
+    story = line.story
+    match local_name(element):
+        case "hyperlink":
+            address = with_anchor(story.part.address(element.get(f"{R}id")), element.get(f"{W}anchor"))
+            read_inline(line, element, address or link)
+        case "fldSimple":
+            story.fields.begin()
+            story.fields.add_code(element.get(f"{W}instr", ""))
+            story.fields.separate()
+            read_inline(line, element, link)
+            _end_field(line, line.look, link)
+        case "oMath" | "oMathPara":
+            _add_equation(line, element)
+        case "commentRangeStart":
+            story.citations.quoting[element.get(_ID, "")] = ""
+        case "commentRangeEnd":
+            story.citations.end_quote(element.get(_ID, ""))
+        case "sdt" if (box := element.find(f"{W}sdtPr/{_W14}checkbox")) is not None and not _has_text(element):
+            _add_text(line, "☒" if is_true(attribute(box, f"{_W14}checked", f"{_W14}val")) else "☐", line.look, link)
+        case "subDoc":
+            story.place.skip("A linked subdocument")
+        case _:
+            read_inline(line, element, link)
+
+
+def _read_run(line: Line, run: Element, link: str | None) -> None:
+    look = line.look
+    for child in run:
+        tag = child.tag
+        if tag == _TEXT:
+            if text := child.text:
+                # A line end in the XML is only white space: a break is an element.
+                _add_text(line, as_shown(text.replace("\n", " "), look.font), look, link)
+        elif tag == _RUN_PROPERTIES:
+            look = line.story.styles.run(look, properties_of(child))
+        elif tag == RENDERED_BREAK:
+            line.story.pages.rendered_break()
+        elif tag == f"{W}fldChar":
+            _read_field_mark(line, child, look, link)
+        elif tag == f"{W}instrText":
+            line.story.fields.add_code(child.text or "")
+        elif not look.hidden or line.story.settings.include_hidden or tag == f"{W}commentReference":
+            _read_special(line, child, look, link)
+
+
+def _read_special(line: Line, element: Element, look: Look, link: str | None) -> None:
+    story = line.story
+    match name := local_name(element):
+        case "br" if element.get(f"{W}type") == "page":
+            line.pieces.append(Run("\n"))
+            story.pages.typed_break()
+        case _ if name in _CHARACTERS:
+            _add_text(line, _CHARACTERS[name], look, link)
+        case "sym":
+            _add_text(line, symbol(element.get(f"{W}char", ""), 16, element.get(f"{W}font", "")), look, link)
+        case _ if name in _NOTE_KINDS:
+            own_mark = is_true(element.get(f"{W}customMarkFollows"))
+            if mark := story.citations.cite(_NOTE_KINDS[name], element.get(_ID, ""), story.pages.locator, own_mark):
+                _add(line, Run(mark, MARKDOWN))
+        case "drawing" | "pict" | "object":
+            _add_drawing(line, element, link)
+        case "ruby":  # the phonetic guide above the text would break its words apart
+            for base in element.iterfind(f"{W}rubyBase"):
+                read_inline(line, base, link)
+        case "contentPart":
+            story.place.skip("Ink")
+        # Generators put these inside a run.
+        case "r":
+            _read_run(line, element, link)
+        case "oMath" | "oMathPara" | "hyperlink" | "fldSimple":
+            _read_around_runs(line, element, link)
+
+
+def _read_field_mark(line: Line, mark: Element, look: Look, link: str | None) -> None:
+    match mark.get(f"{W}fldCharType"):
+        case "begin":
+            line.story.fields.begin(mark.find(f"{W}ffData"))
+        case "separate":
+            line.story.fields.separate()
+        case "end":
+            _end_field(line, look, link)
+
+
+def _end_field(line: Line, look: Look, link: str | None) -> None:
+    shown = line.story.fields.end()
+    if shown is None:
+        line.story.place.skip("A field that Word works out on the page (EQ or LISTNUM)")
+    elif shown.style.markdown and not look.hidden:
+        _add(line, shown)
+    elif shown.text:
+        _add_text(line, shown.text, look, link)
+
+
+def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
+    story = line.story
+    if story.fields.open:
+        if story.fields.takes(text):
+            return
+        link = story.fields.open[-1].link or link
+    if look.hidden and not story.settings.include_hidden:
+        if text.strip():
+            story.reading.warn("hidden_skipped", "Hidden text was left out.", story.pages.locator)
+        return
+    if story.citations.quoting:
+        story.citations.add_to_quotes(text)
+    if link:
+        story.allowance.spend(len(link))
+    # Converters from PDF, and some typists, make an exponent by raising it.
+    if look.raised and not line.raised and line.pieces and _EXPONENT.fullmatch(text):
+        look = look._replace(script="sup")
+    else:
+        line.raised = look.raised
+    run = Run(text, _style(look, link, look.code and text.isascii()))
+    if text.isspace():
+        line.pieces.append(run)
+    else:
+        _add(line, run)
+
+
+def _add(line: Line, piece: Run | Inset) -> None:
+    pages = line.story.pages
+    pages.at_top = pages.blank = False
+    if line.locator is None:
+        line.locator = pages.locator
+    line.pieces.append(piece)
+
+
+def _add_inset(line: Line, block: Block, inline: Run | None) -> None:
+    line.has_insets = True
+    _add(line, Inset(block, inline))
+
+
+def _add_equation(line: Line, math: Element) -> None:
+    if text := latex(math):
+        block = Block(kind="formula", text=text, locator=line.story.pages.locator)
+        _add_inset(line, block, inline_math(math) if math.tag == f"{M}oMath" else None)
+
+
+def _add_drawing(line: Line, drawing: Element, link: str | None) -> None:
+    story = line.story
+    in_line = not floats(drawing)
+    if story.fields.open:
+        link = story.fields.open[-1].link or link
+    click = attribute(drawing, "*/{*}docPr/{*}hlinkClick", f"{R}id")
+    style = MARKDOWN._replace(link=story.part.address(click) or link)
+    for found in drawing_content(story.place, drawing):
+        if isinstance(found, Block) and found.kind == "figure" and in_line:
+            story.allowance.spend(len(style.link or ""))
+            _add_inset(line, found, Run(found.text, style))
+        else:
+            line.floating.append(found)
+    if in_line:
+        story.pages.blank = False
+
+
+def _has_text(element: Element) -> bool:
+    return any(found.text or found.tag != _TEXT for found in element.iter(_TEXT, f"{W}sym"))
+
+
+@lru_cache(maxsize=256)
+def _style(look: Look, link: str | None, code: bool) -> Style:
+    return Style(look.bold, look.italic, look.strike, code, look.script, link)

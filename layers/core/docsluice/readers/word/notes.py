@@ -1,0 +1,63 @@
+"""Footnotes, endnotes and comments. Each goes at the end of the section that cites it, to be retrieved with it."""
+
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Locator
+from docsluice.readers.grid import cell_text
+from docsluice.readers.office.package import Part
+from docsluice.readers.office.xml import Element, W
+from docsluice.readers.word.body import read_blocks
+from docsluice.readers.word.citations import Citation, NoteKind
+from docsluice.readers.word.story import Story, side_part
+
+Notes = dict[tuple[NoteKind, str], tuple[Part, Element]]
+
+
+def with_notes(blocks: Iterable[Block], story: Story, body: Element) -> Iterator[Block]:
+    """`blocks` must be read lazily, so that the story's citations keep step with them."""
+    notes = _notes(story)
+    cited = story.citations.in_order
+    placed = due = 0
+    for block in blocks:
+        if block.kind == "heading":
+            for citation in cited[placed:due]:
+                yield from _note_blocks(story, citation, notes)
+            placed = due
+        yield block
+        due = len(cited)
+    # A comment that is tied to no passage is still a comment. One on a deleted passage goes with it.
+    if comment_ids := [note_id for kind, note_id in notes if kind == "comment"]:
+        anchored = {reference.get(f"{W}id") for reference in body.iter(f"{W}commentReference")}
+        for comment_id in comment_ids:
+            if comment_id not in anchored:
+                story.citations.cite("comment", comment_id, Locator())
+    while placed < len(cited):  # a note may cite others
+        yield from _note_blocks(story, cited[placed], notes)
+        placed += 1
+
+
+def _notes(story: Story) -> Notes:
+    notes: Notes = {}
+    for kind in get_args(NoteKind):
+        if found := side_part(story.part, f"{kind}s", story.reading):
+            part, root = found
+            notes |= {(kind, note.get(f"{W}id", "")): (part, note) for note in root.iterfind(f"{W}{kind}")}
+    return notes
+
+
+def _note_blocks(story: Story, citation: Citation, notes: Notes) -> Iterator[Block]:
+    kind, note_id, mark, locator = citation
+    if (kind, note_id) not in notes:
+        story.reading.warn("damaged_part", f"The text of a cited {kind} is missing from the file.", locator)
+        return
+    part, note = notes[kind, note_id]
+    if text := cell_text(read_blocks(story.aside(part, locator), note, "cell")):
+        opening = mark or _comment_opening(note.get(f"{W}author", ""), story.citations.quote(note_id))
+        yield Block(kind="note", text=f"{opening}: {text}", locator=locator)
+
+
+def _comment_opening(author: str, quote: str) -> str:
+    author = " ".join(author.split())
+    return escape("Comment" + (f" by {author}" if author else "") + (f" on “{quote}”" if quote else ""))

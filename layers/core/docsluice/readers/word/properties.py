@@ -1,0 +1,55 @@
+"""Word's way of writing a property: a child element whose `w:val` holds the value."""
+
+from collections.abc import Iterator, Mapping
+
+from docsluice.readers.office.xml import Element, W, integer
+
+VAL = f"{W}val"
+REMOVED = (f"{W}del", f"{W}moveFrom")
+"""Around content, or among its properties, these say that a tracked change removes it."""
+
+Properties = Mapping[object, Element]
+
+_WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo"))
+
+
+def properties_of(element: Element | None) -> Properties:
+    """Return the children by tag. One pass over them is much cheaper than a `find` for each."""
+    return {} if element is None else {child.tag: child for child in element}
+
+
+def first_child(element: Element, tag: str) -> Element | None:
+    return next(element.iterchildren(tag), None)
+
+
+def value(properties: Properties, name: str) -> str | None:
+    found = properties.get(W + name)
+    return None if found is None else found.get(VAL)
+
+
+def number(properties: Properties, name: str, default: int = 0) -> int:
+    return integer(value(properties, name), default)
+
+
+def switch(properties: Properties, name: str, default: bool = False) -> bool:
+    """Read an on/off property, which is on when it has no value."""
+    found = properties.get(W + name)
+    return default if found is None else found.get(VAL) not in ("0", "false", "off", "none")
+
+
+def first_line_indent(properties: Properties) -> int | None:
+    """Return where a paragraph's first line starts, in twentieths of a point."""
+    indent = properties.get(f"{W}ind")
+    if indent is None:
+        return None
+    left = integer(indent.get(f"{W}left") or indent.get(f"{W}start"))
+    return left - (integer(indent.get(f"{W}hanging")) or -integer(indent.get(f"{W}firstLine")))
+
+
+def unwrapped(parent: Element) -> Iterator[Element]:
+    """Yield the children, looking through content controls and the like, which may wrap a paragraph, row or cell."""
+    for child in parent:
+        if child.tag in _WRAPPERS:
+            yield from unwrapped(child)
+        else:
+            yield child

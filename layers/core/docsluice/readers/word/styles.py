@@ -1,0 +1,150 @@
+"""What a paragraph is and how its text looks, from its styles and its own properties."""
+
+import re
+from typing import Literal, NamedTuple
+
+from docsluice.model import Kind
+from docsluice.readers.office.xml import Element, W, is_true
+from docsluice.readers.word.properties import (
+    Properties,
+    first_line_indent,
+    number,
+    properties_of,
+    switch,
+    value,
+)
+
+TITLE_LEVEL = 0
+_BODY_OUTLINE = 9
+_MIN_RAISE = 4  # half points
+
+# Word stores its own styles' names in English in every language. Other programs translate them, or give only an id.
+_HEADING_NAME = re.compile(r"(?:heading|标题|標題|見出し|제목|überschrift|titre|título|titolo|заголовок)([1-9])")
+_KIND_NAMES: dict[Kind, re.Pattern[str]] = {
+    "caption": re.compile(r"(?:table|figure|image)?caption|题注"),
+    "quote": re.compile(r"(?:intense|block)?quot(?:e|ations?)|blocktext|(?:明显)?引用"),
+    "code": re.compile(r"(?:source|html)?code(?:block|listing|sample)?|htmlpreformatted|preformattedtext|源?代码块?"),
+    "paragraph": re.compile(r"toc(?:[1-9]|heading)|subtitle"),
+}
+_CODE_SPAN_NAME = re.compile(r"(?:inline|html)?code(?:char)?|verbatimchar|sourcetext|html(?:keyboard|typewriter)")
+# Not Courier: whole contracts and letters are typed in it.
+_CODE_FONT = re.compile(r"consolas|menlo|monaco|lucida console|.* (?:code|mono)(?: pro)?")
+
+_SCRIPTS: dict[str | None, Literal["sup", "sub"]] = {"superscript": "sup", "subscript": "sub"}
+
+
+class Look(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    strike: bool = False
+    hidden: bool = False
+    code: bool = False
+    script: Literal["sup", "sub"] | None = None
+    raised: bool = False
+    font: str = ""
+
+
+class Format(NamedTuple):
+    """A style with all that it inherits, or a paragraph with its own properties on top."""
+
+    style_id: str = ""
+    kind: Kind = "paragraph"
+    heading_level: int | None = None
+    list_id: int = 0
+    list_level: int | None = None
+    indent: int | None = None
+    starts_page: bool = False
+    look: Look = Look()
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        found = [] if root is None else root.findall(f"{W}style")
+        self._definitions = {style.get(f"{W}styleId", ""): properties_of(style) for style in found}
+        self._formats: dict[str, Format] = {}
+        defaults = (style for style in found if is_true(style.get(f"{W}default")))
+        self._default_id = next((s.get(f"{W}styleId", "") for s in defaults if s.get(f"{W}type") == "paragraph"), "")
+
+    def paragraph(self, properties: Properties) -> Format:
+        style = self.style(value(properties, "pStyle") or self._default_id)
+        return _with_paragraph_properties(style, properties) if properties else style
+
+    def run(self, paragraph: Look, properties: Properties) -> Look:
+        if f"{W}rStyle" in properties:
+            paragraph = _with_character_style(paragraph, self.style(value(properties, "rStyle") or "").look)
+        return _with_run_properties(paragraph, properties)
+
+    def style(self, style_id: str) -> Format:
+        if style_id in self._formats:
+            return self._formats[style_id]
+        # A loop, not recursion: a chain of styles may be very long, or a circle.
+        chain: dict[str, Properties] = {}
+        ancestor: str | None = style_id
+        while ancestor is not None and ancestor not in chain and ancestor not in self._formats:
+            chain[ancestor] = self._definitions.get(ancestor, {})
+            ancestor = value(chain[ancestor], "basedOn")
+        format = Format() if ancestor is None else self._formats.get(ancestor, Format())
+        for link_id, definition in reversed(chain.items()):
+            format = self._formats[link_id] = _derived(format, link_id, definition)
+        return format
+
+
+def _derived(base: Format, style_id: str, definition: Properties) -> Format:
+    name = re.sub(r"[\s_-]", "", (value(definition, "name") or style_id).lower()).partition(",")[0]
+    named_kind = next((kind for kind, names in _KIND_NAMES.items() if names.fullmatch(name)), None)
+    look = _with_run_properties(base.look, properties_of(definition.get(f"{W}rPr")))
+    if _CODE_SPAN_NAME.fullmatch(name):
+        look = look._replace(code=True)
+    format = base._replace(style_id=style_id, look=look)
+    if named_kind:
+        format = format._replace(kind=named_kind, heading_level=None)
+    elif heading := _HEADING_NAME.fullmatch(name):
+        format = format._replace(heading_level=int(heading[1]))
+    format = _with_paragraph_properties(format, properties_of(definition.get(f"{W}pPr")))
+    return format._replace(heading_level=TITLE_LEVEL) if name in ("title", "标题") else format
+
+
+def _with_paragraph_properties(format: Format, properties: Properties) -> Format:
+    if f"{W}outlineLvl" in properties and format.heading_level != TITLE_LEVEL:
+        outline = number(properties, "outlineLvl", _BODY_OUTLINE)
+        format = format._replace(heading_level=outline + 1 if 0 <= outline < _BODY_OUTLINE else None)
+    if numbering := properties_of(properties.get(f"{W}numPr")):
+        format = format._replace(
+            list_id=number(numbering, "numId", format.list_id),
+            list_level=number(numbering, "ilvl") if f"{W}ilvl" in numbering else format.list_level,
+            indent=None,  # the list's indent now wins over an inherited one
+        )
+    if (indent := first_line_indent(properties)) is not None:
+        format = format._replace(indent=indent)
+    if f"{W}pageBreakBefore" in properties:
+        format = format._replace(starts_page=switch(properties, "pageBreakBefore"))
+    return format
+
+
+def _with_character_style(paragraph: Look, style: Look) -> Look:
+    """Bold and its kin toggle: an italic style within an italic paragraph is upright."""
+    return Look(
+        bold=paragraph.bold != style.bold,
+        italic=paragraph.italic != style.italic,
+        strike=paragraph.strike != style.strike,
+        hidden=paragraph.hidden != style.hidden,
+        code=paragraph.code or style.code,
+        script=style.script or paragraph.script,
+        raised=paragraph.raised or style.raised,
+        font=style.font or paragraph.font,
+    )
+
+
+def _with_run_properties(look: Look, properties: Properties) -> Look:
+    fonts = properties.get(f"{W}rFonts")
+    font = "" if fonts is None else (fonts.get(f"{W}ascii") or fonts.get(f"{W}hAnsi", "")).lower()
+    return Look(
+        bold=switch(properties, "b", look.bold),
+        italic=switch(properties, "i", look.italic),
+        strike=switch(properties, "strike", look.strike) or switch(properties, "dstrike"),
+        hidden=switch(properties, "vanish", look.hidden),
+        code=bool(_CODE_FONT.fullmatch(font)) if font else look.code,
+        script=_SCRIPTS.get(value(properties, "vertAlign")) if f"{W}vertAlign" in properties else look.script,
+        raised=number(properties, "position") >= _MIN_RAISE if f"{W}position" in properties else look.raised,
+        font=font or look.font,
+    )

@@ -1,0 +1,202 @@
+"""Tables: the grid that their cells lie on, merges, and header rows."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Locator
+from docsluice.readers.grid import Cell, build_table, cell_text
+from docsluice.readers.office.xml import Element, M, W, attribute, integer
+from docsluice.readers.word.properties import (
+    REMOVED,
+    VAL,
+    Properties,
+    first_child,
+    number,
+    properties_of,
+    switch,
+    unwrapped,
+    value,
+)
+from docsluice.readers.word.story import Story
+
+CellReader = Callable[[Element, bool], Iterable[Block]]
+"""Reads a cell, given whether it is in a header row."""
+
+_CONTENT = (*(W + name for name in ("t", "sym", "drawing", "pict", "object", "fldChar")), f"{M}oMath")
+_MAX_GUESSED_HEADER_ROWS = 3
+_SLIVER_WIDTH = 120  # twentieths of a point
+
+
+class Slot(NamedTuple):
+    """A cell as the file has it, between two lines of the grid."""
+
+    element: Element
+    left: int
+    right: int
+    continues: bool
+    """It is the lower part of the cell above."""
+
+
+class Row(NamedTuple):
+    slots: list[Slot]
+    repeats: bool
+
+
+def table_rows(table: Element) -> list[Row]:
+    rows = []
+    for row in unwrapped(table):
+        if row.tag != f"{W}tr":
+            continue
+        properties = properties_of(first_child(row, f"{W}trPr"))
+        if any(tag in properties for tag in REMOVED):
+            continue
+        if slots := _slots(row, properties):
+            rows.append(Row(slots, switch(properties, "tblHeader")))
+    return _without_slivers(rows, table)
+
+
+def is_layout(rows: list[Row], story: Story) -> bool:
+    """Whether the table only frames its content: one cell, or one column that holds headings or tables."""
+    if any(len(row.slots) > 1 for row in rows):
+        return False
+    children = (child for row in rows for child in unwrapped(row.slots[0].element))
+    return len(rows) == 1 or any(child.tag == f"{W}tbl" or _is_heading(child, story) for child in children)
+
+
+def table_blocks(table: Element, rows: list[Row], story: Story, read_cell: CellReader) -> Iterator[Block]:
+    header_rows = _header_rows(rows, story)
+    cells: list[Cell] = []
+    locators: list[Locator] = []
+    above: dict[int, int] = {}  # by column: which of the cells reaches down to this row
+    kept_header_rows = 0
+    for index, row in enumerate(rows):
+        is_header = index < header_rows or not locators
+        texts, locator = _read_row(row, story, read_cell, is_header)
+        if any(texts):
+            above = _place_row(row, texts, len(locators), cells, above)
+            locators.append(locator)
+            kept_header_rows += is_header
+        else:
+            above = {slot.left: above[slot.left] for slot in row.slots if slot.continues and slot.left in above}
+    title = escape(attribute(table, f"{W}tblPr/{W}tblCaption", VAL) or "").strip()
+    built = build_table(cells, story.settings, header_rows=kept_header_rows, caption=title or None)
+    if built is None:
+        return
+    if locators[0].page:
+        pages = tuple(locators[row].page for row in sorted({cell.row for cell in cells}))
+        built = built.model_copy(update={"row_pages": pages})
+    yield Block(kind="table", table=built, locator=locators[0])
+
+
+def _slots(row: Element, row_properties: Properties) -> list[Slot]:
+    slots: list[Slot] = []
+    left = max(number(row_properties, "gridBefore"), 0)
+    for cell in unwrapped(row):
+        if cell.tag != f"{W}tc":
+            continue
+        properties = properties_of(first_child(cell, f"{W}tcPr"))
+        if f"{W}cellDel" in properties:
+            continue
+        right = left + max(number(properties, "gridSpan", 1), 1)
+        if slots and _continues(properties, "hMerge") and not _has_content(cell):
+            slots[-1] = slots[-1]._replace(right=right)
+        else:
+            slots.append(Slot(cell, left, right, _continues(properties, "vMerge")))
+        left = right
+    return slots
+
+
+def _continues(properties: Properties, merge: str) -> bool:
+    return W + merge in properties and value(properties, merge) != "restart"
+
+
+def _has_content(cell: Element) -> bool:
+    return next(cell.iter(*_CONTENT), None) is not None
+
+
+def _without_slivers(rows: list[Row], table: Element) -> list[Row]:
+    """Borders dragged a hair apart make extra grid columns, which would part values from their headers."""
+    widths = [integer(column.get(f"{W}w")) for column in table.iterfind(f"{W}tblGrid/{W}gridCol")]
+    lines = list(accumulate((width >= _SLIVER_WIDTH for width in widths), initial=0))
+    if lines[-1] == len(widths) or not all(
+        slot.right < len(lines) and lines[slot.left] < lines[slot.right] for row in rows for slot in row.slots
+    ):
+        return rows
+    return [
+        row._replace(slots=[slot._replace(left=lines[slot.left], right=lines[slot.right]) for slot in row.slots])
+        for row in rows
+    ]
+
+
+def _header_rows(rows: list[Row], story: Story) -> int:
+    """The rows that repeat on each page or else the first, with those that divide its wide cells."""
+    marked = len(list(takewhile(lambda row: row.repeats, rows)))
+    count = marked if 0 < marked < len(rows) else 1
+    while count < min(len(rows) - 1, _MAX_GUESSED_HEADER_ROWS) and _divides(rows[count], rows[count - 1], story):
+        count += 1
+    return count
+
+
+def _divides(row: Row, upper: Row, story: Story) -> bool:
+    if len(row.slots) <= len(upper.slots):
+        return False
+    return any(slot.continues for slot in row.slots) or all(_is_bold(slot.element, story) for slot in row.slots)
+
+
+def _is_bold(cell: Element, story: Story) -> bool:
+    styles = story.styles
+    looks = [
+        styles.run(styles.paragraph(_own(paragraph, "pPr")).look, _own(run, "rPr"))
+        for paragraph in cell.iterfind(f"{W}p")
+        for run in paragraph.iterfind(f"{W}r[{W}t]")
+    ]
+    return bool(looks) and all(look.bold for look in looks)
+
+
+def _is_heading(element: Element, story: Story) -> bool:
+    return element.tag == f"{W}p" and story.styles.paragraph(_own(element, "pPr")).heading_level is not None
+
+
+def _own(element: Element, name: str) -> Properties:
+    return properties_of(first_child(element, W + name))
+
+
+def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) -> tuple[list[str], Locator]:
+    """Return each cell's text and the row's page. Word marks a page break in every cell that it cuts."""
+    pages = story.pages
+    start = first = last = pages.locator
+    blank = pages.blank
+    texts = []
+    for slot in row.slots:
+        if slot.continues and not _has_content(slot.element):  # its empty paragraph takes no list number
+            texts.append("")
+            continue
+        pages.locator, pages.blank = start, blank
+        blocks = list(read_cell(slot.element, is_header))
+        texts.append(cell_text(blocks))
+        if pages.locator is not start:
+            first = max(first, blocks[0].locator if blocks else start, key=_page)
+            last = max(last, pages.locator, key=_page)
+    pages.locator, pages.blank = last, blank and not any(texts)
+    return texts, first
+
+
+def _page(locator: Locator) -> int:
+    return locator.page or 0
+
+
+def _place_row(row: Row, texts: list[str], index: int, cells: list[Cell], above: dict[int, int]) -> dict[int, int]:
+    """Add a row's cells, or lengthen the ones above. Return which cell each of its slots belongs to."""
+    owners = {}
+    for slot, text in zip(row.slots, texts, strict=True):
+        if slot.continues and slot.left in above:
+            owner = owners[slot.left] = above[slot.left]
+            cells[owner] = cells[owner]._replace(rows=index - cells[owner].row + 1)
+            if text and text != cells[owner].text:  # generators fill merged cells with copies
+                cells.append(Cell(text, index, slot.left))
+        else:
+            owners[slot.left] = len(cells)
+            cells.append(Cell(text, index, slot.left, 1, slot.right - slot.left))
+    return owners
