@@ -1,0 +1,114 @@
+"""One slide: its title, its shapes in reading order, and its footers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Box, Kind, Locator, Page
+from docsluice.readers.office.pictures import picture
+from docsluice.readers.office.place import Place
+from docsluice.readers.office.shapes import SHAPES, is_left_out, shape_blocks, shape_properties
+from docsluice.readers.office.xml import A, Element, P, R, integer
+from docsluice.readers.powerpoint.geometry import UNMOVED, Transform, frame_box, member_transform, on_page, own_frame
+from docsluice.readers.powerpoint.order import Item, group_of, reading_order
+from docsluice.readers.powerpoint.templates import Template, Templates, shows_template_shapes
+
+_FURNITURE: dict[str | None, Kind] = {"hdr": "header", "ftr": "footer", "dt": "footer", "sldNum": "footer"}
+_DEFAULT_FONT_SIZE = 1800  # hundredths of a point
+_MIN_TITLE_FONT_SIZE = 2000
+_MAX_TITLE_LENGTH = 150
+_TITLE_BAND = 0.25  # of the slide's height
+
+
+@dataclass
+class _Slide:
+    """What is set aside while the shapes are walked."""
+
+    place: Place
+    page: Page
+    template: Template
+    titles: list[Block] = field(default_factory=list)
+    unplaced: list[Block] = field(default_factory=list)
+    """Beside the slide, or with no position."""
+    furniture: list[Block] = field(default_factory=list)
+
+
+def slide_blocks(place: Place, root: Element, page: Page, templates: Templates) -> list[Block]:
+    slide = _Slide(place, page, templates.of(place.part))
+    items = [item for tree in root.iterfind(f"{P}cSld/{P}spTree") for item in _items(slide, tree, UNMOVED)]
+    if not slide.titles and (title := _typed_title(items, page)):
+        items.remove(title)
+        slide.titles.append(_heading(title.blocks))
+    body = [block for item in reading_order(items) for block in item.blocks]
+    content = [*slide.titles, *body, *slide.unplaced]
+    if root.find(f"{P}cSld/{P}controls/*") is not None:
+        place.skip("A form control")
+    fixed_text = templates.new_fixed_text(slide.template) if shows_template_shapes(root) else []
+    furniture = [*slide.furniture, *(place.block("footer", escape(text)) for text in fixed_text)]
+    return [*content, *_background(place, root, is_all=not content), *furniture]
+
+
+def _items(slide: _Slide, group: Element, transform: Transform) -> Iterator[Item]:
+    for shape in group.iterchildren(*SHAPES):
+        if shape.tag != f"{P}grpSp":
+            yield from _shape_items(slide, shape, transform)
+        elif not is_left_out(slide.place, shape, shape_properties(shape)):
+            members = list(_items(slide, shape, member_transform(own_frame(shape), transform)))
+            yield from [group_of(members)] if len(members) > 1 else members
+
+
+def _shape_items(slide: _Slide, shape: Element, transform: Transform) -> Iterator[Item]:
+    role, inherited_frame, list_styles = slide.template.inherited_by(shape)
+    frame = own_frame(shape)
+    box = on_page(frame_box(inherited_frame, UNMOVED) if frame is None else frame_box(frame, transform), slide.page)
+    blocks = shape_blocks(_at(slide.place, box), shape, list_styles, heading=role == "title")
+    text = [block for block in blocks if block.kind in ("paragraph", "list", "formula")]
+    if text and role == "title":
+        slide.titles.append(_heading(text))
+        blocks = [block for block in blocks if block.kind in ("figure", "table", "caption")]
+    if kind := _FURNITURE.get(role):
+        slide.furniture += (block.model_copy(update={"kind": kind, "level": None}) for block in text)
+    elif box is None:
+        slide.unplaced += blocks
+    elif blocks:
+        yield Item(box, blocks, shape if role is None else None)
+
+
+def _at(place: Place, box: Box | None) -> Place:
+    return replace(place, locator=Locator(slide=place.locator.slide, bbox=box))
+
+
+def _heading(blocks: list[Block]) -> Block:
+    lines = (f"${block.text}$" if block.kind == "formula" else block.text.replace("\n", " ") for block in blocks)
+    return Block(kind="heading", text=" ".join(lines), level=1, locator=blocks[0].locator)
+
+
+def _typed_title(items: list[Item], page: Page) -> Item | None:
+    """Many decks are all text boxes. There, a title is a short line near the top in the largest type on the slide."""
+    sizes = [(_font_size(item.shape), item) for item in items if item.shape is not None and _has_words(item)]
+    largest = max((size for size, _ in sizes), default=0)
+    candidates = [item for size, item in sizes if size == largest]
+    if len(candidates) != 1 or largest < _MIN_TITLE_FONT_SIZE:
+        return None
+    item = candidates[0]
+    is_line = len(item.blocks) == 1 and len(item.blocks[0].text) <= _MAX_TITLE_LENGTH
+    is_high = item.box[1] <= max(page.height * _TITLE_BAND, min(other.box[1] for _, other in sizes))
+    return item if is_line and is_high and item.blocks[0].kind == "paragraph" else None
+
+
+def _has_words(item: Item) -> bool:
+    """A key figure such as "42%" may well be larger than the title."""
+    return sum(map(str.isalpha, item.blocks[0].text[:_MAX_TITLE_LENGTH])) > 1 and item.blocks[0].kind != "figure"
+
+
+def _font_size(shape: Element) -> int:
+    sizes = (integer(properties.get("sz")) for properties in shape.iter(f"{A}rPr", f"{A}defRPr"))
+    return max(sizes, default=0) or _DEFAULT_FONT_SIZE
+
+
+def _background(place: Place, root: Element, is_all: bool) -> list[Block]:
+    """Some tools export each slide as its own background. One that repeats behind other content is given once."""
+    image = root.find(f"{P}cSld/{P}bg/{P}bgPr/{A}blipFill/{A}blip")
+    if image is None or (not is_all and place.part.related(image.get(f"{R}embed")) in place.part.package.asset_ids):
+        return []
+    return list(filter(None, [picture(place, image, "")]))

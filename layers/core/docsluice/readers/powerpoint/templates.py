@@ -1,0 +1,112 @@
+"""Layouts and masters: what a slide's placeholders inherit, and the fixed text behind it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from docsluice.readers.office.package import Part, tolerating_damage
+from docsluice.readers.office.text import plain_words
+from docsluice.readers.office.xml import A, Element, P
+from docsluice.readers.powerpoint.geometry import own_frame
+from docsluice.reading import Reading
+
+# A master has one placeholder of each of these roles. All others take after its body.
+_MASTER_ROLES = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "hdr": "hdr", "sldNum": "sldNum"}
+
+
+class Placeholder(NamedTuple):
+    role: str | None = None
+    frame: Element | None = None
+    list_styles: tuple[Element, ...] = ()
+    """Nearest first."""
+
+
+NO_PLACEHOLDER = Placeholder()
+
+
+@dataclass
+class Template:
+    by_index: dict[str, Placeholder] = field(default_factory=dict)
+    by_role: dict[str, Placeholder] = field(default_factory=dict)
+    fixed_text: list[str] = field(default_factory=list)
+    """Such as a company's name or "Confidential"."""
+
+    def inherited_by(self, shape: Element) -> Placeholder:
+        """Return what a shape inherits. Its index finds its match in the template, or else its role does."""
+        mark = placeholder_mark(shape)
+        if mark is None:
+            return NO_PLACEHOLDER
+        role = _role(mark)
+        match = self.by_index.get(mark.get("idx", "0"))
+        if match and match.role == role:
+            return match
+        return self.by_role.get(role) or Placeholder(role)
+
+
+class Templates:
+    """Reads each layout and master once, when a slide first needs it."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._read: dict[Part, Template] = {}
+        self._shown: set[str] = set()
+
+    def of(self, slide: Part) -> Template:
+        layout = slide.first("slideLayout")
+        return self._template(layout, is_layout=True) if layout else Template()
+
+    def new_fixed_text(self, template: Template) -> list[str]:
+        """Return the template's fixed text, less what an earlier slide has shown."""
+        new = [text for text in dict.fromkeys(template.fixed_text) if text not in self._shown]
+        self._shown.update(new)
+        return new
+
+    def _template(self, part: Part, is_layout: bool) -> Template:
+        if part not in self._read:
+            self._read[part] = Template()
+            with tolerating_damage(self._reading, "A slide layout"):
+                root = part.xml()
+                master = part.first("slideMaster") if is_layout else None
+                base = self._template(master, is_layout=False) if master else _text_styles(root)
+                self._read[part] = _extended(base, root, is_layout)
+        return self._read[part]
+
+
+def placeholder_mark(shape: Element) -> Element | None:
+    return next(shape[0].iter(f"{P}ph"), None) if len(shape) else None
+
+
+def placeholder_type(shape: Element) -> str | None:
+    mark = placeholder_mark(shape)
+    return None if mark is None else mark.get("type", "obj")
+
+
+def shows_template_shapes(root: Element) -> bool:
+    return root.get("showMasterSp") not in ("0", "false")
+
+
+def _role(mark: Element) -> str:
+    return _MASTER_ROLES.get(mark.get("type", ""), "body")
+
+
+def _text_styles(master: Element) -> Template:
+    styles = {role: tuple(master.iterfind(f"{P}txStyles/{P}{role}Style")) for role in ("title", "body")}
+    return Template(by_role={role: Placeholder(role, None, found) for role, found in styles.items()})
+
+
+def _extended(base: Template, root: Element, is_layout: bool) -> Template:
+    template = Template(fixed_text=list(base.fixed_text) if shows_template_shapes(root) else [])
+    for shape in root.iter(f"{P}sp"):
+        mark = placeholder_mark(shape)
+        if mark is None:
+            template.fixed_text += filter(None, [plain_words(shape)])
+            continue
+        role, frame = _role(mark), own_frame(shape)
+        parent = base.by_role.get(role, NO_PLACEHOLDER)
+        styles = (*shape.iterfind(f"{P}txBody/{A}lstStyle"), *parent.list_styles)
+        placeholder = Placeholder(role, parent.frame if frame is None else frame, styles)
+        template.by_index.setdefault(mark.get("idx", "0"), placeholder)
+        # A layout may have many bodies, and only an index tells them apart.
+        if role != "body" or not is_layout:
+            template.by_role.setdefault(role, placeholder)
+    template.by_role = base.by_role | template.by_role
+    return template
