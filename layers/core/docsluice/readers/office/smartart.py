@@ -25,6 +25,8 @@ def smartart_blocks(place: Place) -> list[Block]:
     for point in points.values():
         for image in point.iterfind(f"{DGM}spPr/{A}blipFill/{A}blip"):
             blocks += filter(None, [picture(place, image, alt_text(point.find(".//{*}cNvPr")))])
+    if not blocks:
+        place.skip("A SmartArt diagram that has no text")
     return blocks
 
 

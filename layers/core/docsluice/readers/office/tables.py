@@ -4,7 +4,7 @@ from docsluice.model import Block
 from docsluice.readers.grid import Cell, build_table, cell_text
 from docsluice.readers.office.pictures import picture
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.text import text_blocks
+from docsluice.readers.office.text import plain_words, text_blocks
 from docsluice.readers.office.xml import A, Element, attribute, integer, is_true
 
 
@@ -27,7 +27,15 @@ def _header_rows(table: Element, rows: list[list[Element]]) -> int:
     if not rows or (side and not top):
         return 0
     height = max((_span(cell, "rowSpan") for cell in rows[0]), default=1)
+    if height == 1 and len(rows) > 1 and _divides_headings(rows[0], rows[1]):
+        height = 2
     return height if height < len(rows) else 1
+
+
+def _divides_headings(first: list[Element], second: list[Element]) -> bool:
+    """Whether the second row has text only below cells of the first that span columns."""
+    above = [top for top, cell in zip(first, second, strict=False) if plain_words(cell)]
+    return len(above) > 1 and all(_span(top, "gridSpan") > 1 or is_true(top.get("hMerge")) for top in above)
 
 
 def _span(cell: Element, name: str) -> int:

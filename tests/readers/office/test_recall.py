@@ -1,0 +1,18 @@
+"""The public Office files keep the words that their own XML holds."""
+
+import docsluice
+from tests.benchmarks.score.office_recall import score
+
+# Its one slide holds five blank SmartArt boxes, and an empty document is never a success.
+REFUSED = {"poi_SmartArt.pptx": "empty"}
+
+
+def test_office_recall(corpus, tmp_path):
+    refused = {}
+    for path in sorted((corpus / "office").glob("???x/*")):
+        try:
+            (tmp_path / f"{path.name}.md").write_text(docsluice.to_markdown(docsluice.parse(path)), "utf-8")
+        except docsluice.ParseError as error:
+            refused[path.name] = error.code
+    assert refused == REFUSED
+    assert {name for name, share in score(corpus / "office", tmp_path).items() if share < 0.9} == set(REFUSED)

@@ -1,0 +1,117 @@
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.readers.powerpoint.decks import group, picture, read, shape, texts, title
+
+# Each in the order it should be read.
+LAYOUTS = {
+    "columns between a lead and a conclusion": {
+        "Lead": (40, 90, 880, 30),
+        "Left label": (40, 140, 400, 30),
+        "Left text": (40, 180, 400, 200),
+        "Right label": (500, 138, 400, 30),
+        "Right text": (500, 180, 400, 200),
+        "Conclusion": (40, 440, 880, 40),
+    },
+    "columns whose boxes overlap a little": {
+        "Left label": (40, 140, 450, 45),
+        "Left text": (40, 180, 450, 200),
+        "Right label": (480, 140, 450, 45),
+        "Right text": (480, 180, 450, 200),
+    },
+    "a longer left column": {
+        "One": (40, 100, 400, 50),
+        "Two": (40, 200, 400, 50),
+        "Three": (40, 300, 400, 50),
+        "Four": (500, 100, 400, 50),
+    },
+    "an agenda": {
+        "01": (40, 100, 50, 40),
+        "Budget": (100, 96, 600, 30),
+        "What we spend": (100, 128, 600, 30),
+        "02": (40, 200, 50, 40),
+        "Hiring": (100, 196, 600, 30),
+    },
+    "a form": {
+        "Owner:": (40, 100, 300, 30),
+        "Finance": (350, 100, 300, 30),
+        "期限：": (40, 150, 300, 30),
+        "三月": (350, 150, 300, 30),
+    },
+    "a sidebar": {
+        "Aside": (40, 100, 150, 30),
+        "A remark that is too long to be a label": (40, 140, 150, 200),
+        "Main": (220, 100, 700, 30),
+        "Body": (220, 140, 700, 200),
+    },
+    "a box above and between two others": {
+        "Chief": (400, 100, 160, 50),
+        "Sales": (100, 250, 160, 50),
+        "Works": (700, 250, 160, 50),
+    },
+    "cards above two columns": {
+        "Card 1": (40, 100, 200, 50),
+        "Card 2": (260, 100, 200, 50),
+        "Card 3": (500, 100, 200, 50),
+        "Card 4": (720, 100, 200, 50),
+        "Left": (40, 200, 420, 200),
+        "Right": (500, 200, 420, 200),
+    },
+    "numbered headings over their text": {
+        "1": (40, 100, 40, 40),
+        "Plan": (90, 100, 300, 40),
+        "Plan text": (40, 160, 400, 200),
+        "2": (500, 100, 40, 40),
+        "Build": (550, 100, 300, 40),
+        "Build text": (500, 160, 400, 200),
+    },
+    "a note beside the slide": {"On the slide": (40, 300, 400, 50), "Parked": (-500, 0, 400, 50)},
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_order_does_not_depend_on_the_order_of_drawing(name):
+    shapes = [shape(text, box) for text, box in LAYOUTS[name].items()]
+    for drawn in [*list(permutations(shapes))[::71], shapes[::-1]]:
+        assert texts(read("".join(drawn))) == list(LAYOUTS[name])
+
+
+def test_title_comes_first_wherever_it_stands():
+    assert texts(read(shape("Above", (40, 0, 400, 15)) + title("Title"))) == ["Title", "Above"]
+
+
+def test_backdrop_does_not_hide_the_columns():
+    layout = LAYOUTS["a longer left column"]
+    shapes = "".join(shape(text, box) for text, box in layout.items())
+    assert texts(read(shapes + picture(box=(0, 0, 960, 540))))[1:] == list(layout)
+
+
+def test_group_stays_together():
+    rows = [
+        group(shape(f"{name} left", (40, top, 400, 50)) + shape(f"{name} right", (500, top, 400, 50)))
+        for name, top in (("B", 300), ("A", 100))
+    ]
+    assert texts(read("".join(rows))) == ["A left", "A right", "B left", "B right"]
+
+
+def test_group_gives_way_to_a_shape_among_its_members():
+    ends = group(shape("First", (40, 100, 400, 50)) + shape("Third", (40, 300, 400, 50)))
+    assert texts(read(ends + shape("Second", (40, 200, 400, 50)))) == ["First", "Second", "Third"]
+
+
+def test_crowded_slide_loses_nothing():
+    shapes = [shape(f"n{index}", (index % 900, index % 500, 300, 300)) for index in range(1500)]
+    assert len(set(texts(read("".join(shapes))))) == 1500
+
+
+BOXES = st.tuples(st.integers(-100, 1000), st.integers(-100, 600), st.integers(-50, 900), st.integers(0, 500))
+
+
+@given(st.lists(st.lists(BOXES, min_size=1, max_size=3), min_size=1, max_size=10))
+def test_every_shape_is_read_once(groups):
+    names = [[f"s{outer}.{inner}" for inner in range(len(boxes))] for outer, boxes in enumerate(groups)]
+    shapes = "".join(group("".join(map(shape, *pair))) for pair in zip(names, groups, strict=True))
+    assert sorted(texts(read(shapes))) == sorted(name for row in names for name in row)
