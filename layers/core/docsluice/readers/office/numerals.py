@@ -33,6 +33,7 @@ _IRREGULAR_ORDINALS = {
 }
 _STEMS = "甲乙丙丁戊己庚辛壬癸"
 _BRANCHES = "子丑寅卯辰巳午未申酉戌亥"
+_GREEK = "αβγδεζηθικλμνξοπρστυφχψω"
 _RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
 
 
@@ -126,6 +127,8 @@ _FORMATS: dict[str, Callable[[int], str]] = {
     "lowerLetter": partial(_doubling, ascii_lowercase),
     "russianUpper": partial(_doubling, _RUSSIAN.upper()),
     "russianLower": partial(_doubling, _RUSSIAN),
+    "upperGreek": partial(_doubling, _GREEK.upper()),
+    "lowerGreek": partial(_doubling, _GREEK),
     "chicago": partial(_doubling, "*†‡§"),
     "ordinal": _ordinal,
     "cardinalText": lambda number: _english(number).capitalize(),

@@ -5,6 +5,7 @@ from typing import Literal
 
 from docsluice.model import Block, Kind
 from docsluice.readers.office.xml import Element, W, local_name
+from docsluice.readers.word.drawings import drawing_content, in_page_order
 from docsluice.readers.word.embedded import embedded_blocks
 from docsluice.readers.word.inline import Line, read_inline
 from docsluice.readers.word.numbering import Item, Nesting
@@ -87,7 +88,7 @@ def _read_table(story: Story, table: Element, setting: Setting) -> Iterator[Bloc
             yield from read_blocks(story, row.slots[0].element, setting)
     else:
         yield from table_blocks(
-            table, rows, story, lambda cell, header: read_blocks(story, cell, "header cell" if header else "cell")
+            rows, story, lambda cell, header: read_blocks(story, cell, "header cell" if header else "cell")
         )
 
 
@@ -102,13 +103,16 @@ def _read_paragraph(
         kind, level = _kind_and_level(format, item, setting, nesting)
         plain = kind == "heading" or setting == "header cell"
         yield from paragraph_blocks(line, kind, level, item.label if item else "", plain)
-    for found in line.floating:
-        if isinstance(found, Block):
-            yield found
-        else:
-            yield from read_blocks(story.aside(story.part, line.locator or story.pages.locator), found, setting)
+    if line.anchored:
+        yield from _read_anchored(story.aside(story.part, line.locator or story.pages.locator), line.anchored, setting)
     if properties.get(f"{W}sectPr") in story.pages.page_ending_sections:
         story.pages.start_page()
+
+
+def _read_anchored(story: Story, drawings: list[Element], setting: Setting) -> Iterator[Block]:
+    for drawing in in_page_order(drawings):
+        for found in drawing_content(story.place, drawing):
+            yield from [found] if isinstance(found, Block) else read_blocks(story, found, setting)
 
 
 def _gather(story: Story, elements: list[Element], format: Format) -> Line:

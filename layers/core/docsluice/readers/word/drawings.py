@@ -1,18 +1,19 @@
 """Pictures, shapes and objects, in DrawingML and in the older VML."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block
 from docsluice.readers.office.graphics import graphic_blocks
 from docsluice.readers.office.pictures import alt_text, picture
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.xml import A, Element, R, W, is_true, local_name
+from docsluice.readers.office.xml import A, Element, R, W, integer, is_true, local_name
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _OFFICE = "{urn:schemas-microsoft-com:office:office}"
-_SHAPES = frozenset({"wsp", "wgp", "wpc"})
+_SHAPES = frozenset({"pic", "wsp", "wgp", "wpc"})
 _NAME_PATHS = ("{*}docPr", "{*}cNvPr", "{*}nvPicPr/{*}cNvPr")
+_LINE_HEIGHT = 180_000  # EMU: shapes whose tops are this close stand side by side
 _SKIPPED = {
     f"{_OFFICE}OLEObject": "An embedded object",
     f"{W}objectEmbed": "An embedded object",
@@ -27,13 +28,21 @@ _SKIPPED_IN_ANY_NAMESPACE = {"contentPart": "Ink", "webVideoPr": "A video"}
 
 def drawing_content(place: Place, element: Element, alt: str = "") -> Iterator[Block | Element]:
     """Yield the blocks within a drawing, and the content of each text box for the caller to read."""
-    named = next((found for path in _NAME_PATHS if (found := element.find(path)) is not None), None)
-    if _is_hidden(element, named) and not place.part.package.settings.include_hidden:
-        place.reading.warn("hidden_skipped", "A hidden drawing was left out.", place.locator)
-        return
-    alt = alt_text(named) or element.get("alt") or alt
-    for child in element:
-        yield from _content(place, child, alt)
+    tag, name = str(element.tag), local_name(element)
+    if tag == f"{W}txbxContent":
+        yield element
+    elif what := _SKIPPED.get(tag) or _SKIPPED_IN_ANY_NAMESPACE.get(name):
+        place.skip(what)
+    elif tag == f"{A}graphicData" and not any(local_name(child) in _SHAPES for child in element):
+        yield from graphic_blocks(place, element, alt)
+    elif tag == f"{A}blip" or (tag == f"{_VML}imagedata" and (element.get(f"{R}id") or element.get(f"{R}href"))):
+        yield from filter(None, [picture(place, element, alt)])
+        yield from _children_content(place, element, alt)  # a video is an extension of its picture
+    elif tag == f"{_VML}textpath":  # WordArt and watermarks
+        if text := element.get("string", "").strip():
+            yield Block(kind="paragraph", text=escape(text), locator=place.locator)
+    else:
+        yield from _children_content(place, element, alt)
 
 
 def floats(drawing: Element) -> bool:
@@ -41,22 +50,39 @@ def floats(drawing: Element) -> bool:
     return any(local_name(child) == "anchor" or "position:absolute" in _vml_style(child) for child in drawing)
 
 
-def _content(place: Place, element: Element, alt: str) -> Iterator[Block | Element]:
-    tag, name = str(element.tag), local_name(element)
-    if tag == f"{W}txbxContent":
-        yield element
-    elif what := _SKIPPED.get(tag) or _SKIPPED_IN_ANY_NAMESPACE.get(name):
-        place.skip(what)
-    elif tag == f"{A}graphicData" and not any(local_name(child) in {"pic", *_SHAPES} for child in element):
-        yield from graphic_blocks(place, element, alt)
-    elif tag == f"{A}blip" or (tag == f"{_VML}imagedata" and (element.get(f"{R}id") or element.get(f"{R}href"))):
-        yield from filter(None, [picture(place, element, alt)])
-        yield from drawing_content(place, element)
-    elif tag == f"{_VML}textpath":  # WordArt and watermarks
-        if text := element.get("string", "").strip():
-            yield Block(kind="paragraph", text=escape(text), locator=place.locator)
-    else:
-        yield from drawing_content(place, element, alt)
+def in_page_order(shapes: Iterable[Element]) -> list[Element]:
+    """The file lists shapes from back to front. Where their places can be compared, read them as lines are read."""
+    shapes = list(shapes)
+    corners = {shape: corner for shape in shapes if (corner := _corner(shape))} if len(shapes) > 1 else {}
+    if len({frame for frame, _, _ in corners.values()}) != 1:
+        return shapes
+    places, line_top = {}, None
+    for shape in sorted(corners, key=corners.__getitem__):
+        _, top, left = corners[shape]
+        if line_top is None or top - line_top > _LINE_HEIGHT:
+            line_top = top
+        places[shape] = (line_top, left)
+    return [shape for shape in shapes if shape not in places] + sorted(places, key=places.__getitem__)
+
+
+def _children_content(place: Place, element: Element, alt: str) -> Iterator[Block | Element]:
+    named = next((found for path in _NAME_PATHS if (found := element.find(path)) is not None), None)
+    if _is_hidden(element, named) and not place.part.package.settings.include_hidden:
+        place.reading.warn("hidden_skipped", "A hidden drawing was left out.", place.locator)
+        return
+    alt = alt_text(named) or element.get("alt") or alt
+    for child in in_page_order(element):
+        yield from drawing_content(place, child, alt)
+
+
+def _corner(shape: Element) -> tuple[str, int, int] | None:
+    """Return what a shape's place is measured from, its top and its left."""
+    if (top := shape.find("{*}anchor/{*}positionV[{*}posOffset]")) is not None:
+        left = shape.findtext("{*}anchor/{*}positionH/{*}posOffset")
+        return top.get("relativeFrom", ""), integer(top.findtext("{*}posOffset")), integer(left)
+    if local_name(shape) in ("wsp", "pic", "grpSp") and (offset := shape.find(f"*/{A}xfrm/{A}off")) is not None:
+        return "group", integer(offset.get("y")), integer(offset.get("x"))
+    return None
 
 
 def _is_hidden(element: Element, named: Element | None) -> bool:

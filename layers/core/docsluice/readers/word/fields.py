@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from string import ascii_letters
 
 from docsluice.markup.runs import MARKDOWN, Run
 from docsluice.readers.office.numerals import numeral
@@ -56,7 +57,7 @@ class Fields:
         if self.open and self.open[-1].in_code:
             current = self.open[-1]
             current.in_code = False
-            current.link = _address("".join(current.code)) or current.link
+            current.link = _address(current) or current.link
 
     def takes(self, text: str) -> bool:
         """Whether text belongs to a field's code, as the result of a field within that code does."""
@@ -78,11 +79,11 @@ class Fields:
         if not self.open:
             return Run("")
         closed = self.open.pop()
-        name, _, rest = "".join(closed.code).strip().partition(" ")
-        if name.upper() == "SEQ":
+        name, rest = _name_and_rest(closed)
+        if name == "SEQ":
             counted = self._next_in_sequence(rest)
             return Run("" if closed.has_result else counted)
-        return Run("") if closed.has_result else self._drawn(name.upper(), rest.strip(), closed.form)
+        return Run("") if closed.has_result else self._drawn(name, rest, closed.form)
 
     def _drawn(self, name: str, rest: str, form: Element | None) -> Run | None:
         match name:
@@ -116,9 +117,15 @@ def with_anchor(address: str | None, anchor: str | None) -> str | None:
     return f"{address}#{anchor}" if address and anchor else address or None
 
 
-def _address(code: str) -> str | None:
-    name, _, rest = code.strip().partition(" ")
-    if name.upper() != "HYPERLINK":
+def _name_and_rest(field: Field) -> tuple[str, str]:
+    code = "".join(field.code).strip()
+    rest = code.lstrip(ascii_letters)
+    return code.removesuffix(rest).upper(), rest.strip()
+
+
+def _address(field: Field) -> str | None:
+    name, rest = _name_and_rest(field)
+    if name != "HYPERLINK":
         return None
     address, switches = _arguments(rest)
     return with_anchor(address.replace("\\\\", "\\"), switches.get(r"\l"))

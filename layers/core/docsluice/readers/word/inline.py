@@ -13,7 +13,7 @@ from docsluice.readers.word.citations import NoteKind
 from docsluice.readers.word.drawings import drawing_content, floats
 from docsluice.readers.word.fields import with_anchor
 from docsluice.readers.word.pages import RENDERED_BREAK
-from docsluice.readers.word.properties import REMOVED, properties_of
+from docsluice.readers.word.properties import REMOVED, has_content, properties_of
 from docsluice.readers.word.story import Story
 from docsluice.readers.word.styles import Look
 from docsluice.readers.word.symbols import as_shown, symbol
@@ -31,7 +31,7 @@ _EXPONENT = re.compile(r"[-+−–]?\d{1,3}")
 
 
 class Inset(NamedTuple):
-    """A picture or an equation. It is a block of its own, unless it has an `inline` form and stands amid text."""
+    """A picture, chart or equation. It is a block of its own, unless it has an `inline` form and stands amid text."""
 
     block: Block
     inline: Run | None = None
@@ -46,10 +46,11 @@ class Line:
     locator: Locator | None = None
     """Set by the first thing that shows."""
     pieces: list[Run | Inset] = field(default_factory=list)
-    floating: list[Block | Element] = field(default_factory=list)
-    """What is anchored here and is read after the paragraph: blocks, and the content of text boxes."""
+    anchored: list[Element] = field(default_factory=list)
+    """Floating drawings and text boxes, which are read after the paragraph."""
     has_insets: bool = False
     raised: bool = False
+    """The text so far ends above the baseline."""
 
 
 def read_inline(line: Line, parent: Element, link: str | None = None) -> None:
@@ -82,7 +83,7 @@ def _read_around_runs(line: Line, element: Element, link: str | None) -> None:
             story.citations.quoting[element.get(_ID, "")] = ""
         case "commentRangeEnd":
             story.citations.end_quote(element.get(_ID, ""))
-        case "sdt" if (box := element.find(f"{W}sdtPr/{_W14}checkbox")) is not None and not _has_text(element):
+        case "sdt" if (box := element.find(f"{W}sdtPr/{_W14}checkbox")) is not None and not has_content(element):
             _add_text(line, "☒" if is_true(attribute(box, f"{_W14}checked", f"{_W14}val")) else "☐", line.look, link)
         case "subDoc":
             story.place.skip("A linked subdocument")
@@ -108,6 +109,8 @@ def _read_run(line: Line, run: Element, link: str | None) -> None:
             line.story.fields.add_code(child.text or "")
         elif not look.hidden or line.story.settings.include_hidden or tag == f"{W}commentReference":
             _read_special(line, child, look, link)
+        elif local_name(child) not in _CHARACTERS:
+            _warn_of_hidden(line.story)
 
 
 def _read_special(line: Line, element: Element, look: Look, link: str | None) -> None:
@@ -166,7 +169,7 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
         link = story.fields.open[-1].link or link
     if look.hidden and not story.settings.include_hidden:
         if text.strip():
-            story.reading.warn("hidden_skipped", "Hidden text was left out.", story.pages.locator)
+            _warn_of_hidden(story)
         return
     if story.citations.quoting:
         story.citations.add_to_quotes(text)
@@ -205,23 +208,27 @@ def _add_equation(line: Line, math: Element) -> None:
 
 def _add_drawing(line: Line, drawing: Element, link: str | None) -> None:
     story = line.story
-    in_line = not floats(drawing)
+    if floats(drawing):
+        line.anchored.append(drawing)
+        return
+    story.pages.blank = False
     if story.fields.open:
         link = story.fields.open[-1].link or link
     click = attribute(drawing, "*/{*}docPr/{*}hlinkClick", f"{R}id")
     style = MARKDOWN._replace(link=story.part.address(click) or link)
-    for found in drawing_content(story.place, drawing):
-        if isinstance(found, Block) and found.kind == "figure" and in_line:
+    content = list(drawing_content(story.place, drawing))
+    for found in content:
+        if not isinstance(found, Block):
+            line.anchored.append(found)
+        elif found.kind == "figure" or (found.kind == "paragraph" and len(content) == 1):
             story.allowance.spend(len(style.link or ""))
             _add_inset(line, found, Run(found.text, style))
         else:
-            line.floating.append(found)
-    if in_line:
-        story.pages.blank = False
+            _add_inset(line, found, None)
 
 
-def _has_text(element: Element) -> bool:
-    return any(found.text or found.tag != _TEXT for found in element.iter(_TEXT, f"{W}sym"))
+def _warn_of_hidden(story: Story) -> None:
+    story.reading.warn("hidden_skipped", "Hidden text was left out.", story.pages.locator)
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,8 @@ from docsluice.readers.word.symbols import as_shown
 _LEVELS = 9
 _MAX_PATTERN_LENGTH = 255
 _PLACEHOLDER = re.compile(r"%([1-9])")
-_ZERO_PADDED = re.compile(r"0{1,8}1(?=,)")
+_ZERO_PADDED = re.compile(r"0{1,8}1")
+_CUSTOM_FORMATS = {"α": "lowerGreek", "Α": "upperGreek"}
 # A bullet is ornament, unless it is a ticked box or a word.
 _TELLING_BULLET = re.compile(r"[☑☒]|[^\W_]{2}|[\u4e00-\u9fff]")
 
@@ -186,9 +187,10 @@ def _level(element: Element) -> Level:
     pattern = (value(properties, "lvlText") or "")[:_MAX_PATTERN_LENGTH]
     if format == "bullet":
         pattern = as_shown(pattern, (attribute(element, f"{W}rPr/{W}rFonts", f"{W}ascii") or "").lower())
-    padding = _ZERO_PADDED.match(attribute(element, f"{W}numFmt", f"{W}format") or "")  # "001, 002, 003, ..."
+    # A custom format is given by its first numbers, such as "001, 002, 003, ...".
+    first = (attribute(element, f"{W}numFmt", f"{W}format") or "").partition(",")[0]
     return Level(
-        format=format,
+        format=_CUSTOM_FORMATS.get(first, format),
         pattern=pattern,
         start=number(properties, "start"),
         restarted_by=number(properties, "lvlRestart", _LEVELS),
@@ -196,5 +198,5 @@ def _level(element: Element) -> Level:
         spaced=value(properties, "suff") != "nothing",
         style_id=value(properties, "pStyle"),
         indent=first_line_indent(properties_of(properties.get(f"{W}pPr"))),
-        digits=len(padding[0]) if padding else 0,
+        digits=len(first) if _ZERO_PADDED.fullmatch(first) else 0,
     )

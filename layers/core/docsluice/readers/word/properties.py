@@ -1,8 +1,8 @@
-"""Word's way of writing a property: a child element whose `w:val` holds the value."""
+"""Looking into Word's XML, where a property is a child element whose `w:val` holds the value."""
 
 from collections.abc import Iterator, Mapping
 
-from docsluice.readers.office.xml import Element, W, integer
+from docsluice.readers.office.xml import Element, M, W, integer
 
 VAL = f"{W}val"
 REMOVED = (f"{W}del", f"{W}moveFrom")
@@ -10,6 +10,7 @@ REMOVED = (f"{W}del", f"{W}moveFrom")
 
 Properties = Mapping[object, Element]
 
+_CONTENT = (*(W + name for name in ("t", "sym", "drawing", "pict", "object", "fldChar")), f"{M}oMath")
 _WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo"))
 
 
@@ -44,6 +45,10 @@ def first_line_indent(properties: Properties) -> int | None:
         return None
     left = integer(indent.get(f"{W}left") or indent.get(f"{W}start"))
     return left - (integer(indent.get(f"{W}hanging")) or -integer(indent.get(f"{W}firstLine")))
+
+
+def has_content(element: Element) -> bool:
+    return any(found.text or found.tag != f"{W}t" for found in element.iter(*_CONTENT))
 
 
 def unwrapped(parent: Element) -> Iterator[Element]:

@@ -25,7 +25,8 @@ _TAG = re.compile(r"<(/?)(?:\w+:)?(\w+)((?:[\s/][^<>]*)?)>([^<]*)")
 _OFF = re.compile(r"""val=["'](?:0|false|off)""")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|\w{2,4});")
 _CONTROL = re.compile(r"[\x00-\x1f]")
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# The last two keep the digits of a fraction or a power in an equation apart.
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "den": "/", "sup": "^"}
 # Content that is not shown, and the tags that end it. Its own end tag may be among what was lost.
 _NOT_SHOWN = {
     "del": ("del", "p"),

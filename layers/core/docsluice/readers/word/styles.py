@@ -93,8 +93,8 @@ def _derived(base: Format, style_id: str, definition: Properties) -> Format:
     name = re.sub(r"[\s_-]", "", (value(definition, "name") or style_id).lower()).partition(",")[0]
     named_kind = next((kind for kind, names in _KIND_NAMES.items() if names.fullmatch(name)), None)
     look = _with_run_properties(base.look, properties_of(definition.get(f"{W}rPr")))
-    if _CODE_SPAN_NAME.fullmatch(name):
-        look = look._replace(code=True)
+    # A document whose ordinary text is in a programmer's font is not all code.
+    look = look._replace(code=name != "normal" and (look.code or bool(_CODE_SPAN_NAME.fullmatch(name))))
     format = base._replace(style_id=style_id, look=look)
     if named_kind:
         format = format._replace(kind=named_kind, heading_level=None)
@@ -105,7 +105,7 @@ def _derived(base: Format, style_id: str, definition: Properties) -> Format:
 
 
 def _with_paragraph_properties(format: Format, properties: Properties) -> Format:
-    if f"{W}outlineLvl" in properties and format.heading_level != TITLE_LEVEL:
+    if f"{W}outlineLvl" in properties:
         outline = number(properties, "outlineLvl", _BODY_OUTLINE)
         format = format._replace(heading_level=outline + 1 if 0 <= outline < _BODY_OUTLINE else None)
     if numbering := properties_of(properties.get(f"{W}numPr")):

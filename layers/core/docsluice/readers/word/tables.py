@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator
 from docsluice.readers.grid import Cell, build_table, cell_text
-from docsluice.readers.office.xml import Element, M, W, attribute, integer
+from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import (
     REMOVED,
-    VAL,
     Properties,
     first_child,
+    has_content,
     number,
     properties_of,
     switch,
@@ -24,7 +23,6 @@ from docsluice.readers.word.story import Story
 CellReader = Callable[[Element, bool], Iterable[Block]]
 """Reads a cell, given whether it is in a header row."""
 
-_CONTENT = (*(W + name for name in ("t", "sym", "drawing", "pict", "object", "fldChar")), f"{M}oMath")
 _MAX_GUESSED_HEADER_ROWS = 3
 _SLIVER_WIDTH = 120  # twentieths of a point
 
@@ -65,14 +63,14 @@ def is_layout(rows: list[Row], story: Story) -> bool:
     return len(rows) == 1 or any(child.tag == f"{W}tbl" or _is_heading(child, story) for child in children)
 
 
-def table_blocks(table: Element, rows: list[Row], story: Story, read_cell: CellReader) -> Iterator[Block]:
+def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterator[Block]:
     header_rows = _header_rows(rows, story)
     cells: list[Cell] = []
     locators: list[Locator] = []
     above: dict[int, int] = {}  # by column: which of the cells reaches down to this row
     kept_header_rows = 0
     for index, row in enumerate(rows):
-        is_header = index < header_rows or not locators
+        is_header = index < header_rows or (header_rows > 0 and not locators)
         texts, locator = _read_row(row, story, read_cell, is_header)
         if any(texts):
             above = _place_row(row, texts, len(locators), cells, above)
@@ -80,8 +78,7 @@ def table_blocks(table: Element, rows: list[Row], story: Story, read_cell: CellR
             kept_header_rows += is_header
         else:
             above = {slot.left: above[slot.left] for slot in row.slots if slot.continues and slot.left in above}
-    title = escape(attribute(table, f"{W}tblPr/{W}tblCaption", VAL) or "").strip()
-    built = build_table(cells, story.settings, header_rows=kept_header_rows, caption=title or None)
+    built = build_table(cells, story.settings, header_rows=kept_header_rows)
     if built is None:
         return
     if locators[0].page:
@@ -100,7 +97,7 @@ def _slots(row: Element, row_properties: Properties) -> list[Slot]:
         if f"{W}cellDel" in properties:
             continue
         right = left + max(number(properties, "gridSpan", 1), 1)
-        if slots and _continues(properties, "hMerge") and not _has_content(cell):
+        if slots and _continues(properties, "hMerge") and not has_content(cell):
             slots[-1] = slots[-1]._replace(right=right)
         else:
             slots.append(Slot(cell, left, right, _continues(properties, "vMerge")))
@@ -110,10 +107,6 @@ def _slots(row: Element, row_properties: Properties) -> list[Slot]:
 
 def _continues(properties: Properties, merge: str) -> bool:
     return W + merge in properties and value(properties, merge) != "restart"
-
-
-def _has_content(cell: Element) -> bool:
-    return next(cell.iter(*_CONTENT), None) is not None
 
 
 def _without_slivers(rows: list[Row], table: Element) -> list[Row]:
@@ -133,10 +126,23 @@ def _without_slivers(rows: list[Row], table: Element) -> list[Row]:
 def _header_rows(rows: list[Row], story: Story) -> int:
     """The rows that repeat on each page or else the first, with those that divide its wide cells."""
     marked = len(list(takewhile(lambda row: row.repeats, rows)))
+    if not marked and _has_labels_down_the_side(rows, story):
+        return 0
     count = marked if 0 < marked < len(rows) else 1
     while count < min(len(rows) - 1, _MAX_GUESSED_HEADER_ROWS) and _divides(rows[count], rows[count - 1], story):
         count += 1
     return count
+
+
+def _has_labels_down_the_side(rows: list[Row], story: Story) -> bool:
+    """In a form, each row starts with a bold label and goes on with a plain value. Its first row heads nothing."""
+    return all(
+        len(slots) > 1
+        and _is_bold(slots[0].element, story)
+        and has_content(slots[1].element)
+        and not _is_bold(slots[1].element, story)
+        for slots, _ in rows[:2]
+    )
 
 
 def _divides(row: Row, upper: Row, story: Story) -> bool:
@@ -170,7 +176,7 @@ def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) ->
     blank = pages.blank
     texts = []
     for slot in row.slots:
-        if slot.continues and not _has_content(slot.element):  # its empty paragraph takes no list number
+        if slot.continues and not has_content(slot.element):  # its empty paragraph takes no list number
             texts.append("")
             continue
         pages.locator, pages.blank = start, blank
@@ -179,7 +185,8 @@ def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) ->
         if pages.locator is not start:
             first = max(first, blocks[0].locator if blocks else start, key=_page)
             last = max(last, pages.locator, key=_page)
-    pages.locator, pages.blank = last, blank and not any(texts)
+    # After a row that a page break cuts, Word may mark that break again where the next row starts.
+    pages.locator, pages.blank = last, _page(last) > _page(first) or (blank and not any(texts))
     return texts, first
 
 
