@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from docsluice.chunking.budget import Budget
 from docsluice.chunking.cuts import PROSE, head, tail_start
@@ -79,16 +80,23 @@ class _Draft:
 def _drafts(section: Section, whole: Budget) -> Iterator[_Draft]:
     prefix = "\n".join(filter(None, [*section.nearby_titles, _path_line(section.path, whole)]))
     room = whole.room - (whole.count(prefix + "\n\n") if prefix else 0)
-    pieces = section_pieces(section.blocks, replace(whole, room=room, overlap=0))
-    runs = pack(pieces, room)
     overlap = min(whole.overlap, room // 2)
-    if len(runs) > 1 and overlap:
+    runs = _whole_if_it_fits(section, replace(whole, room=room, overlap=room))
+    if not runs:
         budget = replace(whole, room=room - overlap, overlap=overlap)
         runs = pack(section_pieces(section.blocks, budget), budget.room)
     for index, run in enumerate(runs):
         repeated = _overlap(runs[index - 1], overlap, whole.count) if index and run[0].frame.is_prose else []
         draft = _draft(repeated + run, prefix, whole.count)
         yield from [draft] if draft.tokens <= whole.room else _shrunk(run, prefix, whole)
+
+
+def _whole_if_it_fits(section: Section, budget: Budget) -> list[list[Piece]]:
+    """A section that is one chunk has no use for the room set aside for overlap."""
+    if any(size > budget.room for size in accumulate(budget.count(block.text) for block in section.blocks)):
+        return []
+    runs = pack(section_pieces(section.blocks, budget), budget.room)
+    return runs if len(runs) == 1 else []
 
 
 def _path_line(path: tuple[str, ...], budget: Budget) -> str:
@@ -107,10 +115,9 @@ def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piec
         if not piece.frame.is_prose:
             break
         if piece.tokens + piece.frame.tokens > room:
-            if not repeated:
-                text = piece.frame.block.text[piece.start : piece.end]
-                start = piece.start + tail_start(text, room - piece.frame.tokens, count)
-                repeated = [piece._replace(start=start)] if start < piece.end else []
+            text = piece.frame.block.text[piece.start : piece.end]
+            start = piece.start + tail_start(text, room - piece.frame.tokens, count, whole_sentences=bool(repeated))
+            repeated += [piece._replace(start=start)] if start < piece.end else []
             break
         repeated.append(piece)
         room -= piece.tokens + piece.frame.tokens
@@ -143,7 +150,7 @@ def _shrunk(run: list[Piece], prefix: str, budget: Budget) -> Iterator[_Draft]:
 
 
 def _longest_start(text: str, budget: Budget) -> str:
-    start = head(text, budget.room, budget.count) or text[: budget.room]
-    while len(start) > 1 and budget.count(start) > budget.room:
-        start = start[: len(start) // 2]
-    return start
+    room = budget.room
+    while budget.count(start := head(text, room, budget.count)) > budget.room:
+        room = room * 3 // 4 - 1
+    return start or text[0]

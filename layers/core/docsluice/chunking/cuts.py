@@ -18,16 +18,19 @@ _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 SENTENCE = re.compile(rf"""[.!?؟]{_NO_ABBREVIATION}["'”’)\]*]{{0,4}}\s++(?![a-z])|[。！？…]+[”’」』）》*]*\s*""")
 WORD = re.compile(r"\s+")
 _PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
+_SENTENCE_AT_LINE_END = re.compile(r"""[.!?。！？]["'”’)]?[ \t]*\n\s*""")
 _LINE = re.compile(r"\n+")
 _CLAUSE = re.compile(r"[.,;:]\s+|[，；：、]")
 
-PROSE: Separators = (_PARAGRAPH, SENTENCE, _LINE, _CLAUSE, WORD)
+PROSE: Separators = (_PARAGRAPH, _SENTENCE_AT_LINE_END, SENTENCE, _LINE, _CLAUSE, WORD)
 CODE: Separators = (re.compile(r"\n\n+(?=\S)"), _LINE, re.compile(r"(?<=\S)\s+"))
 
+_LAST_RESORTS = (re.compile(r"(?s)[A-Za-z0-9]+|."), re.compile(r"(?s)."))
 _UNBREAKABLE = re.compile(
     r"!?\[(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*+\]\([^()\s]*\)"  # a link or a picture
     r"|https?://[!-~]+|`[^`\n]+`|\\[!-~]|\w{0,20}<(su[pb])>[^<]*</\1>|</?\w+>"
 )
+_LEAST_ROOM = 4  # with less, ordinary words would be cut
 _ZERO_WIDTH_JOINER = "\u200d"
 
 
@@ -41,18 +44,19 @@ class Cut(NamedTuple):
 
 def cut_to_fit(text: str, room: int, separators: Separators, count: TokenCounter) -> list[Cut]:
     """Cover the text with stretches of at most `room` tokens, each cut no finer than it must be."""
+    room = max(room, _LEAST_ROOM)
     tokens = count(text)
     if tokens <= room:
         return [Cut(0, len(text), tokens, 0)]
     kept_whole = [match.span() for match in _UNBREAKABLE.finditer(text) if count(match[0]) <= room]
 
     def cut(start: int, end: int, depth: int, start_depth: int) -> Iterator[Cut]:
-        places = _places(text, start, end, separators[depth] if depth < len(separators) else None)
+        places = _places(text, start, end, separators, depth)
         edges = [start, *(place for place in places if not _inside(kept_whole, place)), end]
         for left, right in pairwise(edges):
             left_depth = start_depth if left == start else depth + 1
             size = count(text[left:right])
-            if size <= room or depth == len(separators):
+            if size <= room or depth > len(separators):
                 yield Cut(left, right, size, left_depth)
             else:
                 yield from cut(left, right, depth + 1, left_depth)
@@ -62,18 +66,19 @@ def cut_to_fit(text: str, room: int, separators: Separators, count: TokenCounter
 
 def head(text: str, room: int, count: TokenCounter) -> str:
     """Return as much of the start of the text as fits."""
-    return text[: max((cut.end for cut in _while_fitting(_near_cuts(text, room, count), room)), default=0)].strip()
+    return text[
+        : max((cut.end for cut in _while_fitting(cut_to_fit(text, room, PROSE, count), room)), default=0)
+    ].strip()
 
 
-def tail_start(text: str, room: int, count: TokenCounter) -> int:
+def tail_start(text: str, room: int, count: TokenCounter, whole_sentences: bool = False) -> int:
     """Return where the longest ending that fits begins: whole sentences, unless the last alone is too long."""
-    fitting = list(_while_fitting(_near_cuts(text, room, count)[::-1], room))
-    best_depth = max(min((cut.depth for cut in fitting), default=0), PROSE.index(SENTENCE) + 1)
-    return min((cut.start for cut in fitting if cut.depth <= best_depth), default=len(text))
-
-
-def _near_cuts(text: str, room: int, count: TokenCounter) -> list[Cut]:
-    return cut_to_fit(text, room, PROSE, count) if room > 0 else []
+    fitting = list(_while_fitting(cut_to_fit(text, room, PROSE, count)[::-1], room))
+    best_depth = PROSE.index(SENTENCE) + 1
+    if not whole_sentences:
+        best_depth = max(best_depth, min((cut.depth for cut in fitting), default=0))
+    starts = (cut.start for cut in fitting if cut.depth <= min(best_depth, len(PROSE)))  # never inside a word
+    return min(starts, default=len(text))
 
 
 def _while_fitting(cuts: list[Cut], room: int) -> Iterator[Cut]:
@@ -84,10 +89,11 @@ def _while_fitting(cuts: list[Cut], room: int) -> Iterator[Cut]:
         yield cut
 
 
-def _places(text: str, start: int, end: int, separator: re.Pattern[str] | None) -> Iterator[int]:
-    if separator is None:
-        return (place for place in range(start + 1, end) if _starts_character(text, place))
-    return (match.end() for match in separator.finditer(text, start, end) if start < match.end() < end)
+def _places(text: str, start: int, end: int, separators: Separators, depth: int) -> Iterator[int]:
+    """Past the last separator comes any place outside a Latin word or number, and then any at all."""
+    pattern = separators[depth] if depth < len(separators) else _LAST_RESORTS[depth - len(separators)]
+    places = (match.end() for match in pattern.finditer(text, start, end) if start < match.end() < end)
+    return places if depth < len(separators) else (place for place in places if _starts_character(text, place))
 
 
 def _starts_character(text: str, place: int) -> bool:

@@ -72,17 +72,21 @@ def _append_rows(shown: list[Block], part: Block) -> None:
 
 
 def _text_locator(frame: Frame, start: int, end: int) -> Locator:
-    """Narrow the span where the block's text is the source's own, byte for byte."""
+    """Narrow the span where the block's text is the source's own, byte for byte but for line ends."""
     block, span = frame.block, frame.block.locator.span
-    if not span or end - start == len(block.text) or frame.position(len(block.text))[0] != span.end - span.start:
+    if not span or end - start == len(block.text):
         return block.locator
+    size, breaks = frame.position(len(block.text))
+    if span.end - span.start not in (size, size + breaks):
+        return block.locator
+    crlf = span.end - span.start != size
     text = block.text[start:end]
     start += len(text) - len(text.lstrip())
     text = text.strip()
     offset, lines = frame.position(start)
     narrowed = Span(
-        start=span.start + offset,
-        end=span.start + offset + len(text.encode()),
+        start=span.start + offset + crlf * lines,
+        end=span.start + offset + len(text.encode()) + crlf * (lines + text.count("\n")),
         start_line=span.start_line + lines,
         end_line=span.start_line + lines + text.count("\n"),
     )

@@ -1,20 +1,28 @@
 """Pieces joined into chunks, in such a way that an edit disturbs only the chunks beside it."""
 
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from math import sqrt
 from zlib import crc32
 
 from docsluice.chunking.pieces import Piece
+
+# Short words are mostly grammar, and say little of the topic.
+_TOPIC_WORD = re.compile(r"[^\W\d\u2e80-\u9fff]{5,}|[\u4e00-\u9fff]{2}")
 
 
 def pack(pieces: list[Piece], room: int) -> list[list[Piece]]:
     """Close the gaps between pieces, the firmest bond first, wherever the two sides fit one chunk.
 
     Filling chunks from the top would move every later boundary after an insertion. Here equal bonds are ordered by
-    a hash of the two pieces that meet, so what happens at a gap depends on nearby content alone.
+    the words that the two sides share, then by a hash of them. So chunks end where the topic changes, and what
+    happens at a gap depends on nearby content alone.
     """
     # Each run of joined pieces is known at its two ends: by the index of its other end, and by its size.
     other_end = list(range(len(pieces)))
     size = [piece.frame.tokens + piece.tokens for piece in pieces]
-    for gap in sorted(range(1, len(pieces)), key=lambda gap: _order(pieces[gap - 1], pieces[gap])):
+    for *_, gap in sorted(_gaps(pieces)):
         frame = pieces[gap].frame
         joined = size[gap - 1] + size[gap] - (frame.tokens if frame.continues(pieces[gap - 1].frame) else 0)
         if joined <= room:
@@ -28,5 +36,14 @@ def pack(pieces: list[Piece], room: int) -> list[list[Piece]]:
     return runs
 
 
-def _order(left: Piece, right: Piece) -> tuple[int, int]:
-    return -right.bond, crc32(right.fingerprint.to_bytes(4), left.fingerprint)
+def _gaps(pieces: list[Piece]) -> Iterator[tuple[int, float, int, int]]:
+    with_words = ((piece, _topic_words(piece)) for piece in pieces)
+    for gap, ((left, left_words), (right, right_words)) in enumerate(pairwise(with_words), 1):
+        shared = len(left_words & right_words)
+        cohesion = shared and shared / sqrt(len(left_words) * len(right_words))
+        yield -right.bond, -cohesion, crc32(right.fingerprint.to_bytes(4), left.fingerprint), gap
+
+
+def _topic_words(piece: Piece) -> set[str]:
+    block = piece.frame.block
+    return set() if block.table else set(_TOPIC_WORD.findall(block.text[piece.start : piece.end].lower()))

@@ -7,7 +7,7 @@ TokenCounter = Callable[[str], int]
 
 _TOKEN = re.compile(
     r"""
-      [A-Z]?[a-z]{1,6} | [A-Z]{1,3} | \d{1,2}
+      [A-Za-z][a-z]{1,4} | [A-Z]{1,3} | \d{1,2}
     | [^\W\d_\u2e80-\U0010ffff]{1,3}     # letters of other alphabets
     | -{1,3}
     | \S                                 # a Chinese character, or a sign

@@ -76,7 +76,7 @@ def _wrapped(row: Sequence[str], room: int, count: TokenCounter) -> Iterator[tup
 
     label = row[0] if len(row) > 1 and count(row[0]) <= room // _LABEL_SHARE else ""
     blank = [label] + [""] * (len(row) - 1)
-    room = max(1, room - count(f"| {' | '.join(blank)} |\n"))
+    room -= count(f"| {' | '.join(blank)} |\n")
     cells, used = list(blank), 0
     for column in range(bool(label), len(row)):
         for start, end, tokens, _ in cut_to_fit(row[column], room, PROSE, count_in_cell):

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from docsluice.cli.console import ExitCode, progress_bar, say
-from docsluice.cli.inputs import Input
 from docsluice.cli.workers import Lost, run_isolated
 from docsluice.errors import ParseError
+from docsluice.inputs import Input
 from docsluice.pipeline import convert
 from docsluice.result import Result
 from docsluice.settings import MB, Settings

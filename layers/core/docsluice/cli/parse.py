@@ -8,7 +8,7 @@ import typer
 
 from docsluice.cli import options
 from docsluice.cli.console import ExitCode, stop
-from docsluice.cli.inputs import Input, find_inputs
+from docsluice.inputs import Input, find_inputs
 
 if TYPE_CHECKING:
     from docsluice.result import Result

@@ -10,7 +10,7 @@ from docsluice.model import Block
 _BLOCK_START = re.compile(
     r"""^[ \t]*(?:
         (?P<number>\d{1,9})(?=[.)](?:[ \t]|$))
-      | (?=\#{1,6}(?:[ \t]|$) | > | [-+*](?:[ \t]|$) | ~~~ | \[[^\]\n]{0,999}\]: | [-=_*:|][-=_*:| \t]*$)
+      | (?=\#{1,6}(?:[ \t]|$) | > | [-+*](?:[ \t]|$) | ~~~ | \[(?:[^\]\\]|\\.){0,999}+\]: | [-=:|][-=:| \t]*$)
     )""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -37,7 +37,8 @@ def block_markdown(block: Block) -> str:
             # On one line, nothing in the formula can start a list or a heading.
             return f"$$\n{prose(' '.join(text.split()))}\n$$"
         case "quote":
-            return "> " + prose(text).replace("\n", "\n> ")
+            marks = "> " * (block.level or 1)
+            return marks + prose(text).replace("\n", f"\n{marks}")
         case "list":
             numbered = _NUMBERED.match(text)
             marker, rest = (f"{numbered[1]}{numbered[2]} ", text[numbered.end() :]) if numbered else ("- ", text)
@@ -61,13 +62,17 @@ def prose(text: str) -> str:
 def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
     """Yield each block with the gap that goes before it and its Markdown, nesting list items."""
     open_items: list[tuple[int, int, str]] = []  # level, the column of its text, the marker that continues it
+    in_list = False
     for block in blocks:
         markdown = block_markdown(block)
         if block.kind != "list":
-            open_items.clear()
-            yield block, "\n\n", markdown
+            inside = 0 if block.kind in ("heading", "quote") else block.level or 0
+            open_items = [item for item in open_items if item[0] <= inside]
+            indent = open_items[-1][1] if open_items else 0
+            in_list = False
+            yield block, "\n\n", " " * indent + _indented(markdown, indent)
             continue
-        level, in_list, expected = block.level or 1, bool(open_items), None
+        level, expected = block.level or 1, None
         while open_items and open_items[-1][0] >= level:
             expected = open_items.pop()[2]
         indent = open_items[-1][1] if open_items else 0
@@ -79,9 +84,10 @@ def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
         elif numbered and marker[:-1] != "1" and expected != marker:
             gap = "\n\n"  # only a list that starts at 1 may interrupt a paragraph
         following = f"{int(marker[:-1]) + 1}{marker[-1]}" if numbered else marker
+        in_list = True
         open_items.append((level, indent + len(marker) + 1, following))
         yield block, gap, " " * indent + _indented(markdown, indent)
 
 
 def _indented(text: str, columns: int) -> str:
-    return text.replace("\n", "\n" + " " * columns)
+    return text.replace("\n", "\n" + " " * columns) if columns else text

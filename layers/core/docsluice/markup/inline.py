@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _MAY_BE_SYNTAX = re.compile(r"[\\`*_\]<&~]")
 _SYNTAX = re.compile(
     r"""
-      \\(?![^!-/:-@\[-`{-~\n])          # a backslash that would escape what follows
+      \\(?![^!-/:-@\[-`{-~\s])          # a backslash that would escape what follows
     | `
     | (?<![ ])\* | \*(?![ ])            # "2 * 3" is no emphasis
     | (?<![^\W_])_ | _(?![^\W_])        # nor is snake_case
@@ -28,12 +28,13 @@ _BARE_BRACKET = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_BLANK_LINES = re.compile(r"\n\s*\n")
 _BACKTICKS = re.compile(r"`+")
 _URL_BREAKERS = re.compile(r"[\s\x00-\x1f\x7f()<>\\|`]")
 # `asset:` is ours alone, and the others run code or hide a payload.
 _REFUSED_SCHEME = re.compile(r"(?i)(asset|javascript|vbscript|data):")
 _ENTITY_START = re.compile(r"&(?=#?\w{1,32};)")
-_ASSET_LINK = re.compile(r"(?<!\\)(?:\\\\)*\]\(asset://([0-9a-f]{24})\)")
+_ASSET_LINK = re.compile(r"(?s)\\.|(`++).+?(?<!`)\1(?!`)|\]\(asset://([0-9a-f]{24})\)")
 
 
 def escape(text: str) -> str:
@@ -61,7 +62,8 @@ def link(label: str, url: str) -> str:
     target = _destination(url)
     if not target:
         return label
-    return f"[{_escape_brackets(label or escape(url))}]({target})"
+    label = _BLANK_LINES.sub("\n", label or escape(url))
+    return f"[{_escape_brackets(label)}]({target})"
 
 
 def asset_image(alt: str, asset_id: str) -> str:
@@ -76,8 +78,8 @@ def external_image(alt: str, url: str) -> str:
 
 
 def linked_assets(markdown: str) -> list[str]:
-    """Return the ids of the assets that the Markdown shows, in order."""
-    return _ASSET_LINK.findall(markdown) if "asset://" in markdown else []
+    """Return the ids of the assets that the Markdown shows, in order. A link that is escaped or in code is text."""
+    return [asset for _, asset in _ASSET_LINK.findall(markdown) if asset] if "asset://" in markdown else []
 
 
 def plain_text(markdown: str) -> str:

@@ -86,7 +86,8 @@ def _emphasised(text: str, style: Style, before: str, after: str) -> str:
         return text
     stars = "*" * (2 * style.bold + style.italic)
     first, last = ("~", "~") if stars and style.strike else (text[0], text[-1])
-    if "\n" not in text and _flanks(first, before) and _flanks(last, after):
+    delimitable = "\n" not in text and not (style.strike and "~" in text)
+    if delimitable and _flanks(first, before) and _flanks(last, after):
         tildes = "~~" * style.strike
         return f"{stars}{tildes}{text}{tildes}{stars}"
     # Where CommonMark would show the asterisks, tags say the same.
@@ -97,6 +98,6 @@ def _emphasised(text: str, style: Style, before: str, after: str) -> str:
 
 
 def _flanks(inside: str, outside: str) -> bool:
-    if inside.isspace() or outside in ("*", "~", "_") or inside == "~" == outside:
+    if inside.isspace() or outside in ("*", "~", "_"):
         return False
     return inside.isalnum() or outside in ("", " ", "\n") or outside in ",.:;!?()，。：；！？、"

@@ -1,6 +1,7 @@
 """Tie each table to the caption beside it."""
 
 import re
+from itertools import pairwise
 
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block
@@ -16,7 +17,12 @@ _MAX_CAPTION_LENGTH = 400
 def attach_captions(blocks: list[Block]) -> list[Block]:
     """The caption keeps its own block and place; the table gets a copy for its chunks to repeat."""
     blocks = list(blocks)
-    taken: set[int] = set()
+    # A reader may have tied them already, as for a chart and its title.
+    taken = {
+        index
+        for index, (block, following) in enumerate(pairwise(blocks))
+        if following.table and following.table.caption == block.text
+    }
     for index, block in enumerate(blocks):
         if block.kind == "figure":
             label, other, sides = _FIGURE_LABEL, _TABLE_LABEL, (index + 1, index - 1)

@@ -1,4 +1,4 @@
-"""The files that a command's paths stand for."""
+"""The files that a list of files and folders stands for."""
 
 import os
 from collections.abc import Iterator, Sequence

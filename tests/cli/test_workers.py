@@ -1,0 +1,18 @@
+import os
+import signal
+import time
+
+from docsluice.cli.workers import Lost, run_isolated
+
+
+def work(job):
+    if job == "crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if job == "hang":
+        time.sleep(3600)
+    return job.upper()
+
+
+def test_a_crash_or_a_hang_fails_alone():
+    answers = dict(run_isolated(work, ["a", "crash", "b", "hang", "c"], 2, lambda job: 0.2 if job == "hang" else 600))
+    assert answers == {"a": "A", "b": "B", "c": "C", "crash": Lost(timed_out=False), "hang": Lost(timed_out=True)}
