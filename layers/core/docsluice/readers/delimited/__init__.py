@@ -34,7 +34,10 @@ def read_delimited(file: File) -> Reading:
     header = _header_index(top)
     blocks = _titles(top[:header], separator, source)
     caption = next((block.text for block in blocks if block.kind == "caption"), None)
-    blocks += _tables(top[header], chain(top[header + 1 :], records), caption, source, settings)
+    rows: Iterator[Record] = chain(top[header:], records)
+    if _is_spaced(top[header]):
+        rows = (row._replace(cells=[cell.removeprefix(" ") for cell in row.cells]) for row in rows)
+    blocks += _tables(next(rows), rows, caption, source, settings)
     return Reading(blocks=blocks)
 
 
@@ -48,6 +51,11 @@ def _filled(records: Iterator[Record]) -> Iterator[Record]:
             yield record
 
 
+def _is_spaced(record: Record) -> bool:
+    """Whether a space follows each separator, as when someone types "name, age"."""
+    return len(record.cells) > 1 and all(cell.startswith(" ") for cell in record.cells[1:])
+
+
 def _header_index(top: list[Record]) -> int:
     """The header is the first row that is about as wide as the data. Of equally common widths the widest counts."""
     counts = Counter(len(record.cells) for record in top)
@@ -55,8 +63,9 @@ def _header_index(top: list[Record]) -> int:
     for index, (record, below) in enumerate(pairwise(top)):
         cells = record.cells
         stands_apart = below.number > record.number + 1
-        is_sentence = all(cell.startswith(" ") for cell in cells[1:]) and not below.cells[-1].startswith(" ")
-        if len(cells) >= width or not (2 * len(cells) <= width or stands_apart or is_sentence):
+        is_sentence = len(cells) == 1 or (_is_spaced(record) and not _is_spaced(below))
+        above_data = below.cells[0].strip().isdigit() and not stands_apart
+        if len(cells) >= width or above_data or not (2 * len(cells) <= width or stands_apart or is_sentence):
             return index
     return 0
 

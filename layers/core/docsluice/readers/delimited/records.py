@@ -15,7 +15,7 @@ from docsluice.readers.spans import with_newlines
 from docsluice.settings import Settings
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins, because commas are common inside values
-_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")  # Python's own writer ends lines with \r\r\n on Windows
+_LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")  # Python's own writer ends lines with \r\r\n on Windows
 _ONE_COLUMN = "\uffff"  # no character, so it cuts nothing
 _SAMPLE_LENGTH = 200_000
 _SAMPLE_RECORDS = 200
@@ -68,13 +68,17 @@ def _quoted_cells(field: re.Pattern[str], text: str, start: int) -> tuple[list[s
     return cells, match.end()
 
 
-def _score(sample: str, separator: str, settings: Settings) -> int:
+def _is_one_column(table: list[list[str]], cut: list[list[str]]) -> bool:
+    """Below a first row with no separator: whether those in the other rows belong to values, as in "Doe, Jo" or 4,5."""
+    return 2 * len(cut) <= len(table) or all(len(row) == 2 and (row[1][:1] == " " or row[1].isdigit()) for row in cut)
+
+
+def _score(sample: str, separator: str, settings: Settings) -> float:
     filled = (record.cells for record in split_records(sample, 0, separator, settings) if record.start < record.end)
     rows = list(islice(filled, _SAMPLE_RECORDS))
     table = list(dropwhile(lambda cells: len(cells) == 1, rows))  # from below any title
     cut = [cells for cells in table if len(cells) > 1]
-    is_prose = len(table) < len(rows) and all(cell.startswith(" ") for cells in cut for cell in cells[1:])
-    if not cut or (len(table) < len(rows) and 2 * len(cut) <= len(table)) or (is_prose and len(cut[0]) == 2):
+    if not cut or (len(table) < len(rows) and _is_one_column(table, cut)):
         return 0
     broken_quotes = sum(any(cell.count('"') % 2 and cell[0] == '"' for cell in cells) for cells in cut)
-    return len(cut) - broken_quotes + Counter(map(len, cut)).most_common(1)[0][1]
+    return (len(cut) - broken_quotes + Counter(map(len, cut)).most_common(1)[0][1]) / len(rows)

@@ -22,7 +22,7 @@ def picture(image: Element, page: Page) -> str:
         return ""
     head = _DATA_URL.match(url)
     if not head:
-        return external_image(alt, page.address(url) if url else "")
+        return external_image(alt, page.addresses.resolve(url) if url else "")
     data = _payload(url[head.end() :], "base64" in head["options"].lower())
     format = signed_format(data)
     media_type = f"image/{format}" if format in IMAGE_FORMATS else head["type"]

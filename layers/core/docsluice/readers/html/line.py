@@ -38,6 +38,10 @@ class Line:
     def ends_with_break(self) -> bool:
         return bool(self.runs) and self.runs[-1].text == "\n"
 
+    @property
+    def ends_with_link(self) -> bool:
+        return bool(self.runs) and self.runs[-1].style.link is not None and self.runs[-1].text[-1].isalnum()
+
     def take(self, bold: bool = True) -> str:
         """Return the inline Markdown, and start afresh."""
         runs, self.runs = self.runs, []

@@ -1,13 +1,12 @@
 """HTML text to a tree, with nothing lost to libxml2's limits or to the ways it differs from a browser."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
 from lxml import etree
 
 from docsluice.errors import ParseError, too_large
+from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.css import StyleSheet
 from docsluice.reading import Reading
 from docsluice.settings import Settings
@@ -15,9 +14,9 @@ from docsluice.settings import Settings
 Element = etree._Element
 
 _PARSER_DEPTH = 2048
-# Pages leave these open. A browser closes them; libxml2 nests all that follows inside, ever deeper.
-_LEFT_OPEN = re.compile(r"(?i)</?(?:font|wbr|source|track|embed)\b[^<>]*>")
-_SWALLOWS_THE_REST = {"<!--": "-->", "<script": "</script", "<style": "</style"}
+_NEVER_CLOSED = re.compile(r"(?i)</?(?:font|wbr|source|track|embed)\b[^<>]*>")
+_NEXT_ITEM = re.compile(r"(?i)(?=<(?:p|li|t[dhr]|d[dt])[\s>])")
+_SWALLOWS_THE_REST = {"<!--": "-->", "<script": "</script", "<style": "</style", "<title": "</title"}
 _CUT_TAG = re.compile(r"</?[a-z]")
 _STRAY_TABLE_PARTS = etree.XPath(
     "//td[not(parent::tr)] | //th[not(parent::tr)] | //tr[not(parent::tbody or parent::table or parent::thead)]"
@@ -28,7 +27,7 @@ _STRAY_TABLE_PARTS = etree.XPath(
 class Page:
     root: Element
     styles: StyleSheet
-    base_url: str
+    addresses: Addresses
     reading: Reading
     settings: Settings
     cells: int = 0
@@ -39,16 +38,11 @@ class Page:
         titles = (title for title in self.root.iter("title") if next(title.iterancestors("svg"), None) is None)
         return next((" ".join((title.text or "").split()) for title in titles), "") or None
 
-    def address(self, url: str) -> str:
-        with suppress(ValueError):
-            return urljoin(self.base_url, url)
-        return url
-
 
 def parse_page(html: str, reading: Reading, settings: Settings) -> Page:
     root = _tree(html, settings.max_depth)
     if root is None:
-        root = _tree(_LEFT_OPEN.sub("", html), settings.max_depth)
+        root = _tree(_with_tags_closed(html), settings.max_depth)
     if root is None:
         raise too_deep(settings)
     if _breaks_off(html.lower()):
@@ -56,7 +50,7 @@ def parse_page(html: str, reading: Reading, settings: Settings) -> Page:
     _close_open_cells(root)
     styles = StyleSheet(style.text or "" for style in root.iter("style") if style.get("media") != "print")
     base_url = next((base.get("href", "") for base in root.iter("base")), "")
-    return Page(root, styles, base_url, reading, settings)
+    return Page(root, styles, Addresses(len(html), reading, base_url), reading, settings)
 
 
 def too_deep(settings: Settings) -> ParseError:
@@ -76,6 +70,11 @@ def _tree(html: str, max_depth: int) -> Element | None:
         return None
     root.extend(list(root.itersiblings()))  # what follows </html>
     return root
+
+
+def _with_tags_closed(html: str) -> str:
+    """A browser closes what a page leaves open; libxml2 nests all that follows inside it, ever deeper."""
+    return _NEXT_ITEM.sub("</span></a></b></i></u></em></strong>", _NEVER_CLOSED.sub("", html))
 
 
 def _breaks_off(html: str) -> bool:

@@ -1,5 +1,6 @@
 """Tables of data become tables; tables that only lay a page out give up their content."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -16,6 +17,7 @@ ReadElement = Callable[[Element], list[Block]]
 _MAX_COLSPAN = 1000  # as in browsers
 _PARTS = ("tr", "td", "th")
 _PAGE_OF_TEXT = 500
+_ALL_BOLD = re.compile(r"\A\*\*([^*]+)\*\*\Z")
 
 
 class _Content(NamedTuple):
@@ -59,6 +61,7 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
     header_rows = in_head or _header_rows(rows, cells[0].row if cells else 0)
+    cells = [cell._replace(text=_ALL_BOLD.sub(r"\1", cell.text)) if cell.row < header_rows else cell for cell in cells]
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
         check_cells(page.cells, page.settings)

@@ -134,7 +134,13 @@ def _link(walk: Walk, element: Element, style: Style) -> None:
     url = element.get("href", "").strip()
     if "#" in url and len(element) == 0 and element.text in _PERMALINK_SIGNS:
         return
-    walk.enter(element, style._replace(link=walk.page.address(url)) if url not in ("", "#") else style)
+    # A menu's links are set apart by styles that we do not fetch.
+    if walk.line.ends_with_link and not style.link and not walk.keep_spaces:
+        walk.line.add_text(" ", PLAIN)
+    if url not in ("", "#"):
+        pieces = sum(1 for _ in element.iter()) if len(element) else 1
+        style = style._replace(link=walk.page.addresses.resolve(url, pieces) or None)
+    walk.enter(element, style)
 
 
 def _break(walk: Walk, element: Element, style: Style) -> None:

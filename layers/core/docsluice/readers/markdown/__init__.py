@@ -1,6 +1,7 @@
 """CommonMark and GitHub Flavored Markdown, with footnotes, maths, front matter and embedded HTML."""
 
 from docsluice.readers.decoding import decode
+from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.markdown.blocks import read_blocks
 from docsluice.readers.markdown.front_matter import read_front_matter
 from docsluice.readers.markdown.inline import InlineReader
@@ -18,9 +19,11 @@ def read_markdown(file: File) -> Reading:
 
 def markdown_reading(text: str, settings: Settings, origin: TextOrigin = "SOURCE_MARKDOWN") -> Reading:
     """Read Markdown from a file or a provider. The syntax tree is the attachment `MARKDOWN_SYNTAX`."""
-    source, reading = SourceText(text), Reading()
+    source = SourceText(text.encode(errors="replace").decode())  # a provider's JSON can hold half a character
+    reading = Reading()
     front_matter_end = read_front_matter(source, reading)
     document, references = parse_syntax(source, front_matter_end, settings)
-    reading.blocks += read_blocks(document, source, InlineReader(references, reading, settings))
+    inline = InlineReader(references, Addresses(len(text), reading), reading, settings)
+    reading.blocks += read_blocks(document, source, inline)
     reading.attachments[MARKDOWN_SYNTAX] = tree_json(document, source, origin)
     return reading

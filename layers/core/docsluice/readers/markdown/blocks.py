@@ -14,7 +14,9 @@ from docsluice.readers.markdown.inline import HTML_TAGS, TAG, InlineReader
 from docsluice.readers.markdown.syntax import Node
 from docsluice.readers.spans import SourceText
 
-_TABLE_TAG = re.compile(r"(?i)<(/?)table\b")
+# A rule typed right below a paragraph makes it a heading by accident.
+_MAX_UNDERLINED_LENGTH = 400
+_READ_WHOLE = re.compile(r"(?i)<(table)\b|<(div|details|section)\b[^<>]*(?:\shidden[\s=>]|display:\s*none)")
 
 
 @dataclass
@@ -34,7 +36,7 @@ def read_blocks(document: Node, source: SourceText, inline: InlineReader) -> lis
 
 
 def _read(nodes: list[Node], context: _Context) -> None:
-    for node, *rest in _with_whole_html_tables(nodes):
+    for node, *rest in _with_whole_elements(nodes):
         match node.type:
             case "bullet_list" | "ordered_list":
                 _list(node, context)
@@ -56,8 +58,10 @@ def _leaf(node: Node, context: _Context) -> Block | None:
     locator = context.locator(node)
     match node.type:
         case "heading":
-            text = context.inline.text(node.content).replace("\n", " ")
-            return Block(kind="heading", text=text, level=node.level, locator=locator)
+            text = context.inline.text(node.content)
+            if len(text) > _MAX_UNDERLINED_LENGTH and context.source.text[node.start] != "#":
+                return Block(kind="paragraph", text=text, locator=locator)
+            return Block(kind="heading", text=text.replace("\n", " "), level=node.level, locator=locator)
         case "fenced_code" | "indented_code":
             language = unescapeAll(node.info.split()[0]) if node.info else None
             return Block(kind="code", text=node.content.removesuffix("\n"), language=language, locator=locator)
@@ -119,15 +123,18 @@ def _as_html(node: Node, context: _Context) -> str:
     return f"<div>{inner}</div>"
 
 
-def _with_whole_html_tables(nodes: list[Node]) -> Iterator[list[Node]]:
-    """Yield each node alone, but the pieces into which empty lines cut an HTML table together."""
+def _with_whole_elements(nodes: list[Node]) -> Iterator[list[Node]]:
+    """Yield each node alone, but the pieces into which empty lines cut an HTML table or a hidden element together."""
     pieces: list[Node] = []
-    open_tables = 0
+    name, still_open = "", 0
     for node in nodes:
+        if not pieces:
+            opening = _READ_WHOLE.search(node.content) if node.type == "html_block" else None
+            name = (opening[1] or opening[2]).lower() if opening else ""
         pieces.append(node)
-        if node.type == "html_block" or (open_tables and node.type != "fenced_code"):
-            open_tables += sum(-1 if closing else 1 for closing in _TABLE_TAG.findall(node.content))
-        if open_tables <= 0:
+        if name and node.type != "fenced_code":
+            still_open += sum(-1 if slash else 1 for slash, tag in TAG.findall(node.content) if tag.lower() == name)
+        if still_open <= 0:
             yield pieces
-            pieces, open_tables = [], 0
-    yield from ([node] for node in pieces)  # the table was never closed
+            pieces, still_open = [], 0
+    yield from ([node] for node in pieces)  # it was never closed

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from lxml.html.defs import empty_tags, tags
+from lxml.html.defs import tags
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -14,6 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from docsluice.model import Block
 from docsluice.readers.grid import cell_text
 from docsluice.readers.html import read_fragment
+from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.maths import inert
 from docsluice.readers.markdown.rules import keep_addresses
 from docsluice.reading import Reading
@@ -22,13 +23,14 @@ from docsluice.settings import Settings
 TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})
 _MATHML = re.compile(r"m(?:ath|[ino]|row|su[bp]|subsup|frac|sqrt|root|text|t[rd]|table)|semantics|annotation")
-_NEED_NO_CLOSING = frozenset({*empty_tags, "wbr", "li", "p", "tr", "td", "th"}) - {"link", "meta", "base", "param"}
-_INDENT = re.compile(r"\n[ \t]+")
+_NEED_NO_CLOSING = frozenset({"br", "hr", "wbr", "li", "p", "tr", "td", "th"})
+_NOR_WITH_ATTRIBUTES = frozenset({"a", "div", "font", "img", "input", "source", "span"})
 
 
 @dataclass(frozen=True)
 class InlineReader:
     references: dict[str, Any]
+    addresses: Addresses
     reading: Reading
     settings: Settings
 
@@ -37,11 +39,11 @@ class InlineReader:
         if "]" in markdown or "<" in markdown:
             tokens = self._tokens(markdown)
             if "](" in markdown or any(map(_needs_rewriting, tokens)):
-                return cell_text(self.blocks(f'<div style="white-space:pre">{_html(tokens)}</div>'))
-        return _INDENT.sub("\n", markdown).replace("\0", "\ufffd")
+                return cell_text(self.blocks(f'<div style="white-space:pre">{_html(tokens, self.addresses)}</div>'))
+        return markdown.replace("\0", "\ufffd")
 
     def html(self, markdown: str) -> str:
-        return _html(self._tokens(markdown))
+        return _html(self._tokens(markdown), self.addresses)
 
     def blocks(self, html: str) -> list[Block]:
         return read_fragment(html, self.reading, self.settings)
@@ -62,12 +64,15 @@ def _needs_rewriting(token: Token) -> bool:
     return token.type in ("link_open", "image", "html_inline")
 
 
-def _html(tokens: list[Token]) -> str:
+def _html(tokens: list[Token], addresses: Addresses) -> str:
     found = (TAG.match(token.content) for token in tokens if token.type == "html_inline")
     closed = {tag[2].lower() for tag in found if tag and tag[1]}
     for index, token in enumerate(tokens):
         if token.type.startswith("math"):
             token.type, token.content = "html_inline", f'<math alttext="{escape(token.content)}"></math>'
+        elif token.type in ("link_open", "image"):
+            name = "src" if token.type == "image" else "href"
+            token.attrs = {name: addresses.resolve(str(token.attrs[name]))}
         elif token.type.endswith("break"):
             after_break = index and tokens[index - 1].content.lower().startswith("<br")
             token.type, token.content = "html_inline", "" if after_break else "<br>"
@@ -85,4 +90,4 @@ def _is_prose(html: str, closed: set[str]) -> bool:
     name = tag[2].lower()
     if name not in HTML_TAGS and not _MATHML.fullmatch(name):
         return True
-    return name not in closed and name not in _NEED_NO_CLOSING and "=" not in html
+    return not (name in closed or name in _NEED_NO_CLOSING or (name in _NOR_WITH_ATTRIBUTES and "=" in html))

@@ -5,7 +5,6 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from docsluice.readers.html.page import too_deep
@@ -17,7 +16,7 @@ def block_parser() -> MarkdownIt:
     # Past its own limit markdown-it skips the rest of the file without a word, so `_note_start` holds ours instead.
     parser = MarkdownIt("commonmark", {"maxNesting": sys.maxsize, "inline_definitions": True})
     parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+    parser.block.ruler.before("fence", "math_block", _math_block, {"alt": ["paragraph"]})
     parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.before("table", "note_start", _note_start)
     return keep_addresses(parser.enable("table").disable(["inline", "text_join"]))
@@ -59,6 +58,28 @@ def _table(state: StateBlock, start_line: int, end_line: int, silent: bool) -> b
     token.meta = {"rows": [(row, _column(state, row)) for row in (start_line, *range(start_line + 2, line))]}
     state.parentType, state.line = outer, line
     return True
+
+
+def _math_block(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:
+    """LaTeX between `$$` and `$$`. The plugin's rule searches the rest of the file for each `$$` that is left open."""
+    first = state.bMarks[start_line] + state.tShift[start_line]
+    if not state.src.startswith("$$", first) or state.is_code_block(start_line):
+        return False
+    pieces = []
+    for line in range(start_line, end_line):
+        if state.isEmpty(line) or state.sCount[line] < state.blkIndent:
+            return False
+        start = first + 2 if line == start_line else state.bMarks[line] + state.tShift[line]
+        latex, closing, rest = state.src[start : state.eMarks[line]].partition("$$")
+        pieces.append(latex)
+        if rest.strip():
+            return False
+        if closing:
+            if not silent:
+                token = state.push("math_block", "math", 0)
+                token.content, token.map, state.line = "\n".join(pieces), [start_line, line + 1], line + 1
+            return True
+    return False
 
 
 def _column(state: StateBlock, line: int) -> int:

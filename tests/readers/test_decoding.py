@@ -1,0 +1,43 @@
+import pytest
+
+import docsluice
+from tests.support import convert, corpus_files
+
+SUFFIXES = ["txt", "md", "html", "csv", "tsv"]
+TEXT = "会议改到周三下午，地点不变。请各部门准时参加。"
+
+
+def refusal(data, suffix):
+    with pytest.raises(docsluice.ParseError) as error:
+        convert(data, f"a.{suffix}")
+    return error.value.code
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_the_encoding_changes_nothing(suffix, encoding):
+    assert convert(TEXT.encode(encoding), f"a.{suffix}").document.blocks == convert(TEXT, f"a.{suffix}").document.blocks
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b" \r\n\t\n"])
+def test_a_file_with_nothing_in_it_is_empty(suffix, data):
+    assert refusal(data, suffix) == "empty"
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+def test_a_file_cut_inside_a_character_is_corrupt(suffix, encoding):
+    assert refusal(TEXT.encode(encoding)[:-1], suffix) == "corrupt"
+
+
+@pytest.mark.parametrize(
+    "path", [path for kind in SUFFIXES for path in corpus_files(f"office/{kind}/*")], ids=lambda path: path.name
+)
+def test_public_files_are_not_garbled(path):
+    document = docsluice.parse(path)
+    markdown = docsluice.to_markdown(document)
+    assert not document.warnings
+    assert not {"\ufffd", "\ufeff", "\0"} & set(markdown)
+    if "zh" in path.name:
+        assert "的" in markdown or "姓名" in markdown

@@ -1,0 +1,126 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import docsluice
+from tests.support import convert, rendered
+
+
+def blocks(text):
+    return convert(text, "a.txt").document.blocks
+
+
+def headings(text):
+    return [(block.level, block.text) for block in blocks(text) if block.kind == "heading"]
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [
+        [
+            (1, "第一章 总则"),
+            (2, "第一节 目的"),
+            (3, "一、范围"),
+            (4, "（一）对象"),
+            (3, "二、原则"),
+            (1, "第二章 附则"),
+        ],
+        [(1, "第三章"), (2, "1.2 适用范围"), (3, "1.2.1 年度计划")],
+        [(1, "1. Introduction"), (2, "1.1 Scope"), (2, "1.2 Terms"), (1, "2. Methods")],
+        [(1, "1 概述"), (1, "2 安装")],
+        [(1, "Part I"), (2, "Chapter 1: Why?"), (2, "Appendix A")],
+        [(1, "3.13 Storage"), (1, "3.14 Network")],
+    ],
+)
+def test_numbered_headings_get_levels(outline):
+    assert headings("".join(f"{title}\n\nSome text.\n\n" for _, title in outline)) == outline
+
+
+def test_headings_need_no_empty_lines_around_them():
+    assert headings("第一章 总则\r\n一、目的\r\n正文。\r\n二、范围\r\n正文。") == [
+        (1, "第一章 总则"),
+        (2, "一、目的"),
+        (2, "二、范围"),
+    ]
+
+
+def test_underlined_and_hashed_headings():
+    assert headings("Guide\n=====\n\ntext\n\n## Usage\n\ntext") == [(1, "Guide"), (2, "Usage")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3.14 is pi",
+        "3.14 Is Pi",
+        "3.14 是圆周率",
+        "1.5 万元以上需要审批",
+        "2.4 GHz only",
+        "2024.1.5 Meeting",
+        "1.2 3.4 5.6",
+        "第三章介绍了方法。",
+        "第一条 为了规范管理，制定本办法。",
+        "Chapter 3 explains why",
+        "1. Buy milk",
+        "1. Buy milk\n2. Buy eggs\n3. Go home",
+        "1. Buy milk\n\n2. Buy eggs",
+        "1. Install\n   Run the installer.\n\n2. Start\n   Click the icon.",
+        "一、迟到\n二、早退\n三、旷工",
+        "1.1 Scope ........ 3",
+        "The town grew quickly after the war and is now home to about\n1.2 Million People",
+    ],
+)
+def test_what_is_no_heading(text):
+    assert headings(f"Before.\n\n{text}\n\nAfter.") == []
+
+
+def test_a_table_of_contents_opens_no_sections():
+    found = blocks("目录\n第一章 总则\n第二章 考勤\n\n第一章 总则\n正文。\n第二章 考勤\n正文。")
+    assert [block.locator.span.start_line for block in found if block.kind == "heading"] == [5, 7]
+
+
+def test_lists_keep_numbers_and_depth():
+    found = blocks("Steps:\n1. Open\n   the box\n   - gently\n2. Close\nDone.")
+    assert [(block.kind, block.level, block.text) for block in found] == [
+        ("paragraph", None, "Steps:"),
+        ("list", 1, "1. Open\n   the box"),
+        ("list", 2, "gently"),
+        ("list", 1, "2. Close"),
+        ("paragraph", None, "Done."),
+    ]
+
+
+def test_an_indent_starts_a_chinese_paragraph():
+    assert [block.text for block in blocks("\u3000\u3000第一段。\n\u3000\u3000第二段。")] == ["第一段。", "第二段。"]
+
+
+def test_text_stays_text():
+    text = "*a* <b>c</b> ![x](asset://aaaaaaaaaaaaaaaaaaaaaaaa)"
+    assert rendered(docsluice.to_markdown(convert(text, "a.txt").document)).get_text().strip() == text
+
+
+LINES = [
+    "",
+    "  ",
+    "第一章 总则",
+    "一、目的",
+    "1. One",
+    "2. Two",
+    "1.1 Scope",
+    "- item",
+    "  more",
+    "正文。",
+    "=====",
+    "# Top",
+]
+
+
+@given(st.lists(st.sampled_from(LINES)), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_spans_hold_every_word_once_and_in_order(lines, line_end):
+    data = line_end.join([*lines, "end"]).encode()
+    found = blocks(data)
+    cited = [data[block.locator.span.start : block.locator.span.end].decode() for block in found]
+    assert [re.findall(r"\w+", text) for text in cited] == [re.findall(r"\w+", block.text) for block in found]
+    assert " ".join(cited).split() == data.decode().split()
