@@ -1,0 +1,179 @@
+"""A sheet's XML as a stream, with each cell turned into what it displays."""
+
+from collections import defaultdict
+from datetime import date, datetime, time
+from typing import Literal
+
+from docsluice.markup.runs import Run, Style
+from docsluice.readers.excel.formulas import Formulas
+from docsluice.readers.excel.references import LAST_COLUMN, Area, Position, column_number, parse_area
+from docsluice.readers.excel.sheet import DataRange, Sheet
+from docsluice.readers.excel.strings import RichText, S, read_string, unescaped
+from docsluice.readers.excel.styles import DEFAULT_STYLE, CellStyle
+from docsluice.readers.excel.workbook import Workbook
+from docsluice.readers.office.number_format import compile_format
+from docsluice.readers.office.package import Part
+from docsluice.readers.office.xml import Element, R, integer, is_true, local_name
+
+Trouble = Literal["damaged", "unknown_format", "concealed", "uncalculated"]
+
+_ROW, _CELL, _VALUE, _FORMULA, _INLINE = (f"{S}{name}" for name in ("row", "c", "v", "f", "is"))
+_OTHER_TAGS = tuple(f"{S}{name}" for name in ("col", "autoFilter", "mergeCell", "hyperlink", "headerFooter"))
+_STRUCK = Style(strike=True)
+_MAX_REMEMBERED = 100_000
+_EXACT_DIGITS = 15
+
+
+class SheetStream:
+    """Fills `sheet` with cells, and gathers what can be applied to them only at the end."""
+
+    def __init__(self, name: str, workbook: Workbook) -> None:
+        self.workbook = workbook
+        self.sheet = Sheet(name, workbook.budget)
+        self.formulas = Formulas(workbook.recalculates_on_opening)
+        self.troubles: defaultdict[Trouble, list[Position]] = defaultdict(list)
+        self.merges: list[Area] = []
+        self.filters: list[DataRange] = []
+        self.links: list[tuple[Area, str]] = []
+        self.rich_values: dict[Position, int] = {}
+        self.hidden_rows: list[int] = []
+        self.hidden_columns = bytearray(LAST_COLUMN + 1)
+        self._row_number = 0
+        self._numbers: dict[tuple[str, str], str] = {}
+
+    def read(self, part: Part) -> None:
+        """The sheet's stated dimension is never used: exporters get it wrong."""
+        for element in part.stream(_ROW, *_OTHER_TAGS):
+            if element.tag == _ROW:
+                self._read_row(element)
+            elif next(element.iterancestors(f"{S}customSheetView"), None) is None:
+                self._read_other(element, part)
+
+    def _read_row(self, element: Element) -> None:
+        number = self._row_number = _row_number(element) or self._row_number + 1
+        if is_true(element.get("hidden")) and not integer(element.get("outlineLevel")):
+            self.hidden_rows.append(number)
+        row = {}
+        column = 0
+        for cell in element.iterchildren(_CELL):
+            column = column_number(cell.get("r", "").rstrip("0123456789")) or column + 1
+            if len(cell) and (text := self._read_cell(cell, (number, column))):
+                row[column] = text
+        if row:
+            self.workbook.budget.fill(len(row))
+            self.sheet.rows.setdefault(number, {}).update(row)
+
+    def _read_cell(self, cell: Element, position: Position) -> str:
+        kind, style_id = cell.get("t"), cell.get("s", "0")
+        child = cell[0]
+        stored = child.text if child.tag == _VALUE and kind != "inlineStr" else self._stored(cell, kind, position)
+        if not stored:
+            return ""
+        style = self.workbook.styles.get(style_id, DEFAULT_STYLE)
+        if not isinstance(stored, str) or kind not in (None, "n"):
+            text = self._text(stored, kind, style, position)
+        elif (text := self._numbers.get((style_id, stored), "")) == "":
+            text = self._number(stored, style, position)
+            if len(self._numbers) < _MAX_REMEMBERED:  # dates and prices repeat, and formatting is slow
+                self._numbers[style_id, stored] = text
+        if kind == "e" and (rich_value := integer(cell.get("vm"))):
+            self.rich_values[position] = rich_value
+        if style.bold:
+            self.sheet.bold.add(position)
+        if style.struck and text:
+            self.sheet.runs.setdefault(position, [Run(text, _STRUCK)])
+        return text
+
+    def _stored(self, cell: Element, kind: str | None, position: Position) -> str | RichText | None:
+        """Return the value of a cell that has a formula or a string of its own."""
+        stored: str | RichText | None = None
+        formula = None
+        for child in cell:
+            tag = child.tag
+            if tag == _INLINE:
+                stored = read_string(child)
+                # Without its type it would be taken for a number, and lose its leading zeros.
+                stored = RichText(stored, []) if kind != "inlineStr" and isinstance(stored, str) else stored
+            elif tag == _VALUE and stored is None:
+                stored = child.text or ("" if kind == "str" else None)
+            elif tag == _FORMULA:
+                formula = child
+        if formula is not None:
+            self.formulas.add(position, formula, stored.text if isinstance(stored, RichText) else stored)
+        return stored
+
+    def _number(self, stored: str, style: CellStyle, position: Position) -> str:
+        try:
+            value = int(stored) if len(stored) > _EXACT_DIGITS and stored.isdigit() else float(stored)
+            text = style.format.number(value)
+        except (ValueError, OverflowError):
+            return stored.strip()
+        if not style.format.known:
+            self.troubles["unknown_format"].append(position)
+        elif value and not text:
+            self.troubles["concealed"].append(position)
+        return text
+
+    def _text(self, stored: str | RichText, kind: str | None, style: CellStyle, position: Position) -> str:
+        if isinstance(stored, str):
+            if kind == "s":
+                stored = self._shared_string(stored, position)
+            elif kind == "b":
+                return "FALSE" if stored.strip().lower() in ("0", "false") else "TRUE"
+            elif kind == "d":
+                return _iso_date(stored.strip(), style, self.workbook.date1904)
+            elif kind == "e":
+                return stored.strip()
+            elif kind != "inlineStr":
+                stored = unescaped(stored).strip()
+        text, runs = (stored, None) if isinstance(stored, str) else stored
+        if text and (around := style.format.text_parts):
+            if not (text := text.join(around).strip()):
+                self.troubles["concealed"].append(position)
+        elif runs:
+            self.sheet.runs[position] = runs
+        return text
+
+    def _shared_string(self, index: str, position: Position) -> str | RichText:
+        if 0 <= (number := integer(index, -1)) < len(self.workbook.strings):
+            return self.workbook.strings[number]
+        self.troubles["damaged"].append(position)
+        return ""
+
+    def _read_other(self, element: Element, part: Part) -> None:
+        area = parse_area(element.get("ref"))
+        match local_name(element):
+            case "mergeCell" if area and not area.is_cell:
+                self.merges.append(area)
+            case "autoFilter" if area:
+                self.filters.append(DataRange(area, is_filtered=len(element) > 0))
+            case "hyperlink" if area and (address := part.address(element.get(f"{R}id"))):
+                fragment = element.get("location")
+                self.links.append((area, f"{address}#{fragment}" if fragment else address))
+            case "headerFooter":
+                self.sheet.margins += [(local_name(margin), margin.text or "") for margin in element]
+            case "col" if is_true(element.get("hidden")) and not integer(element.get("outlineLevel")):
+                columns = slice(max(integer(element.get("min")), 1), max(integer(element.get("max")) + 1, 0))
+                self.hidden_columns[columns] = b"\1" * len(self.hidden_columns[columns])
+
+
+def _row_number(row: Element) -> int:
+    """Rows and cells need not say where they are. Return 0 if neither does."""
+    number = integer(row.get("r"))
+    if number <= 0 and len(row) and (first := parse_area(row[0].get("r"))):
+        return first.top
+    return max(number, 0)
+
+
+def _iso_date(stored: str, style: CellStyle, date1904: bool) -> str:
+    """Strict files write dates out, where others count days."""
+    day_zero = date(1904, 1, 1) if date1904 else date(1899, 12, 30)
+    try:
+        is_time = "-" not in stored[:5]
+        moment = datetime.combine(day_zero, time.fromisoformat(stored)) if is_time else datetime.fromisoformat(stored)
+    except ValueError:
+        return stored
+    days = (moment.replace(tzinfo=None) - datetime.combine(day_zero, time())).total_seconds() / 86_400
+    if days < 0 or style.format.number is compile_format("General").number:
+        return stored
+    return style.format.number(days - (not date1904 and 2 <= days < 61))  # before Excel's 29 February 1900

@@ -1,0 +1,103 @@
+"""Cutting tables that stand side by side.
+
+A blank column may part two tables or only space one out. The columns to its right go on with the table if they are on
+the same rows and bring no labels of their own.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from itertools import islice
+
+from docsluice.readers.excel.clues import column_kinds, is_series
+from docsluice.readers.excel.sheet import Rows, Sheet
+
+_MAX_SPACER_COLUMNS = 2
+_SAMPLE_ROWS = 12
+
+
+@dataclass
+class _Strip:
+    """Columns with no blank column between them."""
+
+    left: int
+    right: int
+    is_defined_table: bool = False
+    rows: Rows = field(default_factory=dict)
+
+    @property
+    def body(self) -> list[dict[int, str]]:
+        return list(islice(self.rows.values(), len(self.rows) > 1, _SAMPLE_ROWS))
+
+
+def cut_columns(sheet: Sheet, rows: Rows) -> list[Rows]:
+    strips = _strips(sheet, rows)
+    if len(strips) == 1:
+        return [rows]
+    lefts = [strip.left for strip in strips]
+    for number, row in rows.items():
+        for column, text in row.items():
+            strips[bisect_right(lefts, column) - 1].rows.setdefault(number, {})[column] = text
+    first, *others = (strip for strip in strips if strip.rows)
+    groups = [[first]]
+    for strip in others:
+        gap = sheet.gap_across(groups[-1][-1].right, strip.left)
+        if gap <= _MAX_SPACER_COLUMNS and _goes_on(groups[-1], strip):
+            groups[-1].append(strip)
+        else:
+            groups.append([strip])
+    return [rows] if len(groups) == 1 else [_joined(group) for group in groups]
+
+
+def _strips(sheet: Sheet, rows: Rows) -> list[_Strip]:
+    columns = set[int]().union(*rows.values())
+    spans = {(column, column) for column in columns}
+    if sheet.merges:
+        merges = (sheet.merges.get((number, column)) for number, row in rows.items() for column in row)
+        spans.update((merge.left, merge.right) for merge in merges if merge)
+    sheet.budget.spread(sum(len(sheet.ranges.get(number, ())) for number in rows))
+    ranges = {found for number in rows for found in sheet.ranges.get(number, ()) if found.area.left in columns}
+    spans.update((found.area.left, found.area.right) for found in ranges)
+    table_lefts = {found.area.left for found in ranges if found.is_table}
+
+    strips: list[_Strip] = []
+    for left, right in sorted(spans):
+        last = strips[-1] if strips else None
+        tables_touch = last and last.is_defined_table and left in table_lefts and left > last.right
+        if last and not tables_touch and not sheet.gap_across(last.right, left):
+            last.right = max(last.right, right)
+            last.is_defined_table |= left in table_lefts
+        else:
+            strips.append(_Strip(left, right, left in table_lefts))
+    return strips
+
+
+def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
+    labels = group[0]
+    if labels.is_defined_table or strip.is_defined_table:
+        return False
+    shared = sum(number in labels.rows for number in strip.rows)
+    if not shared or len(strip.rows) - shared > max(2, shared // 2):
+        return False
+    if _is_only_figures(strip) and set(column_kinds(labels.body).values()) - {"figure"}:
+        return True
+    if labels.left == labels.right and len(group) == 1:
+        return len(labels.rows) > 1 and 3 * shared >= 2 * len(labels.rows)
+    # One more column, such as remarks, if its header is in line with the others.
+    return strip.left == strip.right and len(strip.rows) > 1 and next(iter(strip.rows)) == next(iter(group[-1].rows))
+
+
+def _is_only_figures(strip: _Strip) -> bool:
+    """Years and serial numbers down the first column are labels."""
+    body = strip.body
+    kinds = column_kinds(body)
+    leading = [kinds[column] for column in sorted(kinds)[:2]]
+    is_key = len(kinds) > 1 and is_series([row[strip.left] for row in body if strip.left in row])
+    return set(leading) <= {"figure"} and not is_key
+
+
+def _joined(strips: list[_Strip]) -> Rows:
+    rows: Rows = {}
+    for strip in strips:
+        for number, row in strip.rows.items():
+            rows.setdefault(number, {}).update(row)
+    return dict(sorted(rows.items()))

@@ -1,0 +1,89 @@
+"""What floats above the cells: pictures, charts, text boxes, form controls and embedded objects."""
+
+from collections.abc import Callable, Iterator
+
+from docsluice.markup.inline import escape
+from docsluice.markup.runs import MARKDOWN, Run
+from docsluice.model import Block
+from docsluice.readers.excel.references import Area, Position
+from docsluice.readers.excel.sheet import Sheet
+from docsluice.readers.office.package import Part
+from docsluice.readers.office.place import Place
+from docsluice.readers.office.shapes import shape_blocks, shape_properties
+from docsluice.readers.office.xml import Element, integer, local_name
+from docsluice.reading import Reading
+
+_EMBEDDED = {"oleObject": "An embedded object", "package": "An embedded file", "control": "An ActiveX control"}
+
+
+def drawing_blocks(
+    sheet: Sheet, part: Part, reading: Reading, cells: Callable[[str], list[str]]
+) -> Iterator[tuple[Position, list[Block]]]:
+    """Yield each shape's blocks with its top left cell. A picture that sits in a table's cell goes into the cell."""
+    if drawing := part.first("drawing"):
+        first_rows = {column: number for number, row in reversed(sheet.rows.items()) for column in row}
+        for anchor in drawing.xml():
+            area = _anchored_area(anchor)
+            if area and _is_hidden(sheet, anchor, area):
+                reading.warn("hidden_skipped", "A shape in hidden cells was left out.", sheet.locate(area))
+                continue
+            place = Place(drawing, reading, sheet.locate(area), cells)
+            blocks = [block for shape in anchor if not _is_control(shape) for block in shape_blocks(place, shape)]
+            if area and _sits_in_table(sheet, area, blocks, first_rows):
+                runs = sheet.runs.get(area.corner) or [Run(sheet.text(*area.corner))]
+                sheet.put(*area.corner, sheet.text(*area.corner), [*runs, Run(blocks[0].text, MARKDOWN)])
+            else:
+                yield (area.corner if area else (0, 0)), blocks
+
+
+def control_blocks(sheet: Sheet, part: Part, reading: Reading) -> Iterator[tuple[Position, list[Block]]]:
+    """Yield the labels of form controls, with a box for those that can be ticked, and warn of embedded objects."""
+    place = Place(part, reading, sheet.locate())
+    for found in part.relationships.values():
+        if found.kind in _EMBEDDED:
+            place.skip(_EMBEDDED[found.kind])
+    for drawing in part.all("vmlDrawing") if part.all("ctrlProp") else ():
+        for shape in drawing.xml().iterfind("{*}shape"):
+            for data in shape.iterfind("{*}ClientData"):
+                yield from _control(sheet, shape, data)
+
+
+def _control(sheet: Sheet, shape: Element, data: Element) -> Iterator[tuple[Position, list[Block]]]:
+    kind = data.get("ObjectType", "")
+    label = " ".join("".join(text for box in shape.iterchildren("{*}textbox") for text in box.itertext()).split())
+    if kind in ("Checkbox", "Radio"):
+        label = (("☒ " if integer(data.findtext("{*}Checked")) == 1 else "☐ ") + label).strip()
+    # The anchor lists a column, an offset, a row and an offset for each of two corners.
+    column, _, row, *_ = (integer(number) for number in f"{data.findtext('{*}Anchor', '')},,".split(","))
+    cell = Area.at(max(row, 0) + 1, max(column, 0) + 1)
+    if label and kind != "Note" and "visibility:hidden" not in shape.get("style", ""):
+        yield cell.corner, [Block(kind="paragraph", text=escape(label), locator=sheet.locate(cell))]
+
+
+def _is_control(shape: Element) -> bool:
+    """Each control also has a hidden stand-in among the shapes."""
+    properties = shape_properties(shape)
+    return properties is not None and next(properties.iter("{*}compatExt"), None) is not None
+
+
+def _anchored_area(anchor: Element) -> Area | None:
+    corners = [
+        (max(integer(corner.findtext("{*}row")), 0) + 1, max(integer(corner.findtext("{*}col")), 0) + 1)
+        for corner in anchor.iterchildren("{*}from", "{*}to")
+    ]
+    return Area(*corners[0], *map(max, corners[0], corners[-1])) if corners else None
+
+
+def _is_hidden(sheet: Sheet, anchor: Element, area: Area) -> bool:
+    """Only a shape that is sized with its cells shrinks away with them."""
+    shows = sheet.gap_down(area.top - 1, area.bottom + 1) and sheet.gap_across(area.left - 1, area.right + 1)
+    return not shows and local_name(anchor) == "twoCellAnchor"
+
+
+def _sits_in_table(sheet: Sheet, area: Area, blocks: list[Block], first_rows: dict[int, int]) -> bool:
+    """Like a product's photo: one picture, about a cell in size, under a header and beside other cells."""
+    is_small = area.bottom - area.top <= 1 and area.right - area.left <= 1
+    row = sheet.rows.get(area.top, {})
+    is_inside = first_rows.get(area.left, area.top) < area.top and (area.left - 1 in row or area.left + 1 in row)
+    is_free = not sheet.is_hidden(*area.corner) and area.corner not in sheet.merges
+    return [block.kind for block in blocks] == ["figure"] and is_small and is_inside and is_free

@@ -1,0 +1,61 @@
+"""How many rows head a table."""
+
+from itertools import islice
+
+from docsluice.readers.excel.clues import column_kinds, could_be_header, is_bold, kind_of
+from docsluice.readers.excel.sheet import Row, Rows, Sheet
+
+_MAX_HEADER_ROWS = 5
+_SAMPLE_ROWS = 15
+
+
+def count_header_rows(sheet: Sheet, table: Rows) -> int:
+    rows = list(islice(table.items(), _SAMPLE_ROWS))
+    top, first = rows[0]
+    for found in sheet.ranges.get(top, ()):
+        if found.is_table and found.area.top == top and found.area.left in first:
+            return int(found.has_header)
+    if _is_data(sheet, rows):
+        return 0
+    count = 1
+    while count < min(_MAX_HEADER_ROWS, len(rows) - 1) and _continues_header(sheet, rows, count):
+        count += 1
+    return count
+
+
+def _is_data(sheet: Sheet, rows: list[tuple[int, Row]]) -> bool:
+    """Whether the first row has figures, and no label over a column of them."""
+    (top, first), *body = rows
+    if could_be_header(first) or (body and is_bold(sheet, top, first) and not is_bold(sheet, *body[0])):
+        return False
+    kinds = column_kinds(row for _, row in body)
+    return not any(
+        kinds.get(column) == "figure" and kind_of(text) in ("word", "date") for column, text in first.items()
+    )
+
+
+def _continues_header(sheet: Sheet, rows: list[tuple[int, Row]], index: int) -> bool:
+    (above_number, above), (number, row) = rows[index - 1 : index + 1]
+    own = {column: text for column, text in row.items() if sheet.area_at(number, column).top == number}
+    if not could_be_header(own):
+        return False
+    if any(sheet.area_at(number, column).top == rows[0][0] for column in row):
+        return len(own) > 0 and (_divides_a_merge(sheet, above_number, above, own) or _labels_figures(rows, index))
+    if _divides_a_merge(sheet, above_number, above, own):
+        return True
+    left = min(min(cells) for _, cells in rows)
+    is_partial = left not in row or len(above) < len(row)
+    return _labels_figures(rows, index) and (is_partial or is_bold(sheet, number, row))
+
+
+def _divides_a_merge(sheet: Sheet, above_number: int, above: Row, own: Row) -> bool:
+    """Whether the row has labels such as "Plan" and "Actual" under one merged "2024"."""
+    return any(
+        sum(column in own for column in range(area.left, area.right + 1)) > 1
+        for area in (sheet.area_at(above_number, column) for column in above)
+    )
+
+
+def _labels_figures(rows: list[tuple[int, Row]], index: int) -> bool:
+    kinds = column_kinds(row for _, row in rows[index + 1 :])
+    return any(kinds.get(column) == "figure" and kind_of(text) != "blank" for column, text in rows[index][1].items())

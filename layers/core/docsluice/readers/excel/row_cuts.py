@@ -1,0 +1,183 @@
+"""Cutting cells from the top down, into tables and the lines of text between them.
+
+A blank row may end a table or only space it out. The rows below it go on with the table if they fit its columns and
+bring no header of their own.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from docsluice.readers.excel.clues import (
+    column_kinds,
+    could_be_header,
+    has_figures,
+    is_bold,
+    is_footnote,
+    is_prose,
+    is_remark,
+    kind_of,
+)
+from docsluice.readers.excel.headers import count_header_rows
+from docsluice.readers.excel.sheet import DataRange, Row, Rows, Sheet
+
+_MAX_SPACER_ROWS = 3
+_MAX_REMARK_CELLS = 8
+_SAMPLE_ROWS = 6
+
+
+class Region(NamedTuple):
+    rows: Rows
+    is_table: bool
+
+
+class _Band(NamedTuple):
+    """Rows with no blank row between them, that are all lines of text or all not."""
+
+    rows: Rows
+    is_lines: bool
+    gap: int
+    """Blank rows above it."""
+
+
+def cut_rows(sheet: Sheet, rows: Rows) -> Iterator[Region]:
+    table: Rows = {}
+    lines: list[_Band] = []
+    for band in _bands(sheet, rows):
+        if band.is_lines:
+            lines.append(band)
+            continue
+        if table and _goes_on(sheet, table, lines, band):
+            for part in (*lines, band):
+                table.update(part.rows)
+        else:
+            yield from _closed(sheet, table, lines, title_follows=not band.gap)
+            table = band.rows
+        lines = []
+    yield from _closed(sheet, table, lines, title_follows=False)
+
+
+def _bands(sheet: Sheet, rows: Rows) -> Iterator[_Band]:
+    lines = _line_numbers(sheet, rows)
+    band, bottom = None, 0
+    for number, row in rows.items():
+        gap = sheet.gap_down(bottom, number)
+        if not band or gap or band.is_lines != (number in lines) or _starts_defined_table(sheet, number, row):
+            if band:
+                yield band
+            band = _Band({}, number in lines, gap)
+        band.rows[number] = row
+        bottom = max(bottom, number)
+        if sheet.merges:
+            bottom = max(bottom, *(sheet.area_at(number, column).bottom for column in row))
+    if band:
+        yield band
+
+
+def _line_numbers(sheet: Sheet, rows: Rows) -> set[int]:
+    """Find the titles, unit lines, section labels and footnotes. Going upwards, each is seen beside the row below."""
+    lines = set()
+    below_number, below = 0, Row()
+    for number, row in reversed(rows.items()):
+        if below and sheet.gap_down(number, below_number):
+            below = {}
+        if _is_line(sheet, number, row, below):
+            lines.add(number)
+            below_number = number
+        else:
+            below_number, below = number, row
+    return lines
+
+
+def _is_line(sheet: Sheet, number: int, row: Row, below: Row) -> bool:
+    if len(row) > _MAX_REMARK_CELLS or _ranges_at(sheet, number, row):
+        return False
+    if is_remark(row):
+        return True
+    area = sheet.area_at(number, min(row))
+    if len(row) == 1:
+        heads_columns = below and min(below) < area.left < area.right and area.left in below
+        return not heads_columns
+    # A few words above a full header, such as a title with a date at the far right.
+    is_short = 2 * len(row) < len(below) and area.left == min(below) and area.bottom == area.top
+    has_group = any(sheet.area_at(number, column).right > column for column in row if column != area.left)
+    return is_short and not has_group and not has_figures(row) and not has_figures(below)
+
+
+def _ranges_at(sheet: Sheet, number: int, row: Row) -> list[DataRange]:
+    ranges = sheet.ranges.get(number)
+    if not ranges:
+        return []
+    sheet.budget.spread(len(ranges) - 1)
+    left, right = min(row), max(row)
+    return [found for found in ranges if found.area.left <= right and left <= found.area.right]
+
+
+def _starts_defined_table(sheet: Sheet, number: int, row: Row) -> bool:
+    starting = [found.area for found in _ranges_at(sheet, number, row) if found.is_table and found.area.top == number]
+    return bool(starting) and sum(area.right - area.left + 1 for area in starting) >= len(row)
+
+
+def _goes_on(sheet: Sheet, table: Rows, lines: list[_Band], band: _Band) -> bool:
+    first, last = next(iter(band.rows.items())), next(reversed(table.items()))
+    if set(_ranges_at(sheet, *last)) & {found for found in _ranges_at(sheet, *first) if found.is_table or not lines}:
+        return True
+    gap = max(part.gap for part in (*lines, band))
+    if gap > _MAX_SPACER_ROWS or _starts_defined_table(sheet, *first):
+        return False
+    if not gap and not is_bold(sheet, *first) and first[1] != next(iter(table.values())):
+        return True
+    # Each list of labels and figures has its own title, where the sections of a statement share a header.
+    if lines and gap and not count_header_rows(sheet, table):
+        return False
+    return _fits(table, band.rows) and not _has_own_header(sheet, table, band.rows)
+
+
+def _fits(table: Rows, band: Rows) -> bool:
+    above = set[int]().union(*islice(table.values(), _SAMPLE_ROWS), *islice(reversed(table.values()), _SAMPLE_ROWS))
+    below = set[int]().union(*islice(band.values(), _SAMPLE_ROWS))
+    shared = len(above & below)
+    return 2 * shared > len(below) and (2 * shared > len(above) or len(band) == 1 or max(above) == max(below))
+
+
+def _has_own_header(sheet: Sheet, table: Rows, band: Rows) -> bool:
+    (number, row), *body = islice(band.items(), _SAMPLE_ROWS)
+    head, last = next(iter(table.items())), next(reversed(table.items()))
+    if row == head[1]:
+        return True
+    bold = is_bold(sheet, number, row)
+    if has_figures(row) and not (bold and could_be_header(row)):
+        return False
+    above_rows = list(islice(reversed(table.values()), min(_SAMPLE_ROWS, len(table) - 1)))
+    above, below = column_kinds(above_rows), column_kinds(cells for _, cells in body)
+    if not bold and is_bold(sheet, *head) and row.keys() <= head[1].keys() and (not body or below == above):
+        return False
+    kinds = {column: kind for column, text in row.items() if (kind := kind_of(text)) != "blank"}
+    if any(
+        seen.get(column) == "figure" or (seen.get(column), kind) == ("date", "word")
+        for column, kind in kinds.items()
+        for seen in (above, below)
+    ):
+        return True
+    if not body or len(table) == 1 or "figure" in below.values() or "date" in kinds.values():
+        return False
+    # Words above and words below: a header stands out, and repeats nothing from the column above it.
+    repeats = any(cells.get(column) == text for column, text in row.items() for cells in above_rows)
+    return not is_bold(sheet, *last) if bold else not repeats and not is_bold(sheet, *head)
+
+
+def _closed(sheet: Sheet, table: Rows, lines: list[_Band], title_follows: bool) -> Iterator[Region]:
+    """Lines that touch the table's foot are rows with one cell, up to the first that reads like a note."""
+    if table and lines and not lines[0].gap:
+        foot = lines[0].rows
+        for number, row in list(foot.items())[: -1 if title_follows and len(lines) == 1 else None]:
+            is_wide = sheet.area_at(number, min(row)).right > min(row)
+            is_note = is_footnote(row) or (is_remark(row) and not has_figures(row))
+            if is_note or (
+                len(row) == 1 and min(row) == min(next(iter(table.values()))) and (is_wide or is_prose(row))
+            ):
+                break
+            table[number] = foot.pop(number)
+    if table:
+        yield Region(table, is_table=True)
+    yield from (Region(band.rows, is_table=False) for band in lines if band.rows)

@@ -1,0 +1,65 @@
+"""Text as a workbook stores it: shared between cells, inside a cell, or in a note."""
+
+import re
+from typing import NamedTuple
+
+from docsluice.markup.runs import PLAIN, Run, Style
+from docsluice.readers.office.package import Part
+from docsluice.readers.office.xml import Element
+
+S = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+
+_TEXT = f"{S}t"
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_LINE_END = re.compile(r"\r+\n?")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_SCRIPTS = {"superscript": Style(script="sup"), "subscript": Style(script="sub")}
+
+
+class RichText(NamedTuple):
+    text: str
+    runs: list[Run]
+
+
+def read_shared_strings(part: Part | None) -> list[str | RichText]:
+    return [read_string(item) for item in part.stream(f"{S}si")] if part else []
+
+
+def read_string(item: Element) -> str | RichText:
+    """Only styles that change the meaning make text rich. Phonetic guides are left out."""
+    if len(item) == 1 and (only := item[0]).tag == _TEXT:
+        return unescaped(only.text or "").strip()
+    runs = [
+        Run(unescaped(child.text or ""))
+        if child.tag == _TEXT
+        else Run(unescaped(child.findtext(_TEXT, "")), _style(child.find(f"{S}rPr")))
+        for child in item.iterchildren(_TEXT, f"{S}r")
+    ]
+    text = "".join(f"^{run.text}" if run.style.script == "sup" and run.text.strip() else run.text for run in runs)
+    return RichText(text.strip(), runs) if text.strip() and any(run.style != PLAIN for run in runs) else text.strip()
+
+
+def unescaped(text: str) -> str:
+    """Excel writes a character that XML cannot hold as `_x000D_`, and a typed `_x` as `_x005F_x`."""
+    if "_x" in text:
+        text = _ESCAPES.sub(_characters, text)
+    elif "\r" not in text:
+        return text
+    return _CONTROLS.sub(" ", _LINE_END.sub("\n", text))
+
+
+def is_set(font: Element, name: str) -> bool:
+    flag = font.find(f"{S}{name}")
+    return flag is not None and flag.get("val") not in ("0", "false")
+
+
+def _characters(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(escapes[0].replace("_x", "").replace("_", "")).decode("utf-16-be", "replace")
+
+
+def _style(font: Element | None) -> Style:
+    if font is None:
+        return PLAIN
+    alignment = font.find(f"{S}vertAlign")
+    style = PLAIN if alignment is None else _SCRIPTS.get(alignment.get("val", ""), PLAIN)
+    return style._replace(strike=True) if is_set(font, "strike") else style

@@ -1,0 +1,83 @@
+"""The little that we need of a cell's style: its number format, and whether it is bold or struck out."""
+
+from typing import NamedTuple
+
+from docsluice.readers.excel.strings import S, is_set, unescaped
+from docsluice.readers.office.number_format import NumberFormat, compile_format
+from docsluice.readers.office.xml import Element, attribute, integer
+
+# Formats that a file names by number alone.
+_BUILT_IN = {
+    1: "0",
+    2: "0.00",
+    3: "#,##0",
+    4: "#,##0.00",
+    **dict.fromkeys((5, 6), "$#,##0;($#,##0)"),
+    **dict.fromkeys((7, 8), "$#,##0.00;($#,##0.00)"),
+    9: "0%",
+    10: "0.00%",
+    11: "0.00E+00",
+    12: "# ?/?",
+    13: "# ??/??",
+    # Excel shows 14 and 22 in the order of the viewer's country. This order is misread in none.
+    14: "yyyy-mm-dd",
+    15: "d-mmm-yy",
+    16: "d-mmm",
+    17: "mmm-yy",
+    18: "h:mm AM/PM",
+    19: "h:mm:ss AM/PM",
+    20: "h:mm",
+    21: "h:mm:ss",
+    22: "yyyy-mm-dd h:mm",
+    **dict.fromkeys((37, 38), "#,##0;(#,##0)"),
+    **dict.fromkeys((39, 40), "#,##0.00;(#,##0.00)"),
+    41: '#,##0;(#,##0);"-"',
+    42: '$#,##0;$(#,##0);$"-"',
+    43: '#,##0.00;(#,##0.00);"-"',
+    44: '$#,##0.00;$(#,##0.00);$"-"',
+    45: "mm:ss",
+    46: "[h]:mm:ss",
+    47: "mm:ss.0",
+    48: "##0.0E+0",
+    # East Asian, as in mainland China
+    **dict.fromkeys((27, 36, 50, 52, 57), "yyyy年m月"),
+    **dict.fromkeys((28, 29, 51, 53, 54, 58), "m月d日"),
+    30: "yyyy-mm-dd",
+    31: "yyyy年m月d日",
+    32: "h时mm分",
+    33: "h时mm分ss秒",
+    **dict.fromkeys((34, 55), "上午/下午h时mm分"),
+    **dict.fromkeys((35, 56), "上午/下午h时mm分ss秒"),
+}
+_FULL_DATES = dict.fromkeys((27, 28, 29, 36, 50, 51, 54, 57, 58), "yyyy年m月d日")
+_ISO_DATES = dict.fromkeys((*_FULL_DATES, 31, 34, 35, 52, 53, 55, 56), "yyyy-mm-dd")
+# The same numbers mean other things in other countries. The character set of the default font tells which.
+_BY_CHARSET = {
+    "128": {**_FULL_DATES, **dict.fromkeys((34, 52, 55), "yyyy年m月"), **dict.fromkeys((35, 53, 56), "m月d日")},
+    "129": {**_ISO_DATES, 32: "h:mm", 33: "h:mm:ss"},
+    "136": {**_FULL_DATES, 52: "上午/下午h時mm分", 53: "上午/下午h時mm分ss秒"},
+}
+
+
+class CellStyle(NamedTuple):
+    format: NumberFormat
+    bold: bool = False
+    struck: bool = False
+
+
+DEFAULT_STYLE = CellStyle(compile_format("General"))
+
+
+def read_styles(root: Element, date1904: bool) -> dict[str, CellStyle]:
+    """Return the styles by a cell's `s` attribute."""
+    codes = _BUILT_IN | _BY_CHARSET.get(attribute(root, f"{S}fonts/{S}font[1]/{S}charset") or "", {})
+    for entry in root.iterfind(f"{S}numFmts/{S}numFmt"):
+        codes[integer(entry.get("numFmtId"), -1)] = unescaped(entry.get("formatCode", ""))
+    fonts = dict(enumerate((is_set(font, "b"), is_set(font, "strike")) for font in root.iterfind(f"{S}fonts/{S}font")))
+    return {
+        str(index): CellStyle(
+            compile_format(codes.get(integer(style.get("numFmtId")), "General"), date1904),
+            *fonts.get(integer(style.get("fontId")), (False, False)),
+        )
+        for index, style in enumerate(root.iterfind(f"{S}cellXfs/{S}xf"))
+    }
