@@ -1,24 +1,19 @@
 """Small Word files, from the XML that matters to a test."""
 
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from PIL import Image
 
 import docsluice
+from tests.readers.office import packages
+from tests.readers.office.packages import relationships, zipped
 from tests.support import convert
 
-RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-NAMESPACES = " ".join(
-    f'xmlns:{prefix}="{address}"'
+NAMESPACES = packages.NAMESPACES + "".join(
+    f' xmlns:{prefix}="{address}"'
     for prefix, address in {
-        "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
-        "r": RELATIONSHIPS,
-        "m": "http://schemas.openxmlformats.org/officeDocument/2006/math",
-        "a": "http://schemas.openxmlformats.org/drawingml/2006/main",
         "pic": "http://schemas.openxmlformats.org/drawingml/2006/picture",
         "wp": "http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing",
-        "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
         "w14": "http://schemas.microsoft.com/office/word/2010/wordml",
         "wps": "http://schemas.microsoft.com/office/word/2010/wordprocessingShape",
         "wpg": "http://schemas.microsoft.com/office/word/2010/wordprocessingGroup",
@@ -33,33 +28,20 @@ def docx(*body, files=None, links=None, **parts):
     """Each of `parts`, `files` and `links` is related to the document with its own name as the id."""
     roots = {name: {"header": "hdr", "footer": "ftr"}.get(name[:6], name) for name in parts}
     entries = {f"{name}.xml": f"<w:{roots[name]} {NAMESPACES}>{xml}</w:{roots[name]}>" for name, xml in parts.items()}
-    related = [
-        *(_relationship(name, name.rstrip("123"), f"{name}.xml") for name in parts),
-        *(_relationship(name, "image", name) for name in files or {}),
-        *(_relationship(name, "hyperlink", address, "External") for name, address in (links or {}).items()),
-    ]
+    related = {
+        **{name: (name.rstrip("123"), f"{name}.xml") for name in parts},
+        **{name: ("image", name) for name in files or {}},
+        **{name: ("hyperlink", address) for name, address in (links or {}).items()},
+    }
     document = f"<w:document {NAMESPACES}><w:body>{''.join(body)}</w:body></w:document>"
     return zipped(
         {
-            "_rels/.rels": _listing([_relationship("main", "officeDocument", "word/document.xml")]),
+            "_rels/.rels": relationships({"main": ("officeDocument", "word/document.xml")}),
             "word/document.xml": document,
-            "word/_rels/document.xml.rels": _listing(related),
+            "word/_rels/document.xml.rels": relationships(related),
             **{f"word/{name}": data for name, data in (entries | (files or {})).items()},
         }
     )
-
-
-def zipped(entries, method=ZIP_DEFLATED):
-    saved = BytesIO()
-    with ZipFile(saved, "w", method) as archive:
-        for name, data in entries.items():
-            archive.writestr(name, data)
-    return saved.getvalue()
-
-
-def unzipped(data):
-    with ZipFile(BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def read(*body, **parts):
@@ -158,12 +140,3 @@ def png():
     saved = BytesIO()
     Image.new("RGB", (4, 4), "red").save(saved, "PNG")
     return saved.getvalue()
-
-
-def _relationship(name, kind, target, mode="Internal"):
-    return f'<Relationship Id="{name}" Type="{RELATIONSHIPS}/{kind}" Target="{target}" TargetMode="{mode}"/>'
-
-
-def _listing(relationships):
-    namespace = "http://schemas.openxmlformats.org/package/2006/relationships"
-    return f'<Relationships xmlns="{namespace}">{"".join(relationships)}</Relationships>'

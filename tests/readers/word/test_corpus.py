@@ -3,7 +3,7 @@ import pytest
 import docsluice
 from tests.benchmarks.inputs.word import word_file
 from tests.benchmarks.score.office_recall import score
-from tests.readers.word.build import unzipped
+from tests.readers.office.packages import parts_of
 from tests.support import convert, corpus_files
 
 
@@ -14,7 +14,7 @@ def test_a_public_file_keeps_its_words_and_ends_on_the_page_that_word_counted(pa
     (tmp_path / f"{path.name}.md").write_text(docsluice.to_markdown(document), "utf-8")
     assert score(path.parent.parent, tmp_path)[path.name] >= 0.95
     if pages := [page for block in document.blocks for page in _pages(block) if page]:
-        assert f"<Pages>{max(pages)}<".encode() in unzipped(path.read_bytes())["docProps/app.xml"]
+        assert f"<Pages>{max(pages)}<".encode() in parts_of(path.read_bytes())["docProps/app.xml"]
 
 
 def _pages(block):

@@ -6,7 +6,8 @@ import pytest
 
 import docsluice
 from docsluice import ParseError
-from tests.readers.word.build import docx, field, p, prop, run, style, unzipped, warning_codes, zipped
+from tests.readers.office.packages import parts_of, zipped
+from tests.readers.word.build import docx, field, field_code, field_mark, p, prop, run, style, warning_codes
 from tests.support import CASES, convert
 
 LONG = [p(f"Clause {number} of the agreement") for number in range(2000)]
@@ -19,13 +20,13 @@ def refusal(data, **settings):
 
 
 def with_part(data, name, change):
-    entries = unzipped(data)
+    entries = parts_of(data)
     return zipped(entries | {name: change(entries[name])})
 
 
 @pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_STORED])
 def test_a_file_cut_short_gives_the_text_before_the_cut(method):
-    data = zipped(unzipped(docx(*LONG)), method)
+    data = zipped(parts_of(docx(*LONG)), method)
     result = convert(data[: len(data) // 2], "a.docx")
     blocks = result.document.blocks
     assert len(blocks) > 500
@@ -67,8 +68,8 @@ def test_a_damaged_side_part_costs_a_warning_not_the_structure(part):
 
 
 def test_one_long_address_cannot_be_multiplied():
-    links = [p(f'<w:hyperlink r:id="site">{run("x")}</w:hyperlink>')] * 2000
-    assert refusal(docx(*links, links={"site": "https://example.com/" + "a" * 100_000})) == "too_large"
+    link = field_mark("begin"), field_code("HYPERLINK https://example.com/" + "a" * 100_000), field_mark("separate")
+    assert refusal(docx(p(*link), p("x") * 2000)) == "too_large"
 
 
 def test_documents_within_documents_end_at_a_limit():
@@ -79,7 +80,7 @@ def test_documents_within_documents_end_at_a_limit():
 
 
 def mutated(data, chance):
-    entries = unzipped(data)
+    entries = parts_of(data)
     name = chance.choice([name for name in entries if re.search("document|numbering|notes|rels", name)])
     xml, place = entries[name], chance.randrange(len(data))
     match chance.randrange(7):
@@ -90,7 +91,7 @@ def mutated(data, chance):
         case 2:
             del entries[name]
         case 3:
-            entries[name] = xml[: chance.randrange(len(xml))]
+            entries[name] = xml[: chance.randrange(len(xml) + 1)]
         case 4:
             odd = [b'""', b'"-1"', b'"0"', b'"99999999999"', b'"x"', b'"1.5"']
             entries[name] = re.sub(rb'"\w*"', lambda old: chance.choice(odd + [old[0]] * 9), xml)

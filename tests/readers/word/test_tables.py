@@ -1,5 +1,7 @@
+import pytest
+
 from docsluice.model import Merge
-from tests.readers.word.build import cell, control, markdown, p, prop, read, row, run, table
+from tests.readers.word.build import cell, control, markdown, p, prop, read, row, run, table, warning_codes
 
 STARTS, CONTINUES = prop("vMerge", "restart"), prop("vMerge")
 
@@ -31,11 +33,14 @@ def test_the_older_way_to_merge_across():
     assert found.merges == (Merge(row=0, column=0, columns=2),)
 
 
-def test_text_under_a_merge_is_kept_unless_it_is_a_copy():
-    found = read_table(
-        *(row(cell(text, merge), "x") for text, merge in [("A", STARTS), ("A", CONTINUES), ("B", CONTINUES)])
-    )
-    assert [cells[0] for cells in found.rows] == ["A\nB", "", ""]
+@pytest.mark.parametrize(("covered", "codes"), [("Hull", []), ("Leeds", ["hidden_skipped"])])
+def test_text_that_a_merge_covers_is_not_shown(covered, codes):
+    document = read(table(row(cell("Hull", STARTS), "1"), row(cell(covered, CONTINUES), "2")))
+    assert (document.blocks[0].table.rows, warning_codes(document)) == ((("Hull", "1"), ("", "2")), codes)
+
+
+def test_a_cell_cannot_continue_one_that_is_not_merged():
+    assert read_table(row("a", "1"), row(cell("b", CONTINUES), "2")).rows == (("a", "1"), ("b", "2"))
 
 
 def test_a_late_row_keeps_its_columns():

@@ -10,7 +10,7 @@ from docsluice.readers.word.embedded import embedded_blocks
 from docsluice.readers.word.inline import Line, read_inline
 from docsluice.readers.word.numbering import Item, Nesting
 from docsluice.readers.word.paragraphs import paragraph_blocks
-from docsluice.readers.word.properties import REMOVED, Properties, first_child, properties_of, switch, unwrapped
+from docsluice.readers.word.properties import REMOVED, Properties, own_properties, properties_of, switch, unwrapped
 from docsluice.readers.word.story import Story
 from docsluice.readers.word.styles import Format, Look
 from docsluice.readers.word.tables import is_layout, table_blocks, table_rows
@@ -18,7 +18,7 @@ from docsluice.readers.word.tables import is_layout, table_blocks, table_rows
 Setting = Literal["page", "cell", "header cell"]
 """Where blocks will stand. Those in a cell, or a note, are flattened into lines of text."""
 
-_PARAGRAPH, _PARAGRAPH_PROPERTIES = f"{W}p", f"{W}pPr"
+_PARAGRAPH = f"{W}p"
 
 
 def read_blocks(story: Story, container: Element, setting: Setting = "page") -> Iterator[Block]:
@@ -40,7 +40,7 @@ def _joined_paragraphs(container: Element) -> Iterator[tuple[list[Element], Prop
         tag = child.tag
         if tag == _PARAGRAPH:
             waiting.append(child)
-            properties = properties_of(first_child(child, _PARAGRAPH_PROPERTIES))
+            properties = own_properties(child, "pPr")
             if not (properties and _runs_on(properties)):
                 yield waiting, properties
                 waiting = []

@@ -7,9 +7,9 @@ from string import ascii_letters
 
 from docsluice.markup.runs import MARKDOWN, Run
 from docsluice.readers.office.numerals import numeral
+from docsluice.readers.office.symbols import symbol
 from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import VAL, number, properties_of, switch
-from docsluice.readers.word.symbols import symbol
 
 _WORD = re.compile(r'"([^"]*)"?|([^\s"]+)')
 _SWITCHES_WITH_ARGUMENT = frozenset({r"\l", r"\o", r"\t", r"\f", r"\s", r"\r", r"\*"})

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docsluice.markup.runs import MARKDOWN, Run, Style
 from docsluice.model import Block, Locator
 from docsluice.readers.office.omml import inline_math, latex
+from docsluice.readers.office.symbols import as_shown, symbol
 from docsluice.readers.office.xml import Element, M, R, W, attribute, is_true, local_name
 from docsluice.readers.word.citations import NoteKind
 from docsluice.readers.word.drawings import drawing_content, floats
@@ -16,7 +17,6 @@ from docsluice.readers.word.pages import RENDERED_BREAK
 from docsluice.readers.word.properties import REMOVED, has_content, properties_of
 from docsluice.readers.word.story import Story
 from docsluice.readers.word.styles import Look
-from docsluice.readers.word.symbols import as_shown, symbol
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _RUN, _RUN_PROPERTIES, _TEXT, _ID = f"{W}r", f"{W}rPr", f"{W}t", f"{W}id"
@@ -110,7 +110,7 @@ def _read_run(line: Line, run: Element, link: str | None) -> None:
         elif not look.hidden or line.story.settings.include_hidden or tag == f"{W}commentReference":
             _read_special(line, child, look, link)
         elif local_name(child) not in _CHARACTERS:
-            _warn_of_hidden(line.story)
+            line.story.warn_of_hidden()
 
 
 def _read_special(line: Line, element: Element, look: Look, link: str | None) -> None:
@@ -169,7 +169,7 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
         link = story.fields.open[-1].link or link
     if look.hidden and not story.settings.include_hidden:
         if text.strip():
-            _warn_of_hidden(story)
+            story.warn_of_hidden()
         return
     if story.citations.quoting:
         story.citations.add_to_quotes(text)
@@ -225,10 +225,6 @@ def _add_drawing(line: Line, drawing: Element, link: str | None) -> None:
             _add_inset(line, found, Run(found.text, style))
         else:
             _add_inset(line, found, None)
-
-
-def _warn_of_hidden(story: Story) -> None:
-    story.reading.warn("hidden_skipped", "Hidden text was left out.", story.pages.locator)
 
 
 @lru_cache(maxsize=256)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docsluice.readers.office.numerals import numeral
+from docsluice.readers.office.symbols import as_shown
 from docsluice.readers.office.xml import Element, W, attribute, integer
 from docsluice.readers.word.properties import VAL, first_line_indent, number, properties_of, switch, value
 from docsluice.readers.word.styles import Format, Styles
-from docsluice.readers.word.symbols import as_shown
 
 _LEVELS = 9
 _MAX_PATTERN_LENGTH = 255

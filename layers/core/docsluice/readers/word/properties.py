@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from docsluice.readers.office.xml import Element, M, W, integer
+from docsluice.readers.office.xml import Element, M, W, child, integer
 
 VAL = f"{W}val"
 REMOVED = (f"{W}del", f"{W}moveFrom")
@@ -16,11 +16,12 @@ _WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml"
 
 def properties_of(element: Element | None) -> Properties:
     """Return the children by tag. One pass over them is much cheaper than a `find` for each."""
-    return {} if element is None else {child.tag: child for child in element}
+    return {} if element is None else {found.tag: found for found in element}
 
 
-def first_child(element: Element, tag: str) -> Element | None:
-    return next(element.iterchildren(tag), None)
+def own_properties(element: Element, name: str) -> Properties:
+    """Return what a paragraph, run, row or cell lists in its child `name`, such as "pPr"."""
+    return properties_of(child(element, W + name))
 
 
 def value(properties: Properties, name: str) -> str | None:
@@ -53,8 +54,8 @@ def has_content(element: Element) -> bool:
 
 def unwrapped(parent: Element) -> Iterator[Element]:
     """Yield the children, looking through content controls and the like, which may wrap a paragraph, row or cell."""
-    for child in parent:
-        if child.tag in _WRAPPERS:
-            yield from unwrapped(child)
+    for element in parent:
+        if element.tag in _WRAPPERS:
+            yield from unwrapped(element)
         else:
-            yield child
+            yield element

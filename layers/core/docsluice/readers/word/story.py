@@ -37,6 +37,9 @@ class Story:
     def place(self) -> Place:
         return Place(self.part, self.reading, self.pages.locator)
 
+    def warn_of_hidden(self, what: str = "Hidden text") -> None:
+        self.reading.warn("hidden_skipped", f"{what} was left out.", self.pages.locator)
+
     def aside(self, part: Part, locator: Locator) -> "Story":
         """Start a story that stands beside this one, all on one page."""
         fields = replace(self.fields, open=[])

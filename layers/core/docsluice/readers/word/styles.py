@@ -23,7 +23,9 @@ _HEADING_NAME = re.compile(r"(?:heading|标题|標題|見出し|제목|überschr
 _KIND_NAMES: dict[Kind, re.Pattern[str]] = {
     "caption": re.compile(r"(?:table|figure|image)?caption|题注"),
     "quote": re.compile(r"(?:intense|block)?quot(?:e|ations?)|blocktext|(?:明显)?引用"),
-    "code": re.compile(r"(?:source|html)?code(?:block|listing|sample)?|htmlpreformatted|preformattedtext|源?代码块?"),
+    "code": re.compile(
+        r"(?:source|html)?code(?:block|listing|sample)?|(?:html)?preformatted(?:text)?|macro|源?代码块?"
+    ),
     "paragraph": re.compile(r"toc(?:[1-9]|heading)|subtitle"),
 }
 _CODE_SPAN_NAME = re.compile(r"(?:inline|html)?code(?:char)?|verbatimchar|sourcetext|html(?:keyboard|typewriter)")

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Locator
 from docsluice.readers.grid import Cell, build_table, cell_text
 from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import (
     REMOVED,
     Properties,
-    first_child,
     has_content,
     number,
-    properties_of,
+    own_properties,
     switch,
     unwrapped,
     value,
@@ -33,6 +33,7 @@ class Slot(NamedTuple):
     element: Element
     left: int
     right: int
+    merges_down: bool
     continues: bool
     """It is the lower part of the cell above."""
 
@@ -47,7 +48,7 @@ def table_rows(table: Element) -> list[Row]:
     for row in unwrapped(table):
         if row.tag != f"{W}tr":
             continue
-        properties = properties_of(first_child(row, f"{W}trPr"))
+        properties = own_properties(row, "trPr")
         if any(tag in properties for tag in REMOVED):
             continue
         if slots := _slots(row, properties):
@@ -73,7 +74,7 @@ def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterat
         is_header = index < header_rows or (header_rows > 0 and not locators)
         texts, locator = _read_row(row, story, read_cell, is_header)
         if any(texts):
-            above = _place_row(row, texts, len(locators), cells, above)
+            above = _place_row(row, texts, len(locators), cells, above, story)
             locators.append(locator)
             kept_header_rows += is_header
         else:
@@ -81,6 +82,7 @@ def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterat
     built = build_table(cells, story.settings, header_rows=kept_header_rows)
     if built is None:
         return
+    story.allowance.spend(sum(len(text) + 1 for row in filled_rows(built) for text in row))
     if locators[0].page:
         pages = tuple(locators[row].page for row in sorted({cell.row for cell in cells}))
         built = built.model_copy(update={"row_pages": pages})
@@ -93,14 +95,14 @@ def _slots(row: Element, row_properties: Properties) -> list[Slot]:
     for cell in unwrapped(row):
         if cell.tag != f"{W}tc":
             continue
-        properties = properties_of(first_child(cell, f"{W}tcPr"))
+        properties = own_properties(cell, "tcPr")
         if f"{W}cellDel" in properties:
             continue
         right = left + max(number(properties, "gridSpan", 1), 1)
         if slots and _continues(properties, "hMerge") and not has_content(cell):
             slots[-1] = slots[-1]._replace(right=right)
         else:
-            slots.append(Slot(cell, left, right, _continues(properties, "vMerge")))
+            slots.append(Slot(cell, left, right, f"{W}vMerge" in properties, _continues(properties, "vMerge")))
         left = right
     return slots
 
@@ -154,7 +156,7 @@ def _divides(row: Row, upper: Row, story: Story) -> bool:
 def _is_bold(cell: Element, story: Story) -> bool:
     styles = story.styles
     looks = [
-        styles.run(styles.paragraph(_own(paragraph, "pPr")).look, _own(run, "rPr"))
+        styles.run(styles.paragraph(own_properties(paragraph, "pPr")).look, own_properties(run, "rPr"))
         for paragraph in cell.iterfind(f"{W}p")
         for run in paragraph.iterfind(f"{W}r[{W}t]")
     ]
@@ -162,11 +164,7 @@ def _is_bold(cell: Element, story: Story) -> bool:
 
 
 def _is_heading(element: Element, story: Story) -> bool:
-    return element.tag == f"{W}p" and story.styles.paragraph(_own(element, "pPr")).heading_level is not None
-
-
-def _own(element: Element, name: str) -> Properties:
-    return properties_of(first_child(element, W + name))
+    return element.tag == f"{W}p" and story.styles.paragraph(own_properties(element, "pPr")).heading_level is not None
 
 
 def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) -> tuple[list[str], Locator]:
@@ -194,16 +192,19 @@ def _page(locator: Locator) -> int:
     return locator.page or 0
 
 
-def _place_row(row: Row, texts: list[str], index: int, cells: list[Cell], above: dict[int, int]) -> dict[int, int]:
-    """Add a row's cells, or lengthen the ones above. Return which cell each of its slots belongs to."""
+def _place_row(
+    row: Row, texts: list[str], index: int, cells: list[Cell], above: dict[int, int], story: Story
+) -> dict[int, int]:
+    """Add a row's cells, or lengthen the ones above. Return the cells that the next row may continue."""
     owners = {}
     for slot, text in zip(row.slots, texts, strict=True):
-        if slot.continues and slot.left in above:
+        if slot.continues and slot.left in above and not (text and story.settings.include_hidden):
             owner = owners[slot.left] = above[slot.left]
             cells[owner] = cells[owner]._replace(rows=index - cells[owner].row + 1)
             if text and text != cells[owner].text:  # generators fill merged cells with copies
-                cells.append(Cell(text, index, slot.left))
+                story.warn_of_hidden("Text that a merged cell covers")
         else:
-            owners[slot.left] = len(cells)
+            if slot.merges_down:
+                owners[slot.left] = len(cells)
             cells.append(Cell(text, index, slot.left, 1, slot.right - slot.left))
     return owners

@@ -1,6 +1,6 @@
 """Symbol and Wingdings show other characters than the ones stored: an "m" in Symbol is a μ."""
 
-# Word stores a symbol either under the font's own code or moved up into Unicode's private area.
+# Office stores a symbol either under the font's own code or moved up into Unicode's private area.
 _PRIVATE_AREA = 0xF000
 
 # Each string gives the characters from its code onwards. Ornaments get a common character that looks the same.
