@@ -28,6 +28,8 @@ def markdown(html):
         ("<p>第一行\n  第二行", "第一行第二行"),
         ("<p>10<sup>3</sup> 10<span style='vertical-align: super'>4</span>", "10<sup>3</sup> 10<sup>4</sup>"),
         ("<style>.c1{vertical-align:super}</style>10<span class=c1>3</span>", "10<sup>3</sup>"),
+        ("10<sup style='vertical-align:baseline'>3</sup><pre>2<sup>8</sup></pre>", "10<sup>3</sup>\n\n```\n2^8\n```"),
+        ("<table><tr><th><h1>A</h1>b<th>c</table>", "# A\n\nb\n\nc"),
         ("<p>&lt;b&gt; *a*", r"\<b> \*a\*"),
         ("<h2><b>A</b><br>b<a href='#a'>¶</a></h2>", "## A b"),
         ("<div role=heading aria-level=3>A</div>", "### A"),

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.errors import too_large
@@ -48,7 +49,7 @@ def build_table(
     Rows and columns in which no cell starts are left out, so a huge span costs nothing. A span stops at the table's
     edge or at another span, and a cell that starts under a span adds its text to that span's.
     """
-    placed = sorted(cells, key=lambda cell: (cell.row, cell.column))
+    placed = sorted(cells, key=attrgetter("row", "column"))
     if not any(cell.text for cell in placed):
         return None
     tops, lefts = sorted({cell.row for cell in placed}), sorted({cell.column for cell in placed})

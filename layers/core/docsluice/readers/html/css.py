@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -18,13 +19,15 @@ _BROWSER_STYLES = {
     **dict.fromkeys(("b", "strong"), "font-weight:bold"),
     **dict.fromkeys(("i", "em"), "font-style:italic"),
     **dict.fromkeys(("s", "strike", "del"), "text-decoration:line-through"),
-    "button": "display:inline-block",
     "dt": "display:block;font-weight:bold",
-    "sub": "vertical-align:sub",
-    "sup": "vertical-align:super",
     "textarea": "display:block;white-space:pre",
 }
-_CODE = frozenset({"code", "kbd", "samp", "tt"})
+# No rule undoes these: pages often reset <sup> to the baseline and raise it by its position instead.
+_MEANINGS: dict[str, tuple[str, Any]] = {
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), ("code", True)),
+    "sub": ("script", "sub"),
+    "sup": ("script", "sup"),
+}
 _TEXT_STYLES: dict[str, dict[str, tuple[str, Any]]] = {
     "font-weight": {
         **dict.fromkeys(("bold", "bolder", "600", "700", "800", "900"), ("bold", True)),
@@ -35,6 +38,7 @@ _TEXT_STYLES: dict[str, dict[str, tuple[str, Any]]] = {
     "text-decoration-line": {"line-through": ("strike", True)},
     "vertical-align": {"super": ("script", "sup"), "sub": ("script", "sub")},
 }
+_STYLING = frozenset({"class", "id", "style", "hidden"})
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
 _SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
@@ -51,8 +55,10 @@ class Look(NamedTuple):
     changes: tuple[tuple[str, Any], ...]
     """To the fields of the `Style` around it."""
 
-    def restyle(self, style: Style) -> Style:
-        return style._replace(**dict(self.changes))
+
+@lru_cache(maxsize=256)
+def restyled(style: Style, changes: tuple[tuple[str, Any], ...]) -> Style:
+    return style._replace(**dict(changes))
 
 
 class StyleSheet:
@@ -71,7 +77,7 @@ class StyleSheet:
 
     def look(self, element: etree._Element) -> Look:
         key: tuple[Any, ...] = (element.tag,)
-        if element.keys():
+        if not _STYLING.isdisjoint(element.keys()):
             get = element.get
             key += (get("class", ""), get("id", "") if self._has_ids else "", get("style", ""), get("hidden"))
         look = self._looks.get(key)
@@ -96,7 +102,7 @@ class StyleSheet:
             block=browser.get("display") == "block" or display in ("block", "flex", "grid", "list-item"),
             boxed=display == "table-cell" or tag == "button",
             keeps_spaces=css["white-space"].startswith(("pre", "break")) if "white-space" in css else None,
-            changes=(*changes, ("code", True)) if tag in _CODE else tuple(changes),
+            changes=(*changes, _MEANINGS[tag]) if tag in _MEANINGS else tuple(changes),
         )
 
 

@@ -57,7 +57,7 @@ def _verbatim(element: Element, page: Page) -> Iterator[str]:
         if not look.hidden:
             text, tail = "".join(_verbatim(child, page)), child.tail or ""
             ends_line = look.block and not text.endswith("\n") and not tail.startswith("\n")
-            yield text + "\n" * (child.tag == "br" or ends_line)
+            yield "^" * (("script", "sup") in look.changes) + text + "\n" * (child.tag == "br" or ends_line)
         yield child.tail or ""
 
 

@@ -73,10 +73,11 @@ def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> N
     _keep_stray(parent.text, parts)
     for child in parent:
         tag = child.tag
-        if page.styles.look(child).hidden:
+        look = page.styles.look(child)
+        if look.hidden:
             pass
         elif tag in ("td", "th"):
-            plain = len(child) == 0 and not page.styles.look(child).changes
+            plain = len(child) == 0 and not look.changes
             parts.add_cell(_Content(child, _words(child.text) if plain else read(child)))
         elif tag == "tr":
             parts.groups[-1][1].append([])
@@ -128,16 +129,18 @@ def _header_rows(rows: list[_Row], first_filled: int) -> int:
 
 
 def _is_layout(rows: list[_Row]) -> bool:
-    if any(content.element.tag == "th" for row in rows for content in row):
-        return False
-    filled = [[content for content in row if content.blocks] for row in rows]
-    records = [row for row in filled if len(row) > 1]
-    if not records:
-        return True
-    rich = [content.blocks for row in filled for content in row if not isinstance(content.blocks, str)]
-    if len(records) == 1:
-        return any(block.kind in ("heading", "table", "code", "list") for blocks in rich for block in blocks) or any(
-            len(blocks) > 1 and sum(len(block.text) for block in blocks) > _PAGE_OF_TEXT for blocks in rich
-        )
-    # In a grid, only a cell with whole sections in it is a page's column.
-    return any(len(blocks) > 1 and any(block.kind == "heading" for block in blocks) for blocks in rich)
+    if headers := [content for row in rows for content in row if content.element.tag == "th"]:
+        return any(_has_sections(content.blocks) for content in headers if not isinstance(content.blocks, str))
+    records = sum(sum(bool(content.blocks) for content in row) > 1 for row in rows)
+    rich = [content.blocks for row in rows for content in row if not isinstance(content.blocks, str)]
+    return not records or any(map(_has_sections, rich)) or (records == 1 and any(map(_is_column, rich)))
+
+
+def _has_sections(blocks: list[Block]) -> bool:
+    return len(blocks) > 1 and any(block.kind == "heading" for block in blocks)
+
+
+def _is_column(blocks: list[Block]) -> bool:
+    """Whether a cell of a table's only full row holds more than a value."""
+    is_long = len(blocks) > 1 and sum(len(block.text) for block in blocks) > _PAGE_OF_TEXT
+    return is_long or any(block.kind in ("heading", "table", "code", "list") for block in blocks)

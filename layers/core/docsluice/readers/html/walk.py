@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from docsluice.markup.runs import PLAIN, Style
 from docsluice.model import Block
+from docsluice.readers.html.css import restyled
 from docsluice.readers.html.embedded import field_text, listing, picture
 from docsluice.readers.html.line import Line
 from docsluice.readers.html.maths import latex
@@ -39,7 +40,7 @@ class Walk:
         elif look.boxed:
             self.line.add_text(" ", PLAIN)
         rule = _RULES.get(element.tag) or (_heading if element.get("role") == "heading" else Walk.enter)
-        rule(self, element, look.restyle(style) if look.changes else style)
+        rule(self, element, restyled(style, look.changes) if look.changes else style)
         if look.block:
             self.end_paragraph()
         elif look.boxed:
