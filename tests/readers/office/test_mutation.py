@@ -56,8 +56,8 @@ def rearranged(data, random):
     elements = list(tree.iterdescendants("*"))
     for element in random.sample(elements, min(len(elements), random.randint(1, 3 + len(elements) // 20))):
         match random.randrange(6):
-            case 0:
-                element.getparent().remove(element)
+            case 0 if (parent := element.getparent()) is not None:
+                parent.remove(element)
             case 1:
                 element.clear()
             case 2:

@@ -85,8 +85,22 @@ def test_furniture():
     ]
 
 
+def test_slide_number_in_a_text_box_is_furniture_but_a_sentence_with_one_is_not():
+    number = '<a:fld type="slidenum"><a:t>1</a:t></a:fld>'
+    document = read(shape(number + run(" / 12")) + shape(run("This is slide ") + number))
+    assert kinds(document) == [("paragraph", "This is slide 1"), ("footer", "1 / 12")]
+
+
+def test_placeholder_without_a_matching_index_is_found_by_its_type():
+    bulleted = '<a:lstStyle><a:lvl1pPr><a:buChar char="-"/></a:lvl1pPr></a:lstStyle>'
+    layout = sheet(title("") + shape(bulleted, (10, 20, 30, 40), 'type="body" idx="1"'), "p:sldLayout")
+    links = {"layout": ("slideLayout", "../layout.xml")}
+    (block,) = read(shape("Point", None, 'type="body"'), links=links, parts={"ppt/layout.xml": layout}).blocks
+    assert (block.kind, block.locator.bbox) == ("list", (10, 20, 40, 60))
+
+
 def test_large_line_at_the_top_is_the_title_of_a_slide_without_one():
-    shapes = shape(run("42%", 'sz="6000"')) + shape(run("Growth", 'sz="3200"'), (40, 20, 800, 50))
+    shapes = shape(run("42%", 'sz="6000"')) + shape(run("Growth", 'sz="3200" b="1"'), (40, 20, 800, 50))
     assert kinds(read(shapes)) == [("heading", "Growth"), ("paragraph", "42%")]
     assert [kind for kind, _ in kinds(read(shapes + title("Real")))] == ["heading", "paragraph", "paragraph"]
 

@@ -76,6 +76,11 @@ def test_link_on_a_whole_shape():
     assert markdown(button, links={"web": ("hyperlink", "https://example.com")}) == "[Order](https://example.com)"
 
 
+def test_symbol_fonts():
+    arrow = run("Draft \uf0e0 5 ", properties='<a:sym typeface="Wingdings"/>')
+    assert markdown(shape(arrow + run("m", properties='<a:latin typeface="Symbol"/>') + run("m"))) == "Draft → 5 μm"
+
+
 def test_title_is_one_line_without_bold():
     assert markdown(title(paragraph(run("Annual", 'b="1"') + "<a:br/>" + run("report")) + paragraph("2031"))) == (
         "# Annual report 2031"

@@ -16,6 +16,7 @@ from docsluice.readers.office.xml import Element, choose_alternatives
 from docsluice.reading import File, Reading
 
 _USUAL_MAIN_PARTS = ("word/document.xml", "xl/workbook.xml", "ppt/presentation.xml")
+_MAX_ADDRESS_LENGTH = 8192  # no server takes more, and one address can be repeated on every word
 _STRICT_NAMESPACE = re.compile(rb"""(=\s*["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 _TRANSITIONAL_NAMESPACE = rb"\1http://schemas.openxmlformats.org/\2/2006/"
 _PARSER_OPTIONS: dict[str, Any] = {
@@ -138,7 +139,7 @@ class Part:
     def address(self, relationship_id: str | None) -> str | None:
         """Return where a link or a linked picture points, if that is outside the file."""
         found = self.relationships.get(relationship_id) if relationship_id else None
-        return found.target if found and found.external else None
+        return found.target if found and found.external and len(found.target) <= _MAX_ADDRESS_LENGTH else None
 
     def all(self, kind: str) -> list["Part"]:
         """Return the related parts of a kind, each once."""

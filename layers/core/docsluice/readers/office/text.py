@@ -10,13 +10,16 @@ from docsluice.model import Block
 from docsluice.readers.office.numerals import numeral
 from docsluice.readers.office.omml import inline_math, latex
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.xml import A, Element, M, R, integer, is_true
+from docsluice.readers.office.symbols import as_shown
+from docsluice.readers.office.xml import A, Element, M, R, child, integer, is_true
 
 _PARAGRAPH, _RUN, _FIELD, _BREAK, _TEXT = (f"{A}{name}" for name in ("p", "r", "fld", "br", "t"))
+_RUN_PROPERTIES = f"{A}rPr"
 _NO_BULLET, _AUTO_NUMBER = f"{A}buNone", f"{A}buAutoNum"
 _BULLETS = (_NO_BULLET, _AUTO_NUMBER, f"{A}buChar", f"{A}buBlip")
 _MATH = (f"{M}oMathPara", f"{M}oMath")
 _MAX_LEVEL = 9
+_SYMBOLS = re.compile("[\uf020-\uf0ff]+")
 _LINE_END = re.compile(r"_x000[ABD]_|\r\n?")
 
 # A scheme's name is how it counts, then how it is punctuated: "alphaLc" and "ParenBoth" give "(a)".
@@ -43,11 +46,11 @@ def text_blocks(
     `inherited` are the list styles behind the body's own, nearest first. `link` is the whole shape's. Text for a
     `heading` has no bold.
     """
-    styles = [style for style in (body.find(f"{A}lstStyle"), *inherited) if style is not None and len(style)]
+    styles = [style for style in (child(body, f"{A}lstStyle"), *inherited) if style is not None and len(style)]
     numbers = _Numbers()
     blocks = []
     for paragraph in body.iterchildren(_PARAGRAPH):
-        properties = next(paragraph.iterchildren(f"{A}pPr"), None)
+        properties = child(paragraph, f"{A}pPr")
         level = 1 if properties is None else min(max(integer(properties.get("lvl")) + 1, 1), _MAX_LEVEL)
         bullet = _bullet(properties, styles, level)
         runs = list(_runs(place, paragraph, link, heading))
@@ -72,7 +75,7 @@ def plain_words(body: Element) -> str:
 
 def link_address(place: Place, properties: Element | None) -> str | None:
     """Return where a click on a run or a shape leads, unless that is another slide."""
-    click = None if properties is None else next(properties.iterchildren(f"{A}hlinkClick"), None)
+    click = None if properties is None else child(properties, f"{A}hlinkClick")
     return None if click is None else place.part.address(click.get(f"{R}id"))
 
 
@@ -84,7 +87,8 @@ class _Numbers:
 
     def next(self, bullet: Element | None, level: int, counts: bool) -> str:
         if bullet is None or bullet.tag != _AUTO_NUMBER:
-            self._close_from(level)
+            if self._open:
+                self._close_from(level)
             return ""
         if not counts:
             return ""
@@ -102,35 +106,54 @@ class _Numbers:
 
 
 def _bullet(properties: Element | None, styles: Sequence[Element], level: int) -> Element | None:
-    for source in (properties, *(next(style.iterchildren(f"{A}lvl{level}pPr"), None) for style in styles)):
-        if source is not None and (bullet := next(source.iterchildren(*_BULLETS), None)) is not None:
-            return None if bullet.tag == _NO_BULLET else bullet
-    return None
+    bullet = None if properties is None else child(properties, *_BULLETS)
+    for style in styles:
+        if bullet is None and (inherited := child(style, f"{A}lvl{level}pPr")) is not None:
+            bullet = child(inherited, *_BULLETS)
+    return None if bullet is None or bullet.tag == _NO_BULLET else bullet
 
 
 def _runs(place: Place, paragraph: Element, link: str | None, heading: bool) -> Iterator[Run]:
-    for child in paragraph:
-        tag = child.tag
+    for element in paragraph[:]:
+        tag = element.tag
         if tag in (_RUN, _FIELD):
-            properties = next(child.iterchildren(f"{A}rPr"), None)
-            text = "".join(node.text or "" for node in child.iterchildren(_TEXT))
-            yield Run(_LINE_END.sub("\n", text), _style(place, properties, link, heading))
+            pieces = {piece.tag: piece for piece in element[:]}
+            if _TEXT in pieces:
+                properties = pieces.get(_RUN_PROPERTIES)
+                yield Run(_shown(pieces[_TEXT].text or "", properties), _style(place, properties, link, heading))
         elif tag == _BREAK:
             yield Run("\n")
-        elif len(child) and (math := next(child.iter(*_MATH), None)) is not None:
+        elif len(element) and (math := next(element.iter(*_MATH), None)) is not None:
             yield inline_math(math)
+
+
+def _shown(text: str, properties: Element | None) -> str:
+    """A run's symbol font applies to its private characters, such as the arrow that typing "-->" makes."""
+    text = _LINE_END.sub("\n", text)
+    if properties is None or not len(properties):
+        return text
+    if _SYMBOLS.search(text):
+        symbol_font = _typeface(properties, "sym")
+        text = _SYMBOLS.sub(lambda symbols: as_shown(symbols[0], symbol_font), text)
+    return as_shown(text, _typeface(properties, "latin"))
+
+
+def _typeface(properties: Element, script: str) -> str:
+    font = child(properties, A + script)
+    return "" if font is None else font.get("typeface", "").lower()
 
 
 def _style(place: Place, properties: Element | None, link: str | None, heading: bool) -> Style:
     if properties is None:
         return Style(link=link) if link else PLAIN
+    attributes = dict(properties.items())
     # Thousandths of a percent, or in Strict files "30%".
-    baseline = integer(properties.get("baseline", "").partition(".")[0].removesuffix("%"))
+    baseline = integer(attributes.get("baseline", "").partition(".")[0].removesuffix("%"))
     script: Literal["sup", "sub"] | None = "sup" if baseline > 0 else "sub" if baseline < 0 else None
     return Style(
-        bold=is_true(properties.get("b")) and not heading,
-        italic=is_true(properties.get("i")),
-        strike=properties.get("strike", "noStrike") != "noStrike",
+        bold=is_true(attributes.get("b")) and not heading,
+        italic=is_true(attributes.get("i")),
+        strike=attributes.get("strike", "noStrike") != "noStrike",
         script=script,
         link=link_address(place, properties) or link,
     )

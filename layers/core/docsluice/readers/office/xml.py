@@ -21,10 +21,19 @@ _UNDERSTOOD = frozenset(
     | {f"wordprocessing{kind}" for kind in ("Shape", "Group", "Canvas", "Ink", "Drawing")}
 )
 _MAX_DIGITS = 18
+_FIRST_FEW = 16
 
 
 def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def child(parent: Element, *tags: str) -> Element | None:
+    """Return a child that the schema puts among the first few, such as properties. Far quicker than `find`."""
+    for element in parent[:_FIRST_FEW]:
+        if element.tag in tags:
+            return element
+    return None
 
 
 def attribute(parent: Element | None, path: str, name: str = "val") -> str | None:
@@ -52,8 +61,8 @@ def choose_alternatives(root: Element) -> None:
         chosen = next(filter(_is_understood, alternatives), None)
         if chosen is None or not len(chosen):
             chosen = next((branch for branch in reversed(alternatives) if len(branch)), None)
-        for child in () if chosen is None else list(chosen):
-            alternatives.addprevious(child)
+        for element in () if chosen is None else list(chosen):
+            alternatives.addprevious(element)
         alternatives.clear()
     etree.strip_elements(root, f"{MC}AlternateContent")
 

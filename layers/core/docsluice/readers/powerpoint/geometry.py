@@ -5,7 +5,7 @@ from math import isfinite, radians
 from typing import NamedTuple
 
 from docsluice.model import Box, Page
-from docsluice.readers.office.xml import A, Element, P, integer, is_true
+from docsluice.readers.office.xml import A, Element, P, child, integer, is_true
 
 _UNITS_PER_POINT = 12_700
 _UNITS_PER_DEGREE = 60_000
@@ -35,11 +35,9 @@ def in_points(length: float) -> float:
 
 def own_frame(shape: Element) -> Element | None:
     """Return the shape's `xfrm`, unless it leaves its position to a placeholder."""
-    for child in shape.iterchildren(f"{P}spPr", f"{P}grpSpPr", f"{P}xfrm"):
-        frame = child if child.tag == f"{P}xfrm" else next(child.iterchildren(f"{A}xfrm"), None)
-        if frame is not None and _pair(frame, _EXTENT):
-            return frame
-    return None
+    properties = child(shape, f"{P}spPr", f"{P}grpSpPr")
+    frame = child(shape, f"{P}xfrm") if properties is None else child(properties, f"{A}xfrm")
+    return frame if frame is not None and _pair(frame, _EXTENT) else None
 
 
 def frame_box(frame: Element | None, outer: Transform) -> Box | None:
@@ -86,7 +84,8 @@ def _axes(frame: Element) -> tuple[complex, complex]:
 
 def _pair(frame: Element, tag: str) -> complex:
     x, y = ("x", "y") if tag in (_OFFSET, _CHILD_OFFSET) else ("cx", "cy")
-    for child in frame.iterchildren(tag):
-        # Some libraries write fractions of a unit.
-        return complex(integer(child.get(x, "").partition(".")[0]), integer(child.get(y, "").partition(".")[0]))
-    return 0j
+    pair = child(frame, tag)
+    if pair is None:
+        return 0j
+    # Some libraries write fractions of a unit.
+    return complex(integer(pair.get(x, "").partition(".")[0]), integer(pair.get(y, "").partition(".")[0]))

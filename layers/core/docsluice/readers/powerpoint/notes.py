@@ -14,6 +14,7 @@ from docsluice.readers.office.xml import P
 from docsluice.readers.powerpoint.templates import placeholder_type
 from docsluice.reading import Reading
 
+_MAX_NAME_LENGTH = 255
 _PAGE_FURNITURE = frozenset({"sldImg", "sldNum", "hdr", "ftr", "dt"})
 
 
@@ -31,7 +32,7 @@ def comment_authors(presentation: Part, reading: Reading) -> dict[str, str]:
     authors: dict[str, str] = {}
     for part in (*presentation.all("commentAuthors"), *presentation.all("authors")):
         with tolerating_damage(reading, "The list of comment authors"):
-            authors |= {author.get("id", ""): author.get("name", "") for author in part.xml()}
+            authors |= {author.get("id", ""): author.get("name", "")[:_MAX_NAME_LENGTH] for author in part.xml()}
     return authors
 
 

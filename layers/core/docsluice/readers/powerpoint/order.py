@@ -1,7 +1,7 @@
 """The order in which a person reads a slide: down the page, and where there are columns, down each in turn."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from docsluice.model import Block, Box
@@ -24,6 +24,7 @@ class Item:
     box: Box
     blocks: list[Block]
     shape: Element | None = None
+    """Set if it is no placeholder."""
     members: list["Item"] = field(default_factory=list)
 
 
@@ -31,13 +32,19 @@ def group_of(members: list[Item]) -> Item:
     return Item(_around(members), [], members=members)
 
 
-def reading_order(items: list[Item], cuts: int = 0) -> list[Item]:
-    """Return the shapes in order. A group's members stay together unless other shapes lie among them."""
-    if len(items) == 1:
-        return reading_order(items[0].members) if items[0].members else items
-    if cuts > _MAX_CUTS or len(items) > _MAX_ITEMS:
-        return [shape for item in sorted(items, key=_top_left) for shape in reading_order([item])]
-    return [shape for part in _cut(items) for shape in reading_order(part, cuts + 1)]
+def reading_order(items: list[Item]) -> Iterator[Item]:
+    """Yield the shapes in order. A group's members stay together unless other shapes lie among them."""
+    waiting = [(items, 0)]
+    while waiting:
+        part, cuts = waiting.pop()
+        if len(part) != 1:
+            is_drawing = cuts > _MAX_CUTS or len(part) > _MAX_ITEMS
+            pieces = [[item] for item in sorted(part, key=_top_left)] if is_drawing else _cut(part)
+            waiting += ((piece, cuts + 1) for piece in reversed(pieces))
+        elif part[0].members:
+            waiting.append((part[0].members, 0))
+        else:
+            yield part[0]
 
 
 def _cut(items: list[Item]) -> list[list[Item]]:

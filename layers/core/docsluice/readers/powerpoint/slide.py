@@ -8,6 +8,7 @@ from docsluice.model import Block, Box, Kind, Locator, Page
 from docsluice.readers.office.pictures import picture
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.shapes import SHAPES, is_left_out, shape_blocks, shape_properties
+from docsluice.readers.office.text import plain_words
 from docsluice.readers.office.xml import A, Element, P, R, integer
 from docsluice.readers.powerpoint.geometry import UNMOVED, Transform, frame_box, member_transform, on_page, own_frame
 from docsluice.readers.powerpoint.order import Item, group_of, reading_order
@@ -37,8 +38,9 @@ def slide_blocks(place: Place, root: Element, page: Page, templates: Templates) 
     slide = _Slide(place, page, templates.of(place.part))
     items = [item for tree in root.iterfind(f"{P}cSld/{P}spTree") for item in _items(slide, tree, UNMOVED)]
     if not slide.titles and (title := _typed_title(items, page)):
-        items.remove(title)
-        slide.titles.append(_heading(title.blocks))
+        item, shape = title
+        items.remove(item)
+        slide.titles.append(_heading(shape_blocks(_at(place, item.box), shape, heading=True)))
     body = [block for item in reading_order(items) for block in item.blocks]
     content = [*slide.titles, *body, *slide.unplaced]
     if root.find(f"{P}cSld/{P}controls/*") is not None:
@@ -66,7 +68,7 @@ def _shape_items(slide: _Slide, shape: Element, transform: Transform) -> Iterato
     if text and role == "title":
         slide.titles.append(_heading(text))
         blocks = [block for block in blocks if block.kind in ("figure", "table", "caption")]
-    if kind := _FURNITURE.get(role):
+    if kind := _FURNITURE.get("sldNum" if _is_slide_number(shape, text) else role):
         slide.furniture += (block.model_copy(update={"kind": kind, "level": None}) for block in text)
     elif box is None:
         slide.unplaced += blocks
@@ -83,17 +85,24 @@ def _heading(blocks: list[Block]) -> Block:
     return Block(kind="heading", text=" ".join(lines), level=1, locator=blocks[0].locator)
 
 
-def _typed_title(items: list[Item], page: Page) -> Item | None:
+def _typed_title(items: list[Item], page: Page) -> tuple[Item, Element] | None:
     """Many decks are all text boxes. There, a title is a short line near the top in the largest type on the slide."""
-    sizes = [(_font_size(item.shape), item) for item in items if item.shape is not None and _has_words(item)]
-    largest = max((size for size, _ in sizes), default=0)
-    candidates = [item for size, item in sizes if size == largest]
+    worded = [item for item in items if not item.members and _has_words(item)]
+    sizes = [(_font_size(item.shape), item, item.shape) for item in worded if item.shape is not None]
+    largest = max((size for size, _, _ in sizes), default=0)
+    candidates = [(item, shape) for size, item, shape in sizes if size == largest]
     if len(candidates) != 1 or largest < _MIN_TITLE_FONT_SIZE:
         return None
-    item = candidates[0]
-    is_line = len(item.blocks) == 1 and len(item.blocks[0].text) <= _MAX_TITLE_LENGTH
-    is_high = item.box[1] <= max(page.height * _TITLE_BAND, min(other.box[1] for _, other in sizes))
-    return item if is_line and is_high and item.blocks[0].kind == "paragraph" else None
+    item = candidates[0][0]
+    is_line = [block.kind for block in item.blocks] == ["paragraph"] and len(item.blocks[0].text) <= _MAX_TITLE_LENGTH
+    is_high = item.box[1] <= max(page.height * _TITLE_BAND, min(other.box[1] for other in worded))
+    return candidates[0] if is_line and is_high else None
+
+
+def _is_slide_number(shape: Element, text: list[Block]) -> bool:
+    """A text box that holds nothing but the slide's number, or "3 / 12"."""
+    has_field = len(text) == 1 and any(node.get("type") == "slidenum" for node in shape.iter(f"{A}fld"))
+    return has_field and not any(map(str.isalpha, plain_words(shape)))
 
 
 def _has_words(item: Item) -> bool:

@@ -23,15 +23,16 @@ class Placeholder(NamedTuple):
 NO_PLACEHOLDER = Placeholder()
 
 
-@dataclass
+@dataclass(eq=False)
 class Template:
     by_index: dict[str, Placeholder] = field(default_factory=dict)
+    by_type: dict[str, Placeholder] = field(default_factory=dict)
     by_role: dict[str, Placeholder] = field(default_factory=dict)
     fixed_text: list[str] = field(default_factory=list)
     """Such as a company's name or "Confidential"."""
 
     def inherited_by(self, shape: Element) -> Placeholder:
-        """Return what a shape inherits. Its index finds its match in the template, or else its role does."""
+        """Return what a shape inherits. Its index finds its match in the template, or else its type or role does."""
         mark = placeholder_mark(shape)
         if mark is None:
             return NO_PLACEHOLDER
@@ -39,7 +40,7 @@ class Template:
         match = self.by_index.get(mark.get("idx", "0"))
         if match and match.role == role:
             return match
-        return self.by_role.get(role) or Placeholder(role)
+        return self.by_type.get(mark.get("type", "")) or self.by_role.get(role) or Placeholder(role)
 
 
 class Templates:
@@ -48,6 +49,7 @@ class Templates:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._read: dict[Part, Template] = {}
+        self._used: set[Template] = set()
         self._shown: set[str] = set()
 
     def of(self, slide: Part) -> Template:
@@ -56,6 +58,9 @@ class Templates:
 
     def new_fixed_text(self, template: Template) -> list[str]:
         """Return the template's fixed text, less what an earlier slide has shown."""
+        if template in self._used:
+            return []
+        self._used.add(template)
         new = [text for text in dict.fromkeys(template.fixed_text) if text not in self._shown]
         self._shown.update(new)
         return new
@@ -105,8 +110,8 @@ def _extended(base: Template, root: Element, is_layout: bool) -> Template:
         styles = (*shape.iterfind(f"{P}txBody/{A}lstStyle"), *parent.list_styles)
         placeholder = Placeholder(role, parent.frame if frame is None else frame, styles)
         template.by_index.setdefault(mark.get("idx", "0"), placeholder)
-        # A layout may have many bodies, and only an index tells them apart.
-        if role != "body" or not is_layout:
+        template.by_type.setdefault(mark.get("type", "obj"), placeholder)
+        if not is_layout:
             template.by_role.setdefault(role, placeholder)
     template.by_role = base.by_role | template.by_role
     return template

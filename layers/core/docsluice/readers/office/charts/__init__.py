@@ -20,7 +20,7 @@ def chart_blocks(place: Place) -> list[Block]:
     series = list((extended_series if space.tag == f"{CX}chartSpace" else classic_series)(place, space))
     if not all(one.has_values for one in series):
         place.skip("Chart data that is not stored with its chart")
-    tables = series_tables([one for one in series if one.has_values], title or None, place.part.package.settings)
+    tables = series_tables([one for one in series if one.has_values], title, place.part.package.settings)
     caption = [place.block("caption", title)] if title else []
     return [*caption, *map(place.table, tables), *_text_boxes(place)]
 

@@ -12,7 +12,7 @@ from docsluice.readers.office.charts.series import (
     title_of,
 )
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.xml import C, Element, attribute, integer, is_true
+from docsluice.readers.office.xml import C, Element, attribute, child, integer, is_true
 
 _GENERAL = "General"
 
@@ -30,20 +30,20 @@ def classic_series(place: Place, space: Element) -> Iterator[Series]:
         date_format = attribute(across, f"{C}numFmt", "formatCode") if _is_date_axis(across) else None
         for series in plot.iterchildren(f"{C}ser"):
             name = title_of(place, series)
-            values = _points(place, _child(series, "val", "yVal"), _label_format(series), date1904)
-            if (source := _child(series, "cat", "xVal")) is not None:  # or else the last series' apply
+            values = _points(place, _source(series, "val", "yVal"), _label_format(series), date1904)
+            if (source := _source(series, "cat", "xVal")) is not None:  # or else the last series' apply
                 categories = _categories(place, source, len(values), date_format, date1904)
-            extras = {"size": _points(place, _child(series, "bubbleSize")), "label": _labels(place, series)}
+            extras = {"size": _points(place, _source(series, "bubbleSize")), "label": _labels(place, series)}
             columns = [(heading(name, extra), points) for extra, points in extras.items() if points]
             yield Series(category_title, categories, [(heading(name, value_title), values), *columns])
 
 
-def _child(parent: Element, *names: str) -> Element | None:
-    return next(parent.iterchildren(*(C + name for name in names)), None)
+def _source(series: Element, *names: str) -> Element | None:
+    return next(series.iterchildren(*(C + name for name in names)), None)
 
 
 def _title(axis: Element | None) -> Element | None:
-    return None if axis is None else _child(axis, "title")
+    return None if axis is None else child(axis, f"{C}title")
 
 
 def _is_date_axis(axis: Element | None) -> bool:

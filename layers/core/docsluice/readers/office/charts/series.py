@@ -15,6 +15,8 @@ from docsluice.settings import Settings
 
 _ROW_NUMBERS = re.compile(r"(\d+):\$?[A-Z]+\$?(\d+)$")
 _MAX_RANGE_LENGTH = len("$XFD$1048576:$XFD$1048576")
+# Office allows a title no more. Repeating a longer text on every row or series could make a small file huge.
+_MAX_REPEATED = 255
 
 Points = dict[int, str]
 """Displayed values by their index. A chart may claim any number of points; only those it holds cost anything."""
@@ -33,8 +35,9 @@ class Series:
         return bool(self.columns[0][1])
 
 
-def series_tables(series: list[Series], caption: str | None, settings: Settings) -> Iterator[Table]:
+def series_tables(series: list[Series], title: str, settings: Settings) -> Iterator[Table]:
     """Series with the same categories share a table."""
+    check_cells(sum(len(level) for one in series for level in one.categories), settings)
     groups: dict[object, list[Series]] = {}
     for one in series:
         groups.setdefault(tuple(tuple(level.items()) for level in one.categories), []).append(one)
@@ -43,14 +46,19 @@ def series_tables(series: list[Series], caption: str | None, settings: Settings)
         indexes = sorted(set[int]().union(*group[0].categories, *(points for _, points in columns)))
         levels = group[0].categories or [{index: str(index + 1) for index in indexes}]
         check_cells((len(indexes) + 1) * (len(levels) + len(columns)), settings)
-        header = (*[""] * (len(levels) - 1), group[0].category_title, *(heading for heading, _ in columns))
+        header = (
+            *[""] * (len(levels) - 1),
+            group[0].category_title[:_MAX_REPEATED],
+            *(heading for heading, _ in columns),
+        )
         cells = [*(_carried_down(level, indexes) for level in levels[:-1]), levels[-1], *(data for _, data in columns)]
         rows = (tuple(points.get(index, "") for points in cells) for index in indexes)
-        yield Table(rows=(header, *rows), caption=caption, literal=True)
+        yield Table(rows=(header, *rows), caption=title[:_MAX_REPEATED] or None, literal=True)
 
 
 def heading(name: str, axis_title: str) -> str:
     """An axis title gives a series its unit."""
+    axis_title = axis_title[:_MAX_REPEATED]
     return f"{name} ({axis_title})" if name and axis_title and name != axis_title else name or axis_title
 
 
@@ -90,5 +98,6 @@ def _carried_down(level: Points, indexes: list[int]) -> Points:
     """An outer category is stored only where it starts."""
     carried, label = {}, ""
     for index in indexes:
-        carried[index] = label = level.get(index) or label
+        carried[index] = level.get(index) or label
+        label = carried[index][:_MAX_REPEATED]
     return carried
