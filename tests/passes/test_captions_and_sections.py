@@ -27,7 +27,7 @@ def test_a_table_does_not_take_the_next_tables_title():
 
 
 def test_paths_follow_levels_even_when_some_are_skipped():
-    blocks = document_of(heading("**A**"), heading("B", 4), heading("C", 2), paragraph("x"), heading("D")).blocks
+    blocks = document_of(heading("**A**[^1]"), heading("B", 4), heading("C", 2), paragraph("x"), heading("D")).blocks
     assert [found.section_path for found in blocks] == [("A",), ("A", "B"), ("A", "C"), ("A", "C"), ("D",)]
 
 

@@ -1,6 +1,7 @@
 """What docsluice returns and stores. Readers and writers meet only here."""
 
 import mimetypes
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
@@ -37,6 +38,11 @@ _MEDIA_TYPES = mimetypes.MimeTypes()
 _MEDIA_TYPES.add_type("image/webp", ".webp")
 _MEDIA_TYPES.add_type("image/emf", ".emf")
 _MEDIA_TYPES.add_type("image/wmf", ".wmf")
+
+
+def enclosing_box(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Frozen(BaseModel):

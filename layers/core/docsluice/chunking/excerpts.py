@@ -7,7 +7,7 @@ from itertools import groupby
 
 from docsluice.chunking.pieces import Frame, Piece
 from docsluice.markup.blocks import render_blocks
-from docsluice.model import Block, Box, Locator, Span, Table
+from docsluice.model import Block, Box, Locator, Span, Table, enclosing_box
 
 _CELL_RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
 
@@ -116,10 +116,7 @@ def _row_locators(block: Block, start: int, end: int) -> Iterator[Locator]:
 
 def _rows_box(table: Table, rows: list[int]) -> Box | None:
     boxes = [box for row in rows for box in table.cell_boxes[row] if box] if table.cell_boxes else []
-    if not boxes:
-        return None
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    return enclosing_box(boxes) if boxes else None
 
 
 def _rows_range(table: Table, cell_range: str | None, first: int, last: int) -> str | None:

@@ -6,10 +6,12 @@ import typer
 
 from docsluice import __version__
 from docsluice.cli.parse import parse
+from docsluice.cli.view import view
 
 # A pretty traceback would print local variables, and with them passwords and document text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(parse)
+app.command()(view)
 
 
 def _print_version(wanted: bool) -> None:

@@ -20,6 +20,7 @@ Ocr = Annotated[
 ]
 MaxTokens = Annotated[int | None, typer.Option(help="The most tokens in a chunk.  [default: 512]")]
 Overlap = Annotated[int | None, typer.Option(help="Tokens repeated from the chunk before.  [default: 64]")]
+Timeout = Annotated[float | None, typer.Option(min=1, help="Seconds for a file.  [default: 300, more if it is large]")]
 
 
 def settings_from(routing: str | None, ocr: str | None, max_tokens: int | None, overlap: int | None) -> "Settings":

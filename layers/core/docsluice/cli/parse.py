@@ -30,9 +30,7 @@ def parse(
     max_tokens: options.MaxTokens = None,
     overlap: options.Overlap = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Files at a time.  [default: all cores]")] = None,
-    timeout: Annotated[
-        float | None, typer.Option(min=1, help="Seconds for each file.  [default: 300, more for large files]")
-    ] = None,
+    timeout: options.Timeout = None,
 ) -> None:
     """Parse files on this machine. Exits with 1 if any failed, or 3 if pages were left unread."""
     from docsluice.cli.batch import run_batch

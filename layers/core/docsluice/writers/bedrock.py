@@ -8,14 +8,16 @@ from docsluice.writers.citations import flat_place
 
 # Bedrock skips a file whose metadata passes this when the vectors are kept in S3.
 _MAX_METADATA_BYTES = 1023
-_PLACE = ("section", "page", "slide", "sheet", "cell_range")
+_PLACE = ("page", "slide", "sheet", "cell_range")
 
 
 def bedrock_files(document: Document, chunks: Iterable[Chunk], source_uri: str) -> dict[str, bytes]:
     """Return a text file and its metadata file for each chunk, by name."""
     files = {}
     for chunk in chunks:
-        place = {name: value for name, value in flat_place(chunk).items() if name in _PLACE}
+        place = {name: value for name, value in flat_place(chunk.locators).items() if name in _PLACE}
+        if chunk.section_path:
+            place["section"] = " > ".join(chunk.section_path)
         files[f"{chunk.id}.txt"] = chunk.embed_text.encode()
         files[f"{chunk.id}.txt.metadata.json"] = _metadata({"source": source_uri, "document_id": document.id, **place})
     return files

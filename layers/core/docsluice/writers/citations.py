@@ -1,15 +1,15 @@
-"""A chunk's place as the flat values that search indexes store."""
+"""A place in a source, as flat values for a search index or as words for a person."""
 
-from docsluice.model import Chunk
+from collections.abc import Sequence
+
+from docsluice.model import Locator
 
 
-def flat_place(chunk: Chunk) -> dict[str, str | int]:
-    """Return `section`, `page`, `last_page`, `slide`, `sheet`, `cell_range`, `line` and `last_line`, where known."""
-    locators = chunk.locators
+def flat_place(locators: Sequence[Locator]) -> dict[str, str | int]:
+    """Return `page`, `last_page`, `slide`, `sheet`, `cell_range`, `line` and `last_line`, where known."""
     pages = [locator.page for locator in locators if locator.page]
     spans = [locator.span for locator in locators if locator.span]
-    place = {
-        "section": " > ".join(chunk.section_path),
+    place: dict[str, str | int | None] = {
         "page": min(pages, default=None),
         "last_page": max(pages, default=None),
         "slide": next((locator.slide for locator in locators if locator.slide), None),
@@ -18,4 +18,18 @@ def flat_place(chunk: Chunk) -> dict[str, str | int]:
         "line": min((span.start_line for span in spans), default=None),
         "last_line": max((span.end_line for span in spans), default=None),
     }
-    return {name: value for name, value in place.items() if isinstance(value, str | int) and value}
+    return {name: value for name, value in place.items() if value}
+
+
+def describe_place(locators: Sequence[Locator]) -> str:
+    """Say where something stands: "pages 3-4", "slide 2", "Costs!A1:C9" or "line 12"."""
+    place = flat_place(locators)
+    if "slide" in place:
+        return f"slide {place['slide']}"
+    if cells := "!".join(str(place[name]) for name in ("sheet", "cell_range") if name in place):
+        return cells
+    for unit in ("page", "line"):
+        if unit in place:
+            first, last = place[unit], place[f"last_{unit}"]
+            return f"{unit} {first}" if first == last else f"{unit}s {first}-{last}"
+    return ""

@@ -1,0 +1,1 @@
+"""Chunks for retrieval frameworks, from local files or from a deployed stack."""

@@ -1,0 +1,67 @@
+"""Where a framework's loader gets its chunks, and the metadata that goes with each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from docsluice.chunking import chunk
+from docsluice.chunking.tokens import TokenCounter, estimate_tokens
+from docsluice.errors import ParseError
+from docsluice.inputs import find_inputs
+from docsluice.model import Chunk
+from docsluice.pipeline import convert
+from docsluice.settings import Settings, load_settings
+from docsluice.writers.citations import describe_place, flat_place
+
+OnError = Callable[[str, ParseError], None]
+"""Is told of a file that failed, or was read only in part. With none given, the error is raised."""
+
+
+@dataclass(frozen=True)
+class SourcedChunk:
+    chunk: Chunk
+    document_id: str
+    source: str
+
+    @property
+    def metadata(self) -> dict[str, str | int]:
+        """Strings and numbers alone, which every vector store takes."""
+        return {
+            "source": self.source,
+            "document_id": self.document_id,
+            "parent_id": self.chunk.parent_id,
+            "section": " > ".join(self.chunk.section_path),
+            "place": describe_place(self.chunk.locators),
+            **flat_place(self.chunk.locators),
+        }
+
+
+def local_chunks(
+    paths: Sequence[str | PathLike[str]],
+    settings: Settings | None = None,
+    count_tokens: TokenCounter = estimate_tokens,
+    on_error: OnError | None = None,
+) -> Iterator[SourcedChunk]:
+    settings = settings or load_settings()
+    for path, name in find_inputs([Path(path) for path in paths]):
+        try:
+            document = convert(path, name=name, settings=settings).document
+        except ParseError as error:
+            _report(name, error, on_error)
+            continue
+        if document.unread_pages:
+            _report(name, _unread(len(document.unread_pages)), on_error)
+        for piece in chunk(document, settings.chunk_max_tokens, settings.chunk_overlap, count_tokens=count_tokens):
+            yield SourcedChunk(piece, document.id, name)
+
+
+def _unread(pages: int) -> ParseError:
+    return ParseError("ocr_required", f"Scanned pages were not read ({pages}). Install the extra 'ocr'.")
+
+
+def _report(name: str, error: ParseError, on_error: OnError | None) -> None:
+    if on_error is None:
+        error.add_note(f"The file is {name}. Pass on_error= to go on past such files.")
+        raise error
+    on_error(name, error)
