@@ -83,13 +83,26 @@ def convert_file(
     started = perf_counter()
     reading = read_file(file, route_for(file.format, file.settings) if readers is None else readers)
     reading.trace["read_seconds"] = round(perf_counter() - started, 3)
-    return assemble(reading, file.source, document_id, passes)
+    return assemble(recognise(file, reading), file.source, document_id, passes)
 
 
 def read_file(file: File, route: Sequence[Reader]) -> Reading:
     reading = follow_route(file, route)
     if file.claimed_format not in (None, file.format):
         reading.warn("format_mismatch", f"The file is named as another format but is {file.format.name}.")
+    return reading
+
+
+def recognise(file: File, reading: Reading) -> Reading:
+    """Read the scanned pages and describe the figures. Their libraries load only for a file that has any."""
+    if reading.unread_pages and file.settings.ocr_engine:
+        from docsluice.recognition.scans import read_scans
+
+        reading = read_scans(file, reading)
+    if reading.assets and file.settings.describes_pictures:
+        from docsluice.recognition.figures import describe_figures
+
+        reading, _ = describe_figures(reading, file.settings)
     return reading
 
 

@@ -72,6 +72,10 @@ class Settings(BaseSettings):
         return self.vision_api_key is not None or self.vision_base_url is not None
 
     @property
+    def describes_pictures(self) -> bool:
+        return self.has_vision and self.describe_figures
+
+    @property
     def ocr_engine(self) -> Literal["rapidocr", "vision"] | None:
         if self.ocr == "auto":
             return "vision" if self.has_vision else "rapidocr" if find_spec("rapidocr") else None

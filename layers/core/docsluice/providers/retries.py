@@ -10,14 +10,16 @@ from docsluice.errors import ParseError
 T = TypeVar("T")
 
 _PAUSES = (1, 2, 4, 8)
+_PATIENCE_SECONDS = 180  # a call that times out again and again must not outlast a Lambda function
 
 
 def with_retries(call: Callable[[], T]) -> T:
+    started = time.monotonic()
     for seconds in _PAUSES:
         try:
             return call()
         except ParseError as error:
-            if not error.retryable:
+            if not error.retryable or time.monotonic() - started > _PATIENCE_SECONDS:
                 raise
         # Uneven pauses keep calls that were throttled together from coming back together.
         time.sleep(seconds * random.uniform(0.5, 1.5))

@@ -15,6 +15,7 @@ _DECODERS = sorted(format.name for format in IMAGE_FORMATS)
 _DAMAGE = (OSError, SyntaxError, ValueError, TypeError, KeyError, IndexError, EOFError, OverflowError, struct.error)
 _THUMBNAIL = 1  # a bit of TIFF's NewSubfileType
 _MAX_JPEG_SIDE = 65_500
+_VISIBLE_CONTRAST = 16
 
 
 @contextmanager
@@ -67,6 +68,12 @@ def frame_as_seen(picture: Image.Image, frame: int = 0) -> Image.Image:
     return seen if seen.mode in ("1", "L", "RGB") else seen.convert("RGB")
 
 
+def is_blank(picture: Image.Image) -> bool:
+    """Whether the picture is one shade all over."""
+    grey = picture.convert("L")
+    return _brightest(grey) + _brightest(ImageOps.invert(grey)) - 255 < _VISIBLE_CONTRAST
+
+
 def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
     scale = (max_pixels / (picture.width * picture.height)) ** 0.5
     if scale >= 1:
@@ -102,4 +109,4 @@ def _on_paper(picture: Image.Image) -> Image.Image:
         Image.alpha_composite(Image.new("RGBA", picture.size, colour), picture).convert("RGB")
         for colour in ("white", "black")
     )
-    return on_black if _brightest(ImageOps.invert(on_white.convert("L"))) < 32 else on_white
+    return on_black if _brightest(ImageOps.invert(on_white.convert("L"))) < _VISIBLE_CONTRAST else on_white

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from docsluice.markup.runs import MARKDOWN, PLAIN, Run, render_runs
 from docsluice.model import Block, Locator
+from docsluice.readers.markdown import markdown_reading
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 
@@ -27,15 +28,25 @@ _MARKDOWN_IN_MATHS = re.compile(r"(?<=\])(?=\()|(?<=<)(?=[A-Za-z/!?])")
 _WRAPPER = re.compile(r"(`{3,})(?:markdown|md|html|text|plaintext|txt)?[ \t]*\n(.*?)(?:\n?\1)?", re.DOTALL | re.I)
 _DISPLAY_MATHS = re.compile(r"\$\$(.+)\$\$|\$(.+)\$|\\\[(.+)\\\]", re.DOTALL)
 _BULLET = re.compile(r"[•●▪■◆◦·‣➢►]\s*(?=[^•●▪■◆◦·])")
+_DEFINITION = re.compile(r"^( {0,3})(?=\[[^\]^\n][^\]\n]{0,999}\]:)", re.MULTILINE)
+_OPENING_RULE = re.compile(r"\A\s*---[ \t]*(?=\r?\n)")
+_TYPED_NUMBER = re.compile(r"[\s>]*(\d{1,9})[.)]\s")
+_COUNTED_NUMBER = re.compile(r"\d+(?=[.)] )")
+
+
+def recognised_reading(markdown: str, settings: Settings) -> Reading:
+    """Read a provider's Markdown. It copies a page, so nothing in it is front matter or a link's definition."""
+    markdown = _DEFINITION.sub(r"\1\\", _OPENING_RULE.sub("***", markdown))
+    reading, lines = markdown_reading(markdown, settings, origin="PROVIDER_MARKDOWN"), re.split(r"\r\n?|\n", markdown)
+    reading.blocks = [_numbered_as_typed(block, lines) for block in reading.blocks]
+    return reading
 
 
 def read_markup(markup: str, reading: Reading, settings: Settings) -> list[Block]:
-    """Read Markdown, with any HTML in it, as blocks that have no place yet."""
-    if not markup.strip():
+    """Read a piece of Markdown or HTML as blocks that have no place yet. `reading` takes its pictures."""
+    if not markup:
         return []
-    from docsluice.readers.markdown import markdown_reading
-
-    part = markdown_reading(markup, settings, origin="PROVIDER_MARKDOWN")
+    part = recognised_reading(markup, settings)
     reading.assets |= part.assets
     reading.asset_bytes |= part.asset_bytes
     return [_unplaced(block) for block in part.blocks]
@@ -66,6 +77,15 @@ def bare_latex(text: str) -> str | None:
     match = _DISPLAY_MATHS.fullmatch(text.strip())
     latex = match and next(filter(None, match.groups())).strip()
     return latex if latex and "$" not in latex.replace("\\$", "") else None
+
+
+def _numbered_as_typed(block: Block, lines: list[str]) -> Block:
+    """Markdown counts items itself, which would turn a page's clauses 3, 5, 8 into 3, 4, 5."""
+    span = block.locator.span
+    typed = block.kind == "list" and span and _TYPED_NUMBER.match(lines[span.start_line - 1])
+    if typed and (counted := _COUNTED_NUMBER.match(block.text)):
+        return block.model_copy(update={"text": typed[1] + block.text[counted.end() :]})
+    return block
 
 
 def _unplaced(block: Block) -> Block:

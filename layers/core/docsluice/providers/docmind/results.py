@@ -53,6 +53,10 @@ def fetch_markdown(status: Status, settings: Settings) -> Batch:
     return Batch()
 
 
+def is_provider_host(host: str, settings: Settings) -> bool:
+    return any(fnmatchcase(host, pattern.strip()) for pattern in settings.docmind_file_hosts.lower().split(","))
+
+
 def _layouts(status: Status, offset: int, settings: Settings) -> list[dict[str, Any]]:
     layouts = sdk.get_result(status.job_id, offset, settings).get("layouts") or []
     if not isinstance(layouts, list) or not all(isinstance(layout, dict) for layout in layouts):
@@ -75,8 +79,7 @@ def _download(link: str, settings: Settings) -> bytes | None:
         address = parse_url(link)
     except LocationParseError:
         return None
-    hosts = settings.docmind_file_hosts.lower().split(",")
-    if not any(fnmatchcase(address.netloc or "", host.strip()) for host in hosts):
+    if not is_provider_host(address.netloc or "", settings):
         return None
     # The links come as plain HTTP, but their signatures hold for HTTPS as well.
     url = f"https://{address.netloc}{address.request_uri}"

@@ -10,6 +10,7 @@ from docsluice.readers.docmind.blocks import LayoutReader, is_body
 from docsluice.readers.docmind.figures import keep_figure, link_figures
 from docsluice.readers.docmind.layout import Layout
 from docsluice.readers.docmind.reply import Batch, Reply, Status
+from docsluice.readers.recognised import recognised_reading
 from docsluice.reading import Reading
 from docsluice.result import DOCMIND_REPLY
 from docsluice.settings import Settings
@@ -56,9 +57,7 @@ def _read_reply(reply: Reply, assets: Mapping[str, bytes], settings: Settings) -
 
 
 def _from_markdown(markdown: str, settings: Settings) -> Reading:
-    from docsluice.readers.markdown import markdown_reading
-
-    reading = markdown_reading(markdown, settings, origin="PROVIDER_MARKDOWN")
+    reading = recognised_reading(markdown, settings)
     reading.warn("provider_markdown", "Document Mind gave no usable layout, so blocks have no pages or boxes.")
     return reading
 

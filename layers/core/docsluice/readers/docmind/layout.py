@@ -24,8 +24,8 @@ def _first(pages: object) -> object:
 
 def _around(corners: Any) -> Box:
     """Corners are `{x, y}` objects or, in a cell, a flat list of numbers for each page. They may be skewed."""
-    corners = corners[0] if isinstance(_first(corners), list) else corners
     try:
+        corners = corners[0] if isinstance(corners[0], list) else corners
         if isinstance(corners[0], dict):
             corners = [corner[axis] for corner in corners for axis in "xy"]
         xs, ys = [float(x) for x in corners[::2]], [float(y) for y in corners[1::2]]

@@ -1,0 +1,99 @@
+"""RapidOCR's two models: one finds lines, and one reads them. Both come inside its package."""
+
+from functools import cache
+from importlib.resources import files
+from math import atan2, degrees, dist, sqrt
+from typing import Any, NamedTuple
+
+import numpy
+from PIL import Image
+from rapidocr import RapidOCR
+
+from docsluice.errors import ParseError
+from docsluice.model import Box
+
+Point = tuple[float, float]
+
+_FEWEST_PIXELS = 500_000  # small print is missed below this
+_MOST_PIXELS = 3_000_000  # and the detector needs a gigabyte above this
+_MARGIN = 16  # text that touches the edge is missed
+
+
+class Quad(NamedTuple):
+    """The corners of a line of text, which may be skewed."""
+
+    top_left: Point
+    top_right: Point
+    bottom_right: Point
+    bottom_left: Point
+
+    @property
+    def box(self) -> Box:
+        xs, ys = zip(*self, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    @property
+    def length(self) -> float:
+        return max(dist(self.top_left, self.top_right), dist(self.top_left, self.bottom_left))
+
+    @property
+    def thickness(self) -> float:
+        return min(dist(self.top_left, self.top_right), dist(self.top_left, self.bottom_left))
+
+    @property
+    def is_tall(self) -> bool:
+        return dist(self.top_left, self.bottom_left) >= 1.5 * dist(self.top_left, self.top_right)
+
+    @property
+    def skew(self) -> float:
+        """By how many degrees the long side is turned clockwise from level or upright."""
+        (x, y), (far_x, far_y) = self.top_left, self.bottom_left if self.is_tall else self.top_right
+        return (degrees(atan2(far_y - y, far_x - x)) + 45) % 90 - 45
+
+
+def detect(picture: Image.Image) -> list[Quad]:
+    pixels = picture.width * picture.height
+    scale = min(sqrt(min(max(pixels, _FEWEST_PIXELS), _MOST_PIXELS) / pixels), 2)
+    size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
+    scaled = _as_bgr(picture.resize(size, Image.Resampling.LANCZOS))
+    framed = numpy.pad(scaled, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="median")
+    found = _engine()(framed, use_det=True, use_cls=False, use_rec=False).boxes
+    corners = [] if found is None else numpy.clip((found - _MARGIN) / scale, 0, picture.size).tolist()
+    return [quad for quad in (Quad(*map(tuple, four)) for four in corners) if quad.thickness >= 2]
+
+
+def recognise(picture: Image.Image, quads: list[Quad], flipped: bool = False) -> list[tuple[str, float]]:
+    """Return each line's text and confidence. A tall line is read downward, or upward if `flipped`."""
+    if not quads:
+        return []
+    crops = _engine().crop_text_regions(_as_bgr(picture), numpy.array(quads, "float32"))
+    result = _engine().recognize_txt([numpy.ascontiguousarray(numpy.rot90(crop, 2 * flipped)) for crop in crops])
+    return [(text.strip(), float(score)) for text, score in zip(result.txts, result.scores, strict=True)]
+
+
+@cache
+def _engine() -> Any:
+    return RapidOCR(
+        params={
+            "Global.log_level": "error",
+            "Global.use_preprocess_img": False,  # it would shrink a long screenshot beyond reading
+            "Global.use_vertical_padding": False,
+            "Det.model_path": _model_path("det"),
+            "Det.limit_side_len": 32,
+            "Det.max_candidates": 20_000,  # lines past this are silently dropped
+            "Rec.model_path": _model_path("rec"),
+            "Rec.rec_batch_num": 1,  # a batch is padded to its longest line, which a CPU pays for
+        }
+    )
+
+
+def _model_path(task: str) -> str:
+    """Given no path, RapidOCR would download a model that it misses."""
+    paths = sorted(str(path) for path in (files("rapidocr") / "models").iterdir() if f"_{task}_" in path.name)
+    if not paths:
+        raise ParseError("ocr_required", "RapidOCR is installed without its models. Install the extra 'ocr' again.")
+    return paths[0]
+
+
+def _as_bgr(picture: Image.Image) -> Any:
+    return numpy.ascontiguousarray(numpy.asarray(picture)[:, :, ::-1])

@@ -1,0 +1,18 @@
+"""From the lines that OCR found on an upright page to blocks in reading order."""
+
+from docsluice.model import Block, Box
+from docsluice.recognition.layout.kinds import text_blocks
+from docsluice.recognition.layout.lines import TextLine, body_size
+from docsluice.recognition.layout.order import columns, in_reading_order
+from docsluice.recognition.layout.paragraphs import paragraphs
+from docsluice.recognition.layout.tables import take_tables
+
+
+def lay_out(lines: list[TextLine], rules: list[Box]) -> list[Block]:
+    size = body_size(lines)
+    tables, free = take_tables(in_reading_order(lines, size), rules, size)
+    # A line with no text holds each table's place in the order.
+    places = {TextLine("", box, 1): table for box, table in tables.items()}
+    ordered = [paragraph for column in columns([*free, *places], size) for paragraph in paragraphs(column)]
+    blocks = iter(text_blocks([paragraph for paragraph in ordered if paragraph[0].text], size))
+    return [places.get(paragraph[0]) or next(blocks) for paragraph in ordered]

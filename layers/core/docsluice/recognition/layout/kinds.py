@@ -1,0 +1,65 @@
+"""What each paragraph is: a heading, a list item, a page number or plain text."""
+
+import re
+from statistics import fmean
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Kind, Locator
+from docsluice.readers.pdf.boxes import union
+from docsluice.readers.recognised import without_bullet
+from docsluice.readers.text.headings import find_headings
+from docsluice.readers.text.labels import Rank, find_label
+from docsluice.recognition.layout.lines import TextLine, ems
+from docsluice.recognition.layout.paragraphs import NUMBERED, joined
+
+_HEADING_SIZE = 1.35  # times the body's
+_TITLE_SIZE = 1.8
+_HEADING_EMS = 50
+_TITLE = re.compile(r"(?=.*[^\W\d]{2}).*[^.,;。，；]")
+_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page |第 ?)?\d{1,3}(?: ?(?:/|of) ?\d{1,4})?(?: ?页.{0,10})?[-–— ]*")
+# Each page is read by itself, so a form of number must mean the same level on all of them.
+_LEVELS: dict[int, int] = {
+    Rank.PART: 1,
+    Rank.CHAPTER: 2,
+    Rank.SECTION: 3,
+    Rank.ARTICLE: 4,
+    Rank.CHINESE: 4,
+    Rank.BRACKETED: 5,
+}
+
+
+def text_blocks(paragraphs: list[list[TextLine]], body_size: float) -> list[Block]:
+    texts = [joined(paragraph) for paragraph in paragraphs]
+    numbered = find_headings([line for text in texts for line in (text, "")])
+    blocks = []
+    for index, (paragraph, text) in enumerate(zip(paragraphs, texts, strict=True)):
+        kind: Kind = "paragraph"
+        level = _numbered_level(text) if 2 * index in numbered else _size_level(text, paragraph, body_size)
+        if level:
+            kind = "heading"
+        elif item := without_bullet(text) or (NUMBERED.match(text) and text):
+            kind, level, text = "list", 1, item
+        elif index == len(texts) - 1 > 0 and _is_page_number(paragraph[0], paragraphs[-2][-1]):
+            kind = "footer"
+        locator = Locator(bbox=union(line.box for line in paragraph))
+        confidence = round(fmean(line.confidence for line in paragraph), 3)
+        blocks.append(Block(kind=kind, text=escape(text), level=level, locator=locator, confidence=confidence))
+    return blocks
+
+
+def _numbered_level(text: str) -> int:
+    label = find_label(text)
+    if label and label.rank >= Rank.NUMBER:  # in Chinese, "1." comes under "（一）"
+        return len(label.number) + (1 if label.title[:1].isascii() else 5)
+    return _LEVELS.get(label.rank, 1) if label else 1
+
+
+def _size_level(text: str, paragraph: list[TextLine], body_size: float) -> int | None:
+    size = min(line.size for line in paragraph) / body_size
+    if size < _HEADING_SIZE or paragraph[0].parts > 1 or ems(text) > _HEADING_EMS or not _TITLE.fullmatch(text):
+        return None
+    return 1 if size >= _TITLE_SIZE else 2
+
+
+def _is_page_number(last: TextLine, before: TextLine) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(last.text)) and last.middle - before.middle > 2.5 * last.size

@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import ExifTags, Image, ImageDraw
+
+from docsluice import ParseError, Settings
+from docsluice.pipeline import open_file
+from docsluice.readers.image import image_page, read_image
+from tests.pictures import drawing, opened, pages, saved
+from tests.support import convert
+
+FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF"]
+
+
+def file_of(data, **settings):
+    return open_file(data, "picture.png", Settings(**settings))
+
+
+def corners(data):
+    """The shade of the top left and the bottom right corner, as OCR gets them."""
+    picture = image_page(file_of(data), 1)[0].convert("L")
+    return picture.getpixel((0, 0)), picture.getpixel((picture.width - 1, picture.height - 1))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_picture_is_one_unread_page_with_a_figure(format):
+    reading = read_image(file_of(saved(drawing(), format)))
+    [block], [page] = reading.blocks, reading.pages
+    assert (page.width, page.height, block.locator.bbox, reading.unread_pages) == (200, 150, (0, 0, 200, 150), [1])
+    assert reading.assets[block.asset_id].media_type == Image.MIME[opened(reading.asset_bytes[block.asset_id]).format]
+
+
+def test_each_page_of_a_tiff_is_a_page():
+    assert [(page.number, page.width) for page in read_image(file_of(pages(3))).pages] == [(1, 201), (2, 202), (3, 203)]
+
+
+def test_only_the_first_frame_of_an_animation_is_read():
+    reading = read_image(file_of(saved(drawing(), "GIF", save_all=True, append_images=[drawing(shade=99)])))
+    assert (len(reading.pages), [warning.code for warning in reading.warnings]) == (1, ["content_skipped"])
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "TIFF"])
+def test_exif_rotation_is_applied(format):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    reading = read_image(file_of(saved(drawing(), format, exif=exif)))
+    [upright] = map(opened, reading.asset_bytes.values())
+    assert (reading.pages[0].width, upright.size) == (150, (150, 200))
+    assert upright.convert("L").getpixel((145, 5)) < 20
+
+
+def test_a_fax_gets_square_pixels():
+    [page] = read_image(file_of(saved(drawing(mode="1"), "TIFF", dpi=(204, 98), compression="group4"))).pages
+    assert (page.width, page.height) == (200, 300)
+
+
+@pytest.mark.parametrize(("ink", "seen"), [("black", (0, 255)), ("white", (255, 0))])
+def test_ink_on_a_transparent_ground_stays_visible(ink, seen):
+    picture = Image.new("RGBA", (50, 50))
+    ImageDraw.Draw(picture).rectangle((0, 0, 20, 20), fill=ink)
+    assert corners(saved(picture)) == seen
+
+
+def test_sixteen_bit_greys_are_scaled_and_not_clipped():
+    picture = Image.new("I;16", (50, 50), 65_535)
+    picture.paste(Image.new("I;16", (20, 20), 2_570))
+    assert corners(saved(picture)) == pytest.approx((10, 255), abs=1)
+
+
+def test_cmyk_is_read():
+    assert corners(saved(drawing(mode="CMYK"), "JPEG")) == (0, 255)
+
+
+@pytest.mark.parametrize("limit", [{"max_pixels": 202 * 150}, {"max_pages": 2}], ids=str)
+def test_limits_hold_for_every_page(limit):
+    with pytest.raises(ParseError, match=next(iter(limit)).upper()):
+        read_image(file_of(pages(3), **limit))
+
+
+def test_with_no_engine_a_picture_asks_for_one():
+    with pytest.raises(ParseError) as caught:
+        convert(saved(drawing()), "a.png")
+    assert caught.value.code == "ocr_required"
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.sampled_from(FORMATS), st.integers(18, 200), st.binary(max_size=4), st.booleans())
+def test_a_damaged_picture_is_read_or_refused_by_name(format, at, noise, cut):
+    data = saved(drawing((30, 20)), format)
+    data = data[:at] + noise + (b"" if cut else data[at + len(noise) :])
+    try:
+        assert read_image(file_of(data, max_pixels=100_000)).pages
+    except ParseError as error:
+        assert error.code in ("corrupt", "too_large")
