@@ -99,6 +99,12 @@ def test_labels_and_an_inflated_point_count():
     assert rows(written(bar_chart(f"{labels}<c:val>{values}</c:val>")))[1:] == [["1000000000", "50%", "Record"]]
 
 
+def test_chart_with_no_names_has_no_header_row():
+    values = '<c:val><c:numLit><c:pt idx="0"><c:v>6</c:v></c:pt></c:numLit></c:val>'
+    table = written(bar_chart(values)).blocks[1].table
+    assert (table.rows, table.header_rows) == ((("1", "6"),), 0)
+
+
 def test_chart_of_office_2016():
     data = (
         '<cx:strDim type="cat"><cx:lvl><cx:pt idx="0">Leaf</cx:pt></cx:lvl>'

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from docsluice.model import Block, Box
+from docsluice.model import Block, Box, enclosing_box
 from docsluice.readers.office.xml import Element
 
 _ACROSS, _DOWN = 0, 1
@@ -131,8 +131,7 @@ def _span(item: Item, axis: int) -> tuple[float, float]:
 
 
 def _around(items: Iterable[Item]) -> Box:
-    lefts, tops, rights, bottoms = zip(*(item.box for item in items), strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    return enclosing_box(item.box for item in items)
 
 
 def _length(box: Box, axis: int) -> float:

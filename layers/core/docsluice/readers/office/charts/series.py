@@ -53,7 +53,8 @@ def series_tables(series: list[Series], title: str, settings: Settings) -> Itera
         )
         cells = [*(_carried_down(level, indexes) for level in levels[:-1]), levels[-1], *(data for _, data in columns)]
         rows = (tuple(points.get(index, "") for points in cells) for index in indexes)
-        yield Table(rows=(header, *rows), caption=title[:_MAX_REPEATED] or None, literal=True)
+        head = [header] if any(header) else []
+        yield Table(rows=(*head, *rows), header_rows=len(head), caption=title[:_MAX_REPEATED] or None, literal=True)
 
 
 def heading(name: str, axis_title: str) -> str:
