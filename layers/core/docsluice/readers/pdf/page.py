@@ -29,8 +29,10 @@ class Word(NamedTuple):
     spaced: bool = True
     """Whether the file has a space before it. If not, the gap decides."""
     link: str | None = None
-    tag: str | None = None
-    """Its role in a tagged PDF, such as "H2"."""
+    mark: int = -1
+    """What a tagged PDF's structure calls it: see `PdfPage.heading_levels`."""
+    note: str | None = None
+    """The label of the footnote that it refers to."""
 
     @property
     def box(self) -> Box:
@@ -54,6 +56,32 @@ class Shape(NamedTuple):
     curved: bool
 
 
+class Picture(NamedTuple):
+    """An embedded image. `key` is equal for equal images, and `jpeg` holds one that can be used as it is."""
+
+    box: Box
+    key: bytes
+    pixels: int
+    jpeg: bytes | None = None
+    mark: int = -1
+
+
+class Line(NamedTuple):
+    """Words side by side, in the order they are read, each with `spaced` settled.
+
+    It is measured along its text: `font` and `top` are those of its main words, and sideways text is laid level.
+    """
+
+    words: list[Word]
+    text: str
+    left: float
+    top: float
+    right: float
+    font: Font
+    bold: bool
+    """Whether all of it is."""
+
+
 @dataclass
 class Region:
     """A block in the making. A table has `table`; the text of any other kind is made from its words at the end."""
@@ -63,6 +91,10 @@ class Region:
     words: list[Word] = field(default_factory=list)
     level: int | None = None
     table: Table | None = None
+    lines: list[Line] = field(default_factory=list)
+    """Its words again, once they have been sorted into lines."""
+    picture: Picture | None = None
+    """The image that is the whole of a figure."""
 
 
 @dataclass
@@ -73,10 +105,18 @@ class PdfPage:
     width: float
     height: float
     words: list[Word] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)
+    rules: list[Shape] = field(default_factory=list)
     """Level and upright strokes, and the edges of filled rectangles."""
     shapes: list[Shape] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    comments: list[Word] = field(default_factory=list)
+    heading_levels: dict[int, int] = field(default_factory=dict)
+    """In a tagged PDF, the heading level of each mark that is in a heading."""
+    alt_texts: dict[int, str] = field(default_factory=dict)
+    needs_ocr: bool = False
+    widest_space: float = 1.0
+    """In font sizes. A wider gap parts two columns."""
 
 
 def bounds(words: Iterable[Word]) -> Box:
@@ -86,3 +126,8 @@ def bounds(words: Iterable[Word]) -> Box:
 
 def region_of(kind: Kind, words: list[Word], level: int | None = None) -> Region:
     return Region(kind, bounds(words), words, level)
+
+
+def region_of_lines(kind: Kind, lines: list[Line]) -> Region:
+    words = [word for line in lines for word in line.words]
+    return Region(kind, bounds(words), words, lines=lines)

@@ -1,24 +1,172 @@
-"""Words as text."""
+"""Words as lines, and lines as text."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Literal
 
-from docsluice.markup.inline import escape
-from docsluice.readers.pdf.page import Word
+from docsluice.markup.runs import MARKDOWN, PLAIN, Run, Style, render_runs
+from docsluice.readers.pdf.frame import turned
+from docsluice.readers.pdf.page import Line, Word
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
 
+WRAPPED_HYPHEN = "\xad"
+"""Stands for a hyphen at the end of a line until `hyphens` has decided whether it belongs to the word."""
 
-def rows_of(words: Iterable[Word]) -> list[list[Word]]:
-    """Sort words into rows from the top down, each from left to right."""
-    rows: list[list[Word]] = []
-    floor = 0.0
-    for word in sorted(words, key=lambda word: word.top + word.bottom):
-        if rows and word.top + 0.4 * (word.bottom - word.top) < floor:
-            rows[-1].append(word)
-        else:
-            rows.append([word])
-            floor = word.bottom
-    return [sorted(row, key=lambda word: word.left) for row in rows]
+_SPACE = 0.15  # of the font's size
+_OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
+_NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
 
 
 def text_of(words: Iterable[Word], emphasis: bool = True) -> str:
     """Inline Markdown for words in any order, such as a cell's, with wrapped lines joined."""
-    return escape(" ".join(word.text for row in rows_of(words) for word in row))
+    return markdown_of([line_of(row) for row in rows_of(words)], emphasis).replace(WRAPPED_HYPHEN, "-")
+
+
+def rows_of(words: Iterable[Word]) -> list[list[Word]]:
+    """Sort words into rows from the top down, each from left to right. Sideways text has rows of its own."""
+    rows: list[list[tuple[Word, Word]]] = []
+    floor, angle = 0.0, None
+    pairs = [(laid_level(word), word) for word in words]
+    for pair in sorted(pairs, key=lambda pair: (pair[0].font.angle, pair[0].top + pair[0].bottom)):
+        _, _, top, _, bottom, font, *_ = pair[0]
+        if font.angle == angle and top + 0.4 * (bottom - top) < floor:
+            rows[-1].append(pair)
+        else:
+            rows.append([pair])
+            floor, angle = bottom, font.angle
+    return [[word for _, word in sorted(row, key=lambda pair: pair[0].left)] for row in rows]
+
+
+def laid_level(word: Word) -> Word:
+    """The word as it would stand if the page were turned to read it."""
+    if not word.font.angle:
+        return word
+    return Word(word.text, *turned(word.box, round(word.font.angle / 90) % 4 * 90, 0, 0), *word[5:])
+
+
+def line_of(words: list[Word]) -> Line:
+    """Make a line of words given from left to right."""
+    level = [laid_level(word) for word in words] if words[0].font.angle else words
+    spaces = [False, *map(_has_space, level, level[1:])]
+    words = [
+        word if word.spaced == space else word._replace(spaced=space) for word, space in zip(words, spaces, strict=True)
+    ]
+    text = _spelled(words)
+    if not text.isascii() and RIGHT_TO_LEFT.search(text):
+        words = _in_reading_order(words)
+        text = _spelled(words)
+    main, bold = level[0], level[0].font.bold
+    if len({word.font for word in level}) > 1:
+        main = _main_word(level)
+        bold = main.font.bold and all(word.font.bold for word in level if len(word.text) > 2 and word.text[1].isalpha())
+    return Line(words, text, level[0].left, main.top, max([word.right for word in level]), main.font, bold)
+
+
+def _spelled(words: list[Word]) -> str:
+    return "".join([" " + word.text if word.spaced else word.text for word in words])
+
+
+def _main_word(words: list[Word]) -> Word:
+    """The longest word in the font that fills most of the line."""
+    widths = dict.fromkeys([word.font for word in words], 0.0)
+    for word in words:
+        widths[word.font] += (word.right - word.left) * (1 if word.text.strip(". _") else 0.01)
+    font = max(widths, key=widths.__getitem__)
+    return max((word for word in words if word.font == font), key=lambda word: len(word.text))
+
+
+def _has_space(before: Word, word: Word) -> bool:
+    gap = (word.left - before.right) / word.font.size
+    if word.text[0] > "\u2e7f" and UNSPACED.match(word.text) and UNSPACED.match(before.text[-1]):
+        return gap > 0.45  # a justified line spreads its characters
+    return word.spaced or gap > _SPACE * max(1, before.font.size / word.font.size)
+
+
+def _in_reading_order(words: list[Word]) -> list[Word]:
+    """Reverse what runs leftward. Punctuation between two words that run against the line goes with them."""
+    leftward = [
+        True if RIGHT_TO_LEFT.search(word.text) else False if word.text[0].isalnum() else None for word in words
+    ]
+    lengths = {
+        way: sum(len(word.text) for word, its in zip(words, leftward, strict=True) if its is way)
+        for way in (True, False)
+    }
+    line_leftward = 2 * lengths[True] >= lengths[False]
+    order = list(range(len(words)))
+    for against, group in groupby(order[:], key=lambda index: leftward[index] is not line_leftward):
+        inside = [index for index in group if leftward[index] is not None]
+        if against and inside:
+            order[inside[0] : inside[-1] + 1] = reversed(order[inside[0] : inside[-1] + 1])
+    if line_leftward:
+        order.reverse()
+    # A word's `spaced` tells of its left side. Where the reading jumps, there is a space unless punctuation follows.
+    spaces = [
+        words[max(before, index)].spaced if abs(before - index) == 1 else words[index].text[0].isalnum()
+        for before, index in pairwise(order)
+    ]
+    return [words[index]._replace(spaced=space) for index, space in zip(order, [False, *spaces], strict=True)]
+
+
+def plain_of(lines: Sequence[Line]) -> str:
+    wrapped = [_with_wrap(line.text, line.text, following.text) for line, following in pairwise(lines)]
+    return "".join([*wrapped, *(line.text for line in lines[-1:])])
+
+
+def _with_wrap(text: str, line: str, following: str) -> str:
+    """End `text`, the last part of `line`, with what joins it to the next: a space, nothing, or a doubtful hyphen."""
+    last, first = line[-1], following[0]
+    if last in "-‐" and line[-2:-1].isalnum() and not _NOT_AFTER_HYPHEN.match(following):
+        splits_word = line[-2].isalpha() and first.isalpha() and (first.islower() or line[-2].isupper())
+        return text[:-1] + WRAPPED_HYPHEN if splits_word and not _OPEN_ADDRESS.search(line[-200:]) else text
+    if UNSPACED.match(last) or UNSPACED.match(first) or (last in "—–" and line[-2:-1] != " "):
+        return text
+    return text if last in "/_=?&:" and _OPEN_ADDRESS.search(line[-200:]) and not first.isupper() else text + " "
+
+
+def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
+    runs: list[Run] = []
+    for index, line in enumerate(lines):
+        for style, group in groupby(line.words, key=lambda word: _style(word, line, emphasis)):
+            words = list(group)
+            text = "".join(f"[^{word.note}]" for word in words) if style is MARKDOWN else _spelled(words)
+            if runs and text[0] == " " and runs[-1].style.link != style.link:
+                runs.append(Run(" "))
+                text = text[1:]
+            runs.append(Run(text, style))
+        if index + 1 < len(lines):
+            runs[-1] = Run(_with_wrap(runs[-1].text, line.text, lines[index + 1].text), runs[-1].style)
+    return render_runs(_without_bare_links(runs))
+
+
+def _style(word: Word, line: Line, emphasis: bool) -> Style:
+    font = word.font
+    if word.note:
+        return MARKDOWN
+    script = script_of(word, line) if font is not line.font else None
+    if script or word.link or (emphasis and (font.bold or font.italic)):
+        styled = emphasis and not script
+        return Style(bold=styled and font.bold, italic=styled and font.italic, script=script, link=word.link)
+    return PLAIN
+
+
+def script_of(word: Word, line: Line) -> Literal["sup", "sub"] | None:
+    """Whether a word is small and off its line's baseline."""
+    size = line.font.size
+    if word.font.angle or word.font.size > 0.87 * size or not any(map(str.isalnum, word.text)):
+        return None
+    rise = (line.top + 0.8 * size - word.top - 0.8 * word.font.size) / size
+    return "sup" if rise > 0.2 else "sub" if rise < -0.1 else None
+
+
+def _without_bare_links(runs: list[Run]) -> Iterator[Run]:
+    """An address that is written out needs no link around it."""
+    for address, group in groupby(runs, key=attrgetter("style.link")):
+        linked = list(group)
+        label = "".join(run.text for run in linked).strip(" .,;()<>").replace(WRAPPED_HYPHEN, "-") if address else ""
+        if address and "://" in label and label.replace(" ", "").rstrip("/") == address.rstrip("/"):
+            text = "".join(run.text for run in linked)
+            yield Run(text.rstrip().replace(" ", "").replace(WRAPPED_HYPHEN, "-") + text[len(text.rstrip()) :])
+        else:
+            yield from linked

@@ -4,11 +4,10 @@ import ctypes
 import re
 from math import atan2, degrees, hypot
 
-import pypdfium2
 from pypdfium2 import raw
 
-from docsluice.readers.pdf import calls
 from docsluice.readers.pdf.page import Font
+from docsluice.readers.pdf.source import calls
 
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$|[-.]bd|hei\b)|^(?:CM|SF|EC)(?:SS)?BX|^CMB\d|[-.]B$|TB$")
 _ITALIC = re.compile(r"(?i:ital|oblique|slant)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|(?:-|Bold|Bd)It|[-.]I$|TI$")
@@ -18,8 +17,8 @@ _MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewrite
 class Fonts:
     """Looks up the font of each text object on one page."""
 
-    def __init__(self, text: pypdfium2.PdfTextPage, rotation: int) -> None:
-        self._text, self._rotation = calls.address(text), rotation
+    def __init__(self, text: int, rotation: int) -> None:
+        self._text, self._rotation = text, rotation
         self._by_object: dict[int, Font] = {}
         self._by_look: dict[tuple[float, ...], Font] = {}
         self._matrix = (ctypes.c_float * 6)()

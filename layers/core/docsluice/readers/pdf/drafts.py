@@ -1,0 +1,92 @@
+"""A page's regions as blocks, with the few facts that the rules for the whole document need. The words can then go."""
+
+from dataclasses import dataclass
+
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Box, Kind, Locator, Origin, Table
+from docsluice.readers.pdf.frame import Frame
+from docsluice.readers.pdf.page import Font, PdfPage, Region
+from docsluice.readers.pdf.rules.code import verbatim
+from docsluice.readers.pdf.text import markdown_of, plain_of
+
+MAX_TITLE_LINES = 4
+
+
+@dataclass(slots=True)
+class Draft:
+    kind: Kind
+    text: str
+    locator: Locator
+    box: Box
+    """In shares of the upright page's width and height."""
+    level: int | None = None
+    table: Table | None = None
+    asset_id: str | None = None
+    plain: str = ""
+    title: str = ""
+    """The text without bold or italics, if it is short enough to be a heading."""
+    font: Font = Font("", 0)
+    """`bold` only if all of the text is."""
+    lines: int = 0
+    bulleted: bool = False
+    tabbed: bool = False
+    """Whether a wide gap parts its first line."""
+    declared_level: int | None = None
+    """Its heading level by the file's own tags or bookmarks."""
+
+    @property
+    def page(self) -> int:
+        return self.locator.page or 0
+
+    def block(self) -> Block:
+        level = self.level if self.kind in ("heading", "list") else None
+        return Block(
+            kind=self.kind,
+            text=self.text,
+            level=level,
+            locator=self.locator,
+            table=self.table,
+            asset_id=self.asset_id,
+            origin=_ORIGIN,
+        )
+
+
+_ORIGIN = Origin(reader="pdf")
+
+
+def draft_at(kind: Kind, text: str, box: Box, page: PdfPage, frame: Frame) -> Draft:
+    shares = (box[0] / page.width, box[1] / page.height, box[2] / page.width, box[3] / page.height)
+    return Draft(kind, text, Locator(page=page.number, bbox=frame.displayed(box)), shares)
+
+
+def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
+    lines = region.lines
+    text = verbatim(lines) if region.kind == "code" else markdown_of(lines, emphasis=region.kind != "caption")
+    if region.kind == "note":
+        label, _, note = text.partition("]")
+        text = f"{label}]: {note.lstrip()}"
+    draft = draft_at(region.kind, text, region.box, page, frame)
+    draft.level, draft.plain, draft.lines = region.level, plain_of(lines), len(lines)
+    draft.font = lines[0].font._replace(bold=all(line.bold for line in lines))
+    if len(lines) <= MAX_TITLE_LINES:
+        words = lines[0].words
+        draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
+        draft.bulleted = region.kind == "list" and region.words[0] is not words[0]
+        draft.tabbed = any(
+            b.left - a.right > 2.5 * draft.font.size for a, b in zip(words[1:], words[2:], strict=False)
+        ) or (len(words) == 2 and words[1].text.isdigit() and words[1].left - words[0].right > 2.5 * draft.font.size)
+        draft.declared_level = page.heading_levels.get(words[-1].mark)
+    return draft
+
+
+def table_draft(table: Table, box: Box, page: PdfPage, frame: Frame) -> Draft:
+    draft = draft_at("table", "", box, page, frame)
+    cells = table.cell_boxes and tuple(
+        tuple(cell and frame.displayed(cell) for cell in row) for row in table.cell_boxes
+    )
+    draft.table = table.model_copy(update={"cell_boxes": cells})
+    return draft
+
+
+def comment_drafts(page: PdfPage, frame: Frame) -> list[Draft]:
+    return [draft_at("note", f"Comment: {escape(note.text)}", note.box, page, frame) for note in page.comments]

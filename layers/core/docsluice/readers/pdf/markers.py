@@ -1,0 +1,28 @@
+"""The marks that start a list item, a numbered heading or a caption, and those that end a sentence."""
+
+import re
+
+BULLET = "[•◦▪▫■●○◆◇♦❖➢➤►▶▸‣⁃·∙]"
+_CHINESE = "[一二三四五六七八九十百零〇]+"
+NUMBER = (
+    rf"(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}}|[IVX]{{2,5}})[.)](?=\s|$|[\u4e00-\u9fff])"
+    rf"|[(（](?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,5}}|{_CHINESE})[)）]|\[\d{{1,3}}\](?=\s|$)"
+    rf"|\d{{1,2}}(?:\.\d{{1,2}})+\.?(?=\s+[A-Z\u4e00-\u9fff]|$)"
+    rf"|(?:\d{{1,3}}|{_CHINESE}) ?[、．）](?!\d)|[①-⒛]|第 ?(?:{_CHINESE}|\d+) ?[章节条]"
+)
+BULLETED = re.compile(rf"{BULLET}\s*(?=\S)|[-–—*o✓✔→]\s+(?=\S)")
+NUMBERED = re.compile(NUMBER)
+
+_LABEL = r"(?i:figure|fig\.?|chart|diagram|graph|abbildung|abb\.|table|tab\.|tableau|tabelle|exhibit)|附?[图表]"
+CAPTION = re.compile(rf"(?:{_LABEL})\s*[A-Z]?[-.]?[\dIVX]+(?:[-.–]\d+)*+[a-z]?(?:\s*$|\s*[-:.：．–—|]|\s+[^a-z\s(])")
+TABLE_CAPTION = re.compile(r"(?i)tab|附?表")
+CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivxlIVXL]{1,6})$")
+SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)）\]]?\d{0,3}$")
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(SENTENCE_END.search(text[-6:]))
+
+
+def is_contents_entry(text: str) -> bool:
+    return bool(CONTENTS_ENTRY.search(text[-24:]))

@@ -1,0 +1,72 @@
+"""Make each line of text a region. The layout's own paragraphs run into each other, and across columns."""
+
+from itertools import pairwise
+
+from docsluice.readers.pdf.page import PdfPage, Region, Word, bounds
+from docsluice.readers.pdf.rules.placing import phrases
+from docsluice.readers.pdf.text import laid_level, line_of, rows_of
+
+Phrases = dict[Word, list[Word]]
+"""Each phrase under a stand-in: a word with the box of the whole, and the baseline of its main words."""
+
+_COLUMN_LINES = 2
+_COLUMN_WIDTH = 7  # font sizes
+
+
+def split_into_lines(page: PdfPage) -> None:
+    regions = []
+    for region in page.regions:
+        if region.table:
+            regions.append(region)
+            continue
+        found: Phrases = {}
+        for phrase in phrases(region.words, page.widest_space):
+            found.setdefault(_stand_in(phrase), []).extend(phrase)
+        for column in _columns(list(found)):
+            for row in rows_of(column):
+                words = [word for stand_in in row for word in found[stand_in]]
+                if len(row) > 1 and _interleave(row):
+                    words.sort(key=lambda word: laid_level(word).left)
+                regions.append(line_region(words))
+    page.regions = regions
+
+
+def line_region(words: list[Word]) -> Region:
+    line = line_of(words)
+    return Region("paragraph", bounds(words), line.words, lines=[line])
+
+
+def _stand_in(phrase: list[Word]) -> Word:
+    main = max(phrase[:4], key=lambda word: word.font.size)
+    if main.font.angle:
+        return Word(main.text, *bounds(phrase), main.font)
+    return Word(main.text, phrase[0].left, main.top, phrase[-1].right, main.bottom, main.font)
+
+
+def _interleave(row: list[Word]) -> bool:
+    """Whether a phrase stands inside another, as when a file draws all the Latin words of a line last."""
+    return any(word.left < before.right - word.font.size for before, word in pairwise(row))
+
+
+def _columns(stand_ins: list[Word]) -> list[list[Word]]:
+    """Split at gutters that have running text on both sides. Labels and their values stay side by side."""
+    if len(stand_ins) < 2 * _COLUMN_LINES:
+        return [stand_ins]
+    strips: list[list[Word]] = []
+    edge = float("-inf")
+    for phrase in sorted(stand_ins, key=lambda phrase: phrase.left):
+        if phrase.left > edge:
+            strips.append([])
+        strips[-1].append(phrase)
+        edge = max(edge, phrase.right)
+    columns: list[list[Word]] = [[]]
+    has_text = False
+    for strip in strips:
+        is_text = sum(p.right - p.left > _COLUMN_WIDTH * p.font.size for p in strip) >= max(
+            _COLUMN_LINES, len(strip) / 2
+        )
+        if is_text and has_text:
+            columns.append([])
+        columns[-1] += strip
+        has_text = has_text or is_text
+    return columns

@@ -1,0 +1,138 @@
+"""PDFium's own text, as words with boxes and fonts. It is the truth that the layout is held to."""
+
+import ctypes
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import atan2, degrees
+
+import pypdfium2
+from pypdfium2 import raw
+
+from docsluice.readers.pdf.frame import Frame
+from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
+from docsluice.readers.pdf.source import calls
+from docsluice.readers.pdf.source.fonts import Fonts
+from docsluice.readers.pdf.source.right_to_left import words_from_letters
+
+Piece = tuple[int, int, int]
+"""Where some characters start and end, and the text object that draws them."""
+
+# Not \s: a font without a Unicode map has its ligatures among the control characters.
+_SPACES = " \t\r\n\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u3000"
+# PDFium writes U+FFFE for a hyphen that ends a line, and no break after it. Dot leaders are taken whole.
+_TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}\ufffe]+\ufffe?|\ufffe")
+_ASCENT = 0.8
+_SAMPLES = 25
+_TOUCHING = 0.15  # of the font's size
+_SPREAD = 1.5  # characters this many sizes apart stand in different cells
+
+
+def text_rotation(text: pypdfium2.PdfTextPage, displayed: int) -> int:
+    """The clockwise turn of the stored page that sets most of its text upright."""
+    count, handle, matrix = text.count_chars(), calls.address(text.raw), (ctypes.c_float * 6)()
+    votes: Counter[int] = Counter()
+    for index in range(0, count, count // _SAMPLES + 1):
+        if calls.character_code(handle, index) > ord(" ") and calls.character_matrix(handle, index, matrix):
+            backwards = 180 * (calls.character_size(handle, index) < 0)
+            votes[round((degrees(atan2(matrix[1], matrix[0])) + backwards) / 90) % 4 * 90] += 1
+    return next((angle for angle, share in votes.items() if share > 0.7 * votes.total()), displayed)
+
+
+def read_words(text: pypdfium2.PdfTextPage, frame: Frame, tagged: bool) -> list[Word]:
+    """The words within the page's edges, in the order the file draws them."""
+    characters, handle = _characters(text), calls.address(text.raw)
+    pieces = _pieces(characters, handle)
+    if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
+        words = words_from_letters(_measured(_letters(pieces), characters, handle, frame, tagged))
+    else:
+        words = _joined(_measured(pieces, characters, handle, frame, tagged))
+    width, height = frame.size
+    return [word for word in words if word.right > 0 and word.bottom > 0 and word.left < width and word.top < height]
+
+
+def _characters(text: pypdfium2.PdfTextPage) -> str:
+    """One character for each of PDFium's indexes."""
+    count, handle = text.count_chars(), calls.address(text.raw)
+    buffer = (ctypes.c_ushort * (2 * count + 1))()
+    written = raw.FPDFText_GetText(text, 0, count, buffer) - 1
+    characters = bytes(buffer)[: 2 * count].decode("utf-16-le", "surrogatepass")
+    if written == count == len(characters):
+        return characters
+    # The text taken whole leaves some control characters out, and pairs surrogates up.
+    codes = (calls.character_code(handle, index) for index in range(count))
+    return "".join([chr(min(code, 0x10FFFF)) for code in codes]).replace("\x02", "\ufffe")
+
+
+def _pieces(characters: str, handle: int) -> Iterator[Piece]:
+    """Cut the text at spaces, and wherever another text object, which may be in another font, takes over."""
+    drawer_of = calls.character_object
+    for token in _TOKEN.finditer(characters):
+        start, end = token.span()
+        drawer = drawer_of(handle, start)
+        if drawer and (end - start == 1 or drawer == drawer_of(handle, end - 1)):
+            yield start, end, drawer
+            continue
+        for drawer, run in groupby([drawer_of(handle, index) for index in range(start, end)]):
+            end = start + len(list(run))
+            if drawer:
+                yield start, end, drawer
+            start = end
+
+
+def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Frame, tagged: bool) -> Iterator[Word]:
+    fonts = Fonts(handle, frame.rotation)
+    first, last = (ctypes.c_float * 4)(), (ctypes.c_float * 4)()
+    x, y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+    for start, end, drawer in pieces:
+        font = fonts.of(drawer, start)
+        calls.character_box(handle, start, first)
+        calls.character_box(handle, end - 1, last)
+        (left, top, right, bottom), (left_2, top_2, right_2, bottom_2) = first[:], last[:]
+        left, top, right, bottom = frame.upright(
+            min(left, left_2), min(bottom, bottom_2), max(right, right_2), max(top, top_2)
+        )
+        size, length = font.size, end - start
+        if length > 1 and not font.angle and right - left > _SPREAD * size * length:
+            yield from _measured(_letters([(start, end, drawer)]), characters, handle, frame, tagged)
+            continue
+        if (
+            length > 1
+            and not font.angle
+            and right - left < 1.2 * size < bottom - top
+            and UNSPACED.match(characters, start)
+        ):
+            font = font._replace(angle=270)  # upright characters, written downward
+        if not font.angle:
+            # Fonts overstate their height, some many times over, so go by the baseline.
+            calls.character_origin(handle, start, x, y)
+            top = frame.down(x[0], y[0]) - _ASCENT * size
+            bottom = top + size
+        mark = calls.object_mark(drawer) if tagged else -1
+        text = characters[start:end].replace("\ufffe", "-")
+        yield Word(text, left, top, right, bottom, font, characters[start - 1] in " \xa0\u3000", None, mark)
+
+
+def _letters(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    return ((index, index + 1, drawer) for start, end, drawer in pieces for index in range(start, end))
+
+
+def _joined(pieces: Iterable[Word]) -> list[Word]:
+    """Many files draw a word a letter or two at a time."""
+    words: list[Word] = []
+    for piece in pieces:
+        if words and not piece.spaced:
+            word = words[-1]
+            gap = piece.left - word.right
+            if (
+                word.font == piece.font
+                and abs(word.top - piece.top) < 1
+                and word.left < piece.left
+                and -piece.font.size < gap < _TOUCHING * piece.font.size
+            ):
+                words[-1] = Word(word.text + piece.text, word.left, word.top, max(word.right, piece.right), *word[4:])
+                continue
+        words.append(piece)
+    return words

@@ -1,0 +1,100 @@
+"""A heading is short, is no sentence, and stands out from the running text, or the file says that it is one."""
+
+import re
+from itertools import groupby
+from operator import attrgetter
+
+from docsluice.model import FURNITURE
+from docsluice.readers.pdf.drafts import Draft
+from docsluice.readers.pdf.markers import NUMBERED, is_contents_entry
+from docsluice.readers.pdf.page import Font
+from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.readers.pdf.whole.body import body_font
+from docsluice.readers.pdf.whole.levels import numbering_depth
+
+_MAX_LENGTH = 160  # a Chinese character counts as three
+_LARGER = 1.13
+_SECTION_NUMBER = re.compile(
+    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.? +[^\W\d]|第.{1,4}[章节]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
+)
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff] ?[\u3040-\ud7ff]|^[A-Z]{2}")
+_NOT_A_TITLE = re.compile(r"[=∈≤≥∑∫⇒@☐☒□]|://|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]")
+
+
+def mark_headings(drafts: list[Draft]) -> None:
+    content = [draft for draft in drafts if draft.kind not in FURNITURE]
+    document_body = body_font(content)
+    headings = []
+    for _, group in groupby(enumerate(content), key=lambda pair: pair[1].page):
+        page = list(group)
+        body = _page_body([draft for _, draft in page], document_body)
+        headings += [
+            draft
+            for index, draft in page
+            if _is_heading(draft, content[max(index - 1, 0) : index], content[index + 1 : index + 3], body)
+        ]
+    for draft in headings:
+        draft.kind, draft.text = "heading", draft.title
+
+
+def _page_body(page: list[Draft], document_body: Font) -> Font:
+    """A preface or an annex may be set in larger type than the rest."""
+    running = [draft for draft in page if draft.lines > 1 and draft.plain.endswith((".", "。"))]
+    if sum(len(draft.plain) for draft in running) < 300:
+        return document_body
+    return max(document_body, body_font(running), key=attrgetter("size"))
+
+
+def _is_heading(draft: Draft, before: list[Draft], after: list[Draft], body: Font) -> bool:
+    if draft.kind not in ("paragraph", "list") or not draft.title:
+        return False
+    if draft.declared_level and not is_contents_entry(draft.plain):
+        return _length(draft.plain) <= 2 * _MAX_LENGTH
+    if not _reads_as_title(draft):
+        return False
+    font, scale = draft.font, draft.font.size / body.size
+    in_a_row = sum(
+        other.font == font and other.page == draft.page and not _deepens(draft, other)
+        for other in [*before, *after[:1]]
+    )
+    if scale >= _LARGER:
+        is_sentence = draft.plain.endswith(("。", ".")) and (len(draft.plain) > 50 or draft.plain[-1] == "。")
+        return not is_sentence and (scale > 1.5 or in_a_row < 2) and (scale > 1.5 or not draft.plain[0].islower())
+    if scale < 0.9 or in_a_row > 1 or not after or draft.plain[0].islower() or draft.lines > 2:
+        return False
+    numbered = bool(_SECTION_NUMBER.match(draft.plain))
+    if draft.plain.endswith((".", "。", "!")) and not (numbered and font.bold):
+        return False
+    if font.bold and not body.bold:
+        return after[0].font != font or numbered or _deepens(draft, after[0])
+    # With neither size nor weight to go by, it must be one line that introduces running text.
+    introduces = any(other.lines > 1 or other.table or other.plain.endswith("。") for other in after[:1])
+    differs = font.name != body.name or scale > 1.04
+    if draft.lines > 1 or _length(draft.plain) > 80 or draft.plain.endswith((":", "：")):
+        return False
+    if numbered:
+        return (differs and not in_a_row) or (introduces and not NUMBERED.match(after[0].plain))
+    return introduces and (draft.plain.isupper() or (differs and scale > 1.04))
+
+
+def _reads_as_title(draft: Draft) -> bool:
+    text = draft.plain
+    return (
+        _length(text) <= _MAX_LENGTH
+        and not (draft.bulleted or draft.tabbed or draft.font.angle)
+        and bool(_WORD.search(text))
+        and sum(map(str.isalpha, text)) > 0.4 * len(text.replace(" ", ""))
+        and not _NOT_A_TITLE.search(text)
+        and not is_contents_entry(text)
+    )
+
+
+def _deepens(a: Draft, b: Draft) -> bool:
+    """Whether two lines are numbered at different depths, as a section and its first subsection are."""
+    return bool(_SECTION_NUMBER.match(a.plain) or _SECTION_NUMBER.match(b.plain)) and numbering_depth(
+        a.plain
+    ) != numbering_depth(b.plain)
+
+
+def _length(text: str) -> int:
+    return len(text) + 2 * len(UNSPACED.findall(text))
