@@ -1,6 +1,6 @@
 """The pieces of a sheet as blocks. A long table is cut into several, each under the same header."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 
@@ -52,7 +52,7 @@ def _table_blocks(sheet: Sheet, table: Rows, caption: str | None) -> Iterator[Bl
             columns = _columns(table, own)
         sheet.budget.spread(len(shown) * len(columns))
         rows, literal = _cells(sheet, table, shown, columns)
-        merges = _merges(sheet, table, shown, columns) if sheet.merges else ()
+        merges = _merges(sheet, table, shown, columns)
         for merge in merges:
             for row in rows[merge.row + 1 : merge.row + merge.rows]:
                 row[merge.column] = ""
@@ -88,13 +88,13 @@ def _cells(sheet: Sheet, table: Rows, numbers: list[int], columns: list[int]) ->
 
 def _merges(sheet: Sheet, table: Rows, numbers: list[int], columns: list[int]) -> tuple[Merge, ...]:
     """Return the merges as they fall on these rows and columns."""
-    places: dict[tuple[Area, int], list[int]] = {}
-    for row_index, number in enumerate(numbers):
-        for column_index, column in enumerate(columns):
-            if (area := sheet.merges.get((number, column))) and column in table[number]:
-                places.setdefault((area, column_index), []).append(row_index)
-    merges = (
-        Merge(row=rows[0], column=column, rows=len(rows), columns=bisect_right(columns, area.right) - column)
-        for (area, column), rows in places.items()
-    )
-    return tuple(merge for merge in merges if merge.rows * merge.columns > 1)
+    covered_rows: dict[Area, list[int]] = {}
+    for index, number in enumerate(numbers):
+        for area in sheet.merges_in(number, table[number]):
+            covered_rows.setdefault(area, []).append(index)
+    merges = []
+    for area, rows in covered_rows.items():
+        first, end = bisect_left(columns, area.left), bisect_right(columns, area.right)
+        if columns[first : first + 1] == [area.left] and len(rows) * (end - first) > 1:
+            merges.append(Merge(row=rows[0], column=first, rows=len(rows), columns=end - first))
+    return tuple(merges)

@@ -8,10 +8,9 @@ from docsluice.markup.runs import Run, Style
 from docsluice.readers.excel.formulas import Formulas
 from docsluice.readers.excel.references import LAST_COLUMN, Area, Position, column_number, parse_area
 from docsluice.readers.excel.sheet import DataRange, Sheet
-from docsluice.readers.excel.strings import RichText, S, read_string, unescaped
+from docsluice.readers.excel.strings import RichText, S, read_rich_text, unescaped
 from docsluice.readers.excel.styles import DEFAULT_STYLE, CellStyle
 from docsluice.readers.excel.workbook import Workbook
-from docsluice.readers.office.number_format import compile_format
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import Element, R, integer, is_true, local_name
 
@@ -70,14 +69,14 @@ class SheetStream:
         if not stored:
             return ""
         style = self.workbook.styles.get(style_id, DEFAULT_STYLE)
-        if not isinstance(stored, str) or kind not in (None, "n"):
-            text = self._text(stored, kind, style, position)
-        elif (text := self._numbers.get((style_id, stored), "")) == "":
-            text = self._number(stored, style, position)
-            if len(self._numbers) < _MAX_REMEMBERED:  # dates and prices repeat, and formatting is slow
-                self._numbers[style_id, stored] = text
-        if kind == "e" and (rich_value := integer(cell.get("vm"))):
-            self.rich_values[position] = rich_value
+        if not isinstance(stored, str):
+            text = self._text(stored, style, position)
+        elif kind == "s":
+            text = self._text(self._shared_string(stored, position), style, position)
+        elif kind in (None, "n"):
+            text = self._numbers.get((style_id, stored)) or self._number(stored, style_id, position)
+        else:
+            text = self._other_value(stored, cell, style, position)
         if style.bold:
             self.sheet.bold.add(position)
         if style.struck and text:
@@ -91,9 +90,7 @@ class SheetStream:
         for child in cell:
             tag = child.tag
             if tag == _INLINE:
-                stored = read_string(child)
-                # Without its type it would be taken for a number, and lose its leading zeros.
-                stored = RichText(stored, []) if kind != "inlineStr" and isinstance(stored, str) else stored
+                stored = read_rich_text(child)
             elif tag == _VALUE and stored is None:
                 stored = child.text or ("" if kind == "str" else None)
             elif tag == _FORMULA:
@@ -102,43 +99,52 @@ class SheetStream:
             self.formulas.add(position, formula, stored.text if isinstance(stored, RichText) else stored)
         return stored
 
-    def _number(self, stored: str, style: CellStyle, position: Position) -> str:
+    def _number(self, stored: str, style_id: str, position: Position) -> str:
+        number_format = self.workbook.styles.get(style_id, DEFAULT_STYLE).format
         try:
             value = int(stored) if len(stored) > _EXACT_DIGITS and stored.isdigit() else float(stored)
-            text = style.format.number(value)
+            text = number_format.number(value)
         except (ValueError, OverflowError):
             return stored.strip()
-        if not style.format.known:
+        if not number_format.known:
             self.troubles["unknown_format"].append(position)
         elif value and not text:
             self.troubles["concealed"].append(position)
+        elif len(self._numbers) < _MAX_REMEMBERED:  # dates and prices repeat, and formatting is slow
+            self._numbers[style_id, stored] = text
         return text
 
-    def _text(self, stored: str | RichText, kind: str | None, style: CellStyle, position: Position) -> str:
-        if isinstance(stored, str):
-            if kind == "s":
-                stored = self._shared_string(stored, position)
-            elif kind == "b":
+    def _text(self, stored: RichText, style: CellStyle, position: Position) -> str:
+        text, runs = stored
+        if not (around := style.format.text_parts):
+            if runs:
+                self.sheet.runs[position] = runs
+            return text
+        self.workbook.budget.write(len(text) * len(around))
+        shown = text and text.join(around).strip()
+        if text and not shown:
+            self.troubles["concealed"].append(position)
+        return shown
+
+    def _shared_string(self, index: str, position: Position) -> RichText:
+        try:
+            return self.workbook.strings[int(index)]
+        except (ValueError, KeyError):
+            self.troubles["damaged"].append(position)
+            return RichText("")
+
+    def _other_value(self, stored: str, cell: Element, style: CellStyle, position: Position) -> str:
+        match cell.get("t"):
+            case "b":
                 return "FALSE" if stored.strip().lower() in ("0", "false") else "TRUE"
-            elif kind == "d":
+            case "d":
                 return _iso_date(stored.strip(), style, self.workbook.date1904)
-            elif kind == "e":
+            case "e":
+                if rich_value := integer(cell.get("vm")):
+                    self.rich_values[position] = rich_value
                 return stored.strip()
-            elif kind != "inlineStr":
-                stored = unescaped(stored).strip()
-        text, runs = (stored, None) if isinstance(stored, str) else stored
-        if text and (around := style.format.text_parts):
-            if not (text := text.join(around).strip()):
-                self.troubles["concealed"].append(position)
-        elif runs:
-            self.sheet.runs[position] = runs
-        return text
-
-    def _shared_string(self, index: str, position: Position) -> str | RichText:
-        if 0 <= (number := integer(index, -1)) < len(self.workbook.strings):
-            return self.workbook.strings[number]
-        self.troubles["damaged"].append(position)
-        return ""
+            case _:
+                return self._text(RichText(unescaped(stored).strip()), style, position)
 
     def _read_other(self, element: Element, part: Part) -> None:
         area = parse_area(element.get("ref"))
@@ -174,6 +180,6 @@ def _iso_date(stored: str, style: CellStyle, date1904: bool) -> str:
     except ValueError:
         return stored
     days = (moment.replace(tzinfo=None) - datetime.combine(day_zero, time())).total_seconds() / 86_400
-    if days < 0 or style.format.number is compile_format("General").number:
+    if days < 0 or style.format.number is DEFAULT_STYLE.format.number:
         return stored
     return style.format.number(days - (not date1904 and 2 <= days < 61))  # before Excel's 29 February 1900

@@ -6,13 +6,13 @@ the same rows and bring no labels of their own.
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 
-from docsluice.readers.excel.clues import column_kinds, is_series
-from docsluice.readers.excel.sheet import Rows, Sheet
+from docsluice.readers.excel.clues import column_kinds, could_be_header, is_series
+from docsluice.readers.excel.sheet import Row, Rows, Sheet
 
 _MAX_SPACER_COLUMNS = 2
-_SAMPLE_ROWS = 12
+_SAMPLE_ROWS = 20
 
 
 @dataclass
@@ -25,8 +25,10 @@ class _Strip:
     rows: Rows = field(default_factory=dict)
 
     @property
-    def body(self) -> list[dict[int, str]]:
-        return list(islice(self.rows.values(), len(self.rows) > 1, _SAMPLE_ROWS))
+    def body(self) -> list[Row]:
+        """Some rows from below the header, however many rows that has."""
+        sample = list(islice(self.rows.values(), _SAMPLE_ROWS))
+        return list(dropwhile(could_be_header, sample)) or sample[1:] or sample
 
 
 def cut_columns(sheet: Sheet, rows: Rows) -> list[Rows]:
@@ -45,15 +47,13 @@ def cut_columns(sheet: Sheet, rows: Rows) -> list[Rows]:
             groups[-1].append(strip)
         else:
             groups.append([strip])
-    return [rows] if len(groups) == 1 else [_joined(group) for group in groups]
+    return [rows] if len(groups) == 1 else [_joined(sheet, group) for group in groups]
 
 
 def _strips(sheet: Sheet, rows: Rows) -> list[_Strip]:
     columns = set[int]().union(*rows.values())
     spans = {(column, column) for column in columns}
-    if sheet.merges:
-        merges = (sheet.merges.get((number, column)) for number, row in rows.items() for column in row)
-        spans.update((merge.left, merge.right) for merge in merges if merge)
+    spans.update((merge.left, merge.right) for number, row in rows.items() for merge in sheet.merges_in(number, row))
     sheet.budget.spread(sum(len(sheet.ranges.get(number, ())) for number in rows))
     ranges = {found for number in rows for found in sheet.ranges.get(number, ()) if found.area.left in columns}
     spans.update((found.area.left, found.area.right) for found in ranges)
@@ -95,9 +95,14 @@ def _is_only_figures(strip: _Strip) -> bool:
     return set(leading) <= {"figure"} and not is_key
 
 
-def _joined(strips: list[_Strip]) -> Rows:
+def _joined(sheet: Sheet, strips: list[_Strip]) -> Rows:
     rows: Rows = {}
     for strip in strips:
         for number, row in strip.rows.items():
             rows.setdefault(number, {}).update(row)
-    return dict(sorted(rows.items()))
+    # A tall merge was repeated on rows that only its neighbours fill.
+    return {
+        number: row
+        for number, row in sorted(rows.items())
+        if any(sheet.area_at(number, column).top == number for column in row)
+    }

@@ -85,5 +85,5 @@ def _sits_in_table(sheet: Sheet, area: Area, blocks: list[Block], first_rows: di
     is_small = area.bottom - area.top <= 1 and area.right - area.left <= 1
     row = sheet.rows.get(area.top, {})
     is_inside = first_rows.get(area.left, area.top) < area.top and (area.left - 1 in row or area.left + 1 in row)
-    is_free = not sheet.is_hidden(*area.corner) and area.corner not in sheet.merges
+    is_free = not sheet.is_hidden(*area.corner) and sheet.area_at(*area.corner).is_cell
     return [block.kind for block in blocks] == ["figure"] and is_small and is_inside and is_free

@@ -94,7 +94,7 @@ def _is_list(sheet: Sheet, lines: Rows) -> bool:
     if len(lines) < 2 or len(set[int]().union(*lines.values())) > 1:
         return False
     sample = list(islice(lines.items(), _SAMPLE_ROWS))
-    if any((number, min(row)) in sheet.merges for number, row in sample):
+    if any(sheet.merges_in(number, row) for number, row in sample):
         return False
     _, *body = (row for _, row in sample)
     if any(map(has_figures, body)):

@@ -38,6 +38,6 @@ def repeat_labels(sheet: Sheet, merges: Iterable[Area]) -> None:
         for number in sheet.rows_in(merge):
             if number == merge.top or merge.left not in sheet.rows[number]:
                 sheet.put(number, merge.left, label, runs)
-                sheet.merges[number, merge.left] = merge
+                sheet.merges.setdefault(number, {})[merge.left] = merge
                 if merge.corner in sheet.bold:
                     sheet.bold.add((number, merge.left))

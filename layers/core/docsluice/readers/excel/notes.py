@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block
+from docsluice.readers.excel.clues import kind_of
 from docsluice.readers.excel.references import Area, Position, parse_area
 from docsluice.readers.excel.sheet import Sheet
-from docsluice.readers.excel.strings import S, read_string, unescaped
+from docsluice.readers.excel.strings import S, read_rich_text, unescaped
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import integer
 
@@ -22,12 +23,17 @@ def note_blocks(sheet: Sheet, part: Part, people: Mapping[str, str]) -> Iterator
     # For older versions, Excel also keeps each thread as a note that starts with a long notice.
     for cell, text in (dict(_notes(part)) | _threads(part, people)).items():
         if text and not sheet.is_hidden(*cell.corner):
-            row = sheet.rows.get(cell.top, {})
-            sheet.budget.spread(len(row))
-            context = dict.fromkeys((row[min(row)], row.get(cell.left, "")) if row else ())
-            about = ", ".join(_shortened(words) for words in context if words)
+            about = _about(sheet, *cell.corner)
             text = f"{cell} ({about}): {text}" if about else f"{cell}: {text}"
             yield cell.corner, Block(kind="note", text=escape(text), locator=sheet.locate(cell))
+
+
+def _about(sheet: Sheet, number: int, column: int) -> str:
+    row, value = sheet.rows.get(number, {}), sheet.text(number, column)
+    sheet.budget.spread(len(row))
+    heads_column = value and not sheet.text(number - 1, column) and kind_of(value) == "word"
+    label = row[min(row)] if row and not heads_column else ""
+    return ", ".join(_shortened(words) for words in dict.fromkeys((label, value)) if words)
 
 
 def _notes(part: Part) -> Iterator[tuple[Area, str]]:
@@ -36,8 +42,7 @@ def _notes(part: Part) -> Iterator[tuple[Area, str]]:
         for note in root.iterfind(f"{S}commentList/{S}comment"):
             cell, body = parse_area(note.get("ref")), note.find(f"{S}text")
             if cell and body is not None:
-                text = read_string(body)
-                text = text if isinstance(text, str) else text.text
+                text = read_rich_text(body).text
                 # Excel starts a note with its author's name on a line of its own.
                 author = authors.get(integer(note.get("authorId")), "")
                 yield cell, text.replace(f"{author}:\n", f"{author}: ", 1) if text.startswith(author) else text

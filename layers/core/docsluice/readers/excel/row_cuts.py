@@ -67,9 +67,7 @@ def _bands(sheet: Sheet, rows: Rows) -> Iterator[_Band]:
                 yield band
             band = _Band({}, number in lines, gap)
         band.rows[number] = row
-        bottom = max(bottom, number)
-        if sheet.merges:
-            bottom = max(bottom, *(sheet.area_at(number, column).bottom for column in row))
+        bottom = max(bottom, number, *(merge.bottom for merge in sheet.merges_in(number, row)))
     if band:
         yield band
 
@@ -92,6 +90,8 @@ def _line_numbers(sheet: Sheet, rows: Rows) -> set[int]:
 def _is_line(sheet: Sheet, number: int, row: Row, below: Row) -> bool:
     if len(row) > _MAX_REMARK_CELLS or _ranges_at(sheet, number, row):
         return False
+    if any(merge.bottom > number and merge.left in below for merge in sheet.merges_in(number, row)):
+        return False
     if is_remark(row):
         return True
     area = sheet.area_at(number, min(row))
@@ -99,8 +99,8 @@ def _is_line(sheet: Sheet, number: int, row: Row, below: Row) -> bool:
         heads_columns = below and min(below) < area.left < area.right and area.left in below
         return not heads_columns
     # A few words above a full header, such as a title with a date at the far right.
-    is_short = 2 * len(row) < len(below) and area.left == min(below) and area.bottom == area.top
-    has_group = any(sheet.area_at(number, column).right > column for column in row if column != area.left)
+    is_short = 2 * len(row) < len(below) and area.left == min(below)
+    has_group = any(area.left < merge.left < merge.right for merge in sheet.merges_in(number, row))
     return is_short and not has_group and not has_figures(row) and not has_figures(below)
 
 

@@ -36,8 +36,8 @@ class Sheet:
     runs: dict[Position, list[Run]] = field(default_factory=dict)
     """For the cells that plain text cannot show: links, pictures, superscripts and struck-out words."""
     bold: set[Position] = field(default_factory=set)
-    merges: dict[Position, Area] = field(default_factory=dict)
-    """A merged cell's label stands at its left edge on each filled row that it covers."""
+    merges: dict[int, dict[int, Area]] = field(default_factory=dict)
+    """By row and column. A merged cell's label stands at its left edge on each filled row that it covers."""
     ranges: dict[int, list[DataRange]] = field(default_factory=dict)
     """By the filled rows that they cover."""
     hidden_rows: list[int] = field(default_factory=list)
@@ -69,7 +69,12 @@ class Sheet:
         return self.rows[row].pop(column)
 
     def area_at(self, row: int, column: int) -> Area:
-        return self.merges.get((row, column)) or Area.at(row, column)
+        return self.merges.get(row, {}).get(column) or Area.at(row, column)
+
+    def merges_in(self, number: int, row: Row) -> list[Area]:
+        """Return the merges among some of a row's cells."""
+        merges = self.merges.get(number)
+        return [merges[column] for column in row if column in merges] if merges else []
 
     def rows_in(self, area: Area) -> list[int]:
         numbers = self.row_numbers[

@@ -18,17 +18,18 @@ _SCRIPTS = {"superscript": Style(script="sup"), "subscript": Style(script="sub")
 
 class RichText(NamedTuple):
     text: str
-    runs: list[Run]
+    runs: list[Run] | None = None
+    """Only where a style changes the meaning."""
 
 
-def read_shared_strings(part: Part | None) -> list[str | RichText]:
-    return [read_string(item) for item in part.stream(f"{S}si")] if part else []
+def read_shared_strings(part: Part | None) -> dict[int, RichText]:
+    return dict(enumerate(map(read_rich_text, part.stream(f"{S}si")))) if part else {}
 
 
-def read_string(item: Element) -> str | RichText:
-    """Only styles that change the meaning make text rich. Phonetic guides are left out."""
+def read_rich_text(item: Element) -> RichText:
+    """Phonetic guides are left out."""
     if len(item) == 1 and (only := item[0]).tag == _TEXT:
-        return unescaped(only.text or "").strip()
+        return RichText(unescaped(only.text or "").strip())
     runs = [
         Run(unescaped(child.text or ""))
         if child.tag == _TEXT
@@ -36,7 +37,7 @@ def read_string(item: Element) -> str | RichText:
         for child in item.iterchildren(_TEXT, f"{S}r")
     ]
     text = "".join(f"^{run.text}" if run.style.script == "sup" and run.text.strip() else run.text for run in runs)
-    return RichText(text.strip(), runs) if text.strip() and any(run.style != PLAIN for run in runs) else text.strip()
+    return RichText(text.strip(), runs if text.strip() and any(run.style != PLAIN for run in runs) else None)
 
 
 def unescaped(text: str) -> str:

@@ -18,7 +18,7 @@ from docsluice.readers.excel.sheet import Sheet
 from docsluice.readers.excel.workbook import Tab, Workbook
 from docsluice.readers.office.package import Part, tolerating_damage
 
-_REFERENCE = re.compile(r"(?:'((?:[^']|'')++)'|([^'!,()]++))!([$A-Za-z0-9:]++)")
+_REFERENCE = re.compile(r"(?<![^(,=])(?:'((?:[^']|'')++)'|([^'!,()]++))!([$A-Za-z0-9:]++)")
 _MAX_REFERENCE_LENGTH = 8192
 
 
@@ -60,6 +60,7 @@ class TabReader:
 
     def _plotted_cells(self, reference: str) -> list[str]:
         """Return what the cells of such as `'Q1 sales'!$B$2:$B$5` display, down to the sheet's last filled row."""
+        reference = self._workbook.defined_names.get(reference.rpartition("!")[2], reference)
         texts: list[str] = []
         for quoted, bare, cells in _REFERENCE.findall(reference[:_MAX_REFERENCE_LENGTH]):
             tab = self._tabs.get(" ".join((quoted.replace("''", "'") or bare).split()).casefold())

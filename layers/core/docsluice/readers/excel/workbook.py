@@ -11,6 +11,8 @@ from docsluice.readers.office.package import Package, Part, tolerating_damage
 from docsluice.readers.office.xml import R, attribute, is_true
 from docsluice.reading import Reading
 
+_MAX_NAME_LENGTH = 255  # Excel allows 31, and the name is repeated on every block
+
 
 class Tab(NamedTuple):
     name: str
@@ -26,7 +28,7 @@ class Workbook:
         root = package.main.xml()
         self.tabs = [
             Tab(
-                " ".join(unescaped(sheet.get("name", "")).split()) or f"Sheet{number}",
+                " ".join(unescaped(sheet.get("name", "")[:_MAX_NAME_LENGTH]).split()) or f"Sheet{number}",
                 package.main.related(sheet.get(f"{R}id")),
                 sheet.get("state") in ("hidden", "veryHidden"),
             )
@@ -36,6 +38,9 @@ class Workbook:
             raise damaged("it lists no sheets")
         if len(self.tabs) > package.settings.max_sheets:
             raise too_large("sheets", package.settings.max_sheets, "max_sheets")
+        self.defined_names = {
+            name.get("name", ""): name.text or "" for name in root.iterfind(f"{S}definedNames/{S}definedName")
+        }
         self.date1904 = is_true(attribute(root, f"{S}workbookPr", "date1904"))
         self.recalculates_on_opening = is_true(attribute(root, f"{S}calcPr", "fullCalcOnLoad"))
         self.strings = read_shared_strings(self.shared_part("sharedStrings"))

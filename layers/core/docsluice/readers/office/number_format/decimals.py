@@ -62,7 +62,7 @@ def decimal_writer(section: Section) -> Callable[[float], str]:
     whole_places = max(len(placeholders(whole)), 1)
 
     def write(value: float) -> str:
-        number = _CONTEXT.scaleb(exact(abs(value)), shift)
+        number = _CONTEXT.scaleb(exact(abs(value)), shift) if shift else exact(abs(value))
         power = _power(number, whole_places, step) if letter else 0
         number = _CONTEXT.quantize(_CONTEXT.scaleb(number, -power) if power else number, step)
         before, _, after = f"{number:f}".partition(".")
@@ -88,10 +88,10 @@ def whole_writer(tokens: Sequence[Token], grouped: bool = False) -> Callable[[st
     padding = [_PADDING[tokens[index].text] for index in places]
     prefix, suffix = as_typed(tokens[: places[0]]), as_typed(tokens[places[-1] + 1 :])
     unbroken = places[-1] - places[0] < len(places)
-    least_digits = len("".join(padding))
+    padded_places = len(placeholders(tokens).lstrip("#"))
 
     def write(digits: str) -> str:
-        if unbroken and len(digits) >= least_digits and not "".join(padding[: -len(digits) or None]):
+        if unbroken and len(digits) >= padded_places:
             return prefix + (f"{int(digits):,}" if grouped and len(digits) > 3 else digits) + suffix
         shown = [*padding[: max(len(places) - len(digits), 0)], *digits]
         if grouped:

@@ -35,7 +35,8 @@ def fraction_writer(section: Section) -> Callable[[float], str]:
         count, top = divmod(top, bottom) if whole else (0, top)
         under = str(bottom).zfill(below.count("0")).ljust(len(below) if "?" in below else 0)
         fraction, between = write_numerator(str(top)) + as_typed(bar) + under, as_typed(gap)
-        digits = str(count) if count or not (top or ("0" in above and "?" not in units)) else ""
+        shows_zero = whole and not top and ("0" not in above or "?" in units)
+        digits = str(count) if count or shows_zero else ""
         if whole and not top and "0" not in above:
             between, fraction = "", " " * len(between + fraction) * ("?" in units + above + below)
         elif whole and not digits and "0" not in units:
