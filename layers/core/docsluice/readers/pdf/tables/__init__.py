@@ -1,7 +1,79 @@
-"""Tables on one page."""
+"""Tables on one page. Rules and white space point to areas; a grid is laid over each; lookalikes are turned away."""
 
-from docsluice.readers.pdf.page import PdfPage, Region
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docsluice.model import Box
+from docsluice.readers.pdf.boxes import distance
+from docsluice.readers.pdf.page import PdfPage, Region, Word
+from docsluice.readers.pdf.tables.build import build_grid
+from docsluice.readers.pdf.tables.grid import Grid
+from docsluice.readers.pdf.tables.growth import lengthened, widened
+from docsluice.readers.pdf.tables.header import is_continuation
+from docsluice.readers.pdf.tables.lattices import lattices
+from docsluice.readers.pdf.tables.lines import words_in
+from docsluice.readers.pdf.tables.lookalikes import is_table
+from docsluice.readers.pdf.tables.ruling import Ruling, ruling_of
+from docsluice.readers.pdf.tables.splice import splice
+from docsluice.readers.pdf.tables.stacks import areas_between, stacks
+from docsluice.readers.pdf.tables.table import table_of
+from docsluice.readers.pdf.tables.titles import without_titles
+from docsluice.readers.pdf.tables.unruled import stretches, suggested_areas, tabbed_lines
+
+
+class _Candidate(NamedTuple):
+    box: Box
+    ruling: Ruling
+    ruled: bool
+    """Whether rules, and not just its words, point to it."""
 
 
 def mend_tables(page: PdfPage) -> list[Region]:
-    return page.regions
+    """Return the page's regions with its tables in place, and the layout's false ones turned back into text."""
+    free = [word for word in page.words if not _is_watermark(word)]
+    tables = []
+    for candidate in _candidates(page, free):
+        if grid := _grid_at(candidate, free, page):
+            if is_continuation(grid, page):
+                grid.header_rows = 0
+            words = words_in(free, grid.box)
+            tables.append(Region("table", grid.box, words, table=table_of(grid)))
+            taken = set(map(id, words))
+            free[:] = [word for word in free if id(word) not in taken]
+    return splice(page.regions, tables)
+
+
+def _is_watermark(word: Word) -> bool:
+    return word.font.angle % 90 != 0 and word.font.size > 20
+
+
+def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
+    """The surest signs come first. `free` loses the words of each table that is found."""
+    ruling, tabbed = ruling_of(page), tabbed_lines(page.words)
+    framed = lattices(ruling)
+    for box, own_ruling in framed:
+        wide = widened(box, tabbed, free)
+        has_room = wide != box and all(other is box or distance(wide, other) > 0 for other, _ in framed)
+        yield _Candidate(wide if has_room else box, own_ruling, ruled=True)
+    for stack in stacks(ruling.across):
+        for box in areas_between(stack, free):
+            yield _Candidate(widened(box, tabbed, free), ruling, ruled=True)
+    tried = set()
+    for area in suggested_areas([region.box for region in page.regions if region.kind == "table"], tabbed):
+        for box in stretches(words_in(free, area)):
+            if box not in tried:
+                tried.add(box)
+                yield _Candidate(box, ruling, ruled=False)
+
+
+def _grid_at(candidate: _Candidate, words: list[Word], page: PdfPage) -> Grid | None:
+    """A first grid shows where the table really starts and ends. If that is elsewhere, a second is laid there."""
+    box, ruling, ruled = candidate
+    first = build_grid(box, words, ruling)
+    if not first:
+        return None
+    extent = without_titles(first)
+    if extent == box:
+        extent = lengthened(first, words, ruling)
+    grids = [first] if extent == box else [build_grid(extent, words, ruling), first]
+    return next((grid for grid in grids if grid and is_table(grid, page, ruling, ruled)), None)

@@ -1,0 +1,113 @@
+"""Extend an area to the rows and columns of its table that lie outside it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from docsluice.model import Box, enclosing_box
+from docsluice.readers.pdf.page import Word, bounds
+from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.readers.pdf.tables.columns import place
+from docsluice.readers.pdf.tables.grid import Grid
+from docsluice.readers.pdf.tables.lines import Line, Phrase, lines_of, text_size
+from docsluice.readers.pdf.tables.prose import interrupts
+from docsluice.readers.pdf.tables.ruling import Ruling, between
+from docsluice.readers.pdf.text import rows_of
+
+_MAX_LINES_PAST_A_RULE = 4
+
+
+def widened(box: Box, tabbed: list[Box], words: list[Word]) -> Box:
+    """Rules may cover only the figures, and leave out the labels that are written on the same lines."""
+    left, top, right, bottom = box
+    level = [line for line in tabbed if top < (line[1] + line[3]) / 2 < bottom and line[0] < right and line[2] > left]
+    longer = [line for line in level if line[0] < left - 10 or line[2] > right + 10]
+    if len(longer) < 2 or 2 * len(longer) <= len(level):
+        return box
+    far_left, _, far_right, _ = enclosing_box([box, *longer])
+    beside = [w for w in words if top < w.y < bottom and (far_left <= w.x < left or right < w.x <= far_right)]
+    is_prose = sum(word.text[0].islower() for word in beside) > 3.5 * len(longer)
+    return (far_left, top, far_right, bottom) if len(beside) >= len(longer) and not is_prose else box
+
+
+def lengthened(grid: Grid, words: list[Word], ruling: Ruling) -> Box:
+    """Take in the lines above and below for as long as they keep to the grid's columns."""
+    left, top, right, bottom = grid.box
+    size = text_size(grid.lines)
+    near = [word for word in words if word.right > left - 8 * size and word.left < right + 8 * size]
+    taken: list[Line] = []
+    for edge, upward in ((top, True), (bottom, False)):
+        outside = [word for word in near if (word.y < top if upward else word.y > bottom)]
+        ruled = any(rule.end - rule.start > 0.8 * (right - left) for rule in between(ruling.across, edge - 4, edge + 4))
+        if any(abs(word.y - edge) < (1.8 if ruled else 4) * size for word in outside):
+            lines = _fitting(_unbroken(outside, grid, upward), grid, upward)
+            if not ruled or _outweigh_a_rule(lines, grid, upward):
+                taken += lines
+    return enclosing_box([grid.box, *(bounds(line.words) for line in taken)])
+
+
+def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[Line]:
+    """The lines going away from the grid, placed in its columns, as far as the first prose or caption."""
+    left, _, right, _ = grid.box
+    rows = rows_of(words)
+    for row in reversed(rows) if upward else rows:
+        for line in lines_of(row):
+            line.phrases = [p for p in line.phrases if p.right > left - line.size and p.left < right + line.size]
+            if line.phrases:
+                if interrupts(line, left, right):
+                    return
+                yield from place([line], grid.gutters)
+
+
+def _fitting(lines: Iterator[Line], grid: Grid, upward: bool) -> list[Line]:
+    """A line with one phrase counts only if a fuller one follows soon, or if it hangs on the line before."""
+    left, _, right, _ = grid.box
+    size = text_size(grid.lines)
+    reach = max([1.8 * size, *(lower.top - upper.bottom + 1 for upper, lower in pairwise(grid.lines))])
+    before = grid.lines[0 if upward else -1]
+    taken: list[Line] = []
+    doubtful: list[Line] = []
+    for line in lines:
+        gap = before.top - line.bottom if upward else line.top - before.bottom
+        first = line.phrases[0]
+        is_full = len(line.phrases) == grid.width > 2
+        strays = first.left < left - 6 * size or line.phrases[-1].right > right + 6 * size
+        spans = first.first == 0 < first.last if upward else any(phrase.first < phrase.last for phrase in line.phrases)
+        if (
+            gap > reach + is_full * size
+            or (strays and not is_full)
+            or spans
+            or len(doubtful) > 2
+            or line.size > 1.4 * size
+        ):
+            break
+        doubtful.append(line)
+        if len(line.phrases) > 1 or (
+            len(doubtful) == 1 and gap < 0.6 * size and _hangs_on(first, before, grid, upward)
+        ):
+            taken += doubtful
+            doubtful = []
+        before = line
+    return taken
+
+
+def _outweigh_a_rule(lines: list[Line], grid: Grid, upward: bool) -> bool:
+    """A rule usually ends its table. What lies past it must look like a header, a total or a whole row."""
+    if not any(len(line.phrases) > 1 for line in lines[:3]):
+        return False
+    if len(lines) > _MAX_LINES_PAST_A_RULE and grid.walled and (upward or grid.height > 2):
+        return False
+    filled = len({phrase.first for line in lines[:3] for phrase in line.phrases})
+    is_whole = filled >= grid.width - upward and (grid.width > 2 or not grid.walled)
+    is_total = not upward and lines[0].phrases[-1].is_value and lines[0].phrases[-1].last == len(grid.gutters)
+    return is_whole or is_total or (upward and not grid.header_rows and 2 * filled > grid.width)
+
+
+def _hangs_on(phrase: Phrase, before: Line, grid: Grid, upward: bool) -> bool:
+    """Whether a lone phrase is the top of a heading, not a centred title, or the end of a wrapped cell."""
+    left, _, right, _ = grid.box
+    if upward:
+        is_centred = abs(phrase.x - (left + right) / 2) < 0.04 * (right - left)
+        return phrase.first > 0 and not is_centred and not phrase.text[0].islower()
+    label = before.phrases[0]
+    is_rest_of_label = label.first == 0 and label.right >= phrase.right and bool(UNSPACED.match(phrase.text))
+    return phrase.first > 0 or phrase.text[0].islower() or is_rest_of_label

@@ -1,0 +1,121 @@
+"""Where a table's header ends, and which columns a heading in it covers."""
+
+import re
+
+from docsluice.readers.pdf.boxes import holds
+from docsluice.readers.pdf.page import PdfPage
+from docsluice.readers.pdf.tables.grid import Cell, Grid
+from docsluice.readers.pdf.tables.lines import Line, Phrase
+from docsluice.readers.pdf.tables.ruling import Rule, between, is_coloured
+
+_MAX_LINES = 8
+_MAX_ROWS = 4
+_MARGIN = 0.075  # the share of a page where its running header stands
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[\d*a-zA-Z])?|\(\d\d?\)")
+
+
+def count_header_lines(lines: list[Line], dividers: list[float]) -> int:
+    """For a table without upright rules. `dividers` are the rules that run right across it."""
+    records = [index for index, line in enumerate(lines[: _MAX_LINES + 2]) if _is_record(line)]
+    for divider in dividers:
+        count = sum(line.y < divider for line in lines)
+        if count and any(len(line.phrases) > 1 for line in lines[:count]):
+            if (
+                count <= _MAX_LINES
+                and count <= 2 * (len(lines) - count)
+                and sum(lines[at].phrases[0].first == 0 for at in records if at < count) < 2
+            ):
+                return count
+            break
+    count = records[0] if records else 0
+    while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
+        count -= 1  # the title of the first group of rows
+    labelled = sum(line.phrases[0].first == 0 and len(line.phrases) > 1 for line in lines[:count])
+    return count if labelled <= 2 else 0
+
+
+def spread_headings(lines: list[Line], xs: list[float], across: list[Rule]) -> None:
+    """Widen each heading to the columns that it is underlined across or centred over."""
+    for index, line in enumerate(lines):
+        for position, phrase in enumerate(line.phrases):
+            low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
+            high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else len(xs) - 2
+            if underlined := _underlined(phrase, line, xs, between(across, line.y, lines[-1].y)):
+                phrase.first = min(phrase.first, max(low, underlined[0]))
+                phrase.last = max(phrase.last, min(high, underlined[-1]))
+            elif phrase.first < phrase.last and index + 1 < len(lines):
+                _centre(phrase, xs, low, high)
+
+
+def count_header_rows(grid: Grid) -> int:
+    """The first row, and the rows under its merged cells; none if the table starts with data."""
+    rows = grid.filled_rows()
+    if len(rows) < 2 or _is_data(rows[0], rows[1]):
+        return 0
+    count, row = 1, 0
+    while row < min(count, len(rows) - 1):
+        count = max([count, *(row + cell.rows for cell in rows[row])])
+        if row + 1 == count and _has_subheadings(rows[row], rows[row + 1]):
+            count += 1
+        row += 1
+    return count if count <= _MAX_ROWS + 1 and count < len(rows) else 1
+
+
+def is_continuation(grid: Grid, page: PdfPage) -> bool:
+    """Whether the grid opens a later page with a row that looks like any other, and so has no header there."""
+    rows = [row for row in grid.filled_rows() if row]
+    if page.number == 1 or grid.header_rows != 1 or any(_MARGIN * page.height < w.y < grid.ys[0] for w in page.words):
+        return False
+    first, *others = [{(cell.words[0].font, cell.is_value, _shade(cell, page)) for cell in row} for row in rows[:3]]
+    return first in others
+
+
+def _shade(cell: Cell, page: PdfPage) -> str | None:
+    x, y = cell.words[0].x, cell.words[0].y
+    return next((shape.fill for shape in reversed(page.shapes) if is_coloured(shape) and holds(shape.box, x, y)), None)
+
+
+def _is_figure(item: Phrase | Cell) -> bool:
+    return item.is_value and not _PERIOD.fullmatch(item.text)
+
+
+def _is_record(line: Line) -> bool:
+    return len(line.phrases) > 1 and any(_is_figure(phrase) and phrase.first for phrase in line.phrases)
+
+
+def _underlined(phrase: Phrase, line: Line, xs: list[float], rules: list[Rule]) -> list[int]:
+    rule = next((rule for rule in rules if rule.start <= phrase.x <= rule.end), None)
+    if not rule or sum(rule.start <= other.x <= rule.end for other in line.phrases) > 1:
+        return []
+    return [column for column in range(len(xs) - 1) if rule.start <= (xs[column] + xs[column + 1]) / 2 <= rule.end]
+
+
+def _centre(phrase: Phrase, xs: list[float], low: int, high: int) -> None:
+    while phrase.first > low and phrase.last < high:
+        left, right = xs[phrase.first - 1], xs[phrase.last + 2]
+        if abs((left + right) / 2 - phrase.x) > 0.1 * (right - left):
+            return
+        phrase.first -= 1
+        phrase.last += 1
+
+
+def _is_data(row: list[Cell], below: list[Cell]) -> bool:
+    bold = [cell.words[0].font.bold for cell in row]
+    if all(bold) and not all(cell.words[0].font.bold for cell in below):
+        return False
+    if len(row) == 2 and bold == [True, False]:
+        return True  # a label and its value
+    figures_below = {cell.column for cell in below if _is_figure(cell)}
+    return bool(row) and row[0].column == 0 and any(_is_figure(cell) and cell.column in figures_below for cell in row)
+
+
+def _has_subheadings(row: list[Cell], below: list[Cell]) -> bool:
+    if any(_is_figure(cell) for cell in below):
+        return False
+    if len(row) == 1 and row[0].columns > 1:
+        return bool(below)
+    return any(
+        sum(wide.column <= cell.column < wide.column + wide.columns for cell in below) > 1
+        for wide in row
+        if wide.columns > 1
+    )

@@ -1,0 +1,147 @@
+"""Tell a table from what only lines up like one: charts, columns of prose, lists, contents and equations."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise
+from statistics import median
+
+from docsluice.readers.pdf.page import PdfPage
+from docsluice.readers.pdf.tables.charts import is_chart
+from docsluice.readers.pdf.tables.grid import Cell, Grid
+from docsluice.readers.pdf.tables.lines import Phrase, text_size
+from docsluice.readers.pdf.tables.prose import maths_share, word_count
+from docsluice.readers.pdf.tables.ruling import Ruling
+
+_MARKER = re.compile(
+    r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
+)
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?)|页码?")
+
+
+def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
+    """`ruled` says that rules, not just its words, pointed to the area."""
+    rows = grid.filled_rows()
+    full = [row for row in rows if len(row) > 1]
+    if grid.height < 2 or not full or _is_contents(grid):
+        return False
+    if ruled and grid.walled:
+        is_blank_form = len(rows[0]) >= grid.width - 1 and grid.height + grid.width > 4
+        plausible = (len(full) > 1 or is_blank_form) and not _is_page_design(grid, page)
+    else:
+        plausible = len(full) > 1 and not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, ruling, ruled)
+    return plausible and not is_chart(grid, page, ruling)
+
+
+def _reads_as_table(grid: Grid, full: list[list[Cell]], page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
+    with_figures = sum(any(cell.is_value and cell.text[0] != "(" for cell in row[1:]) for row in full)
+    has_figures = 2 * with_figures >= len(full)
+    returns = _returns_to_the_left(grid, page)
+    is_written_cell_by_cell = len(full) > 2 and len(full) / 2 <= returns < len(grid.lines) / 1.5
+    has_ruled_rows = ruled and len(ruling.within(grid.box).across) > max(3, 0.7 * grid.height)
+    if (_is_prose(grid) and not (is_written_cell_by_cell or has_ruled_rows)) or (
+        not has_figures and _is_code_or_maths(grid)
+    ):
+        return False
+    if ruled:
+        return True
+    if _is_list(full) or _is_river(grid):
+        return False
+    if has_figures:
+        return len(full) > 2 or min(map(len, full)) >= max(3, grid.width - 1)
+    return len(full) > 2 and (2 * returns >= len(full) or min(grid.width, len(full)) > 3)
+
+
+def _returns_to_the_left(grid: Grid, page: PdfPage) -> int:
+    """How often the file goes back to an earlier column: once a row for a table, never for columns of text."""
+    columns = {id(word): cell.column for cell in grid.cells for word in cell.words}
+    visited = [columns[id(word)] for word in page.words if id(word) in columns]
+    return sum(after < before for before, after in pairwise(visited))
+
+
+def _is_page_design(grid: Grid, page: PdfPage) -> bool:
+    """Panels of text whose colour runs off the edge of the page."""
+    words = [len(cell.words) for cell in grid.cells if cell.words]
+    return (grid.xs[0] < 1 or grid.xs[-1] > page.width - 1) and sum(words) > 10 * len(words)
+
+
+def _is_scattered(grid: Grid, rows: list[list[Cell]]) -> bool:
+    body = [row for row in rows[grid.header_rows :] if len(row) > 1]
+    spanning = sum(cell.columns > 1 for row in body for cell in row)
+    cells = sum(map(len, body))
+    return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or 3 * len(body) < len(rows) - grid.header_rows
+
+
+def _is_contents(grid: Grid) -> bool:
+    """Titles, perhaps numbered, and page numbers that never go down, under no heading but "Page"."""
+    entries = [line.phrases for line in grid.lines if line.phrases[-1].first == len(grid.gutters)]
+    if len(entries) < 2 or not all(len(entry) <= 3 and _PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
+        return False
+    numbers = [int(entry[-1].text) for entry in entries if entry[-1].text.isdecimal()]
+    has_titles = 2 * sum(len(entry) > 1 and not entry[-2].is_value for entry in entries) > len(entries)
+    return has_titles and all(page <= following for page, following in pairwise(numbers))
+
+
+def _is_prose(grid: Grid) -> bool:
+    """Running text fills its lines and starts most of them in mid-sentence. A table has a column that does not."""
+    first, *others = _columns(grid)
+    long = [column for column in others if 3 * len(column) >= len(grid.lines)]
+    if len(first) < 2:
+        return all(map(_is_running, long))
+    return _is_running(first) and not any(phrase.is_value for column in long for phrase in column)
+
+
+def _columns(grid: Grid) -> list[list[Phrase]]:
+    columns: list[list[Phrase]] = [[] for _ in range(len(grid.gutters) + 1)]
+    for line in grid.lines:
+        for phrase in line.phrases:
+            columns[phrase.first].append(phrase)
+    return columns
+
+
+def _is_running(column: list[Phrase]) -> bool:
+    words = sum(map(word_count, column)) / len(column)
+    mid_sentence = sum(phrase.text[0].islower() for phrase in column) / len(column)
+    return words > 7 or (words > 3 and mid_sentence > 0.45)
+
+
+def _is_list(rows: list[list[Cell]]) -> bool:
+    """Numbered items, footnotes or references."""
+    if sum(len(row) == 2 for row in rows) < 0.7 * len(rows):
+        return False
+    return all(_MARKER.fullmatch(row[0].text) for row in rows) and not all(row[1].is_value for row in rows)
+
+
+def _is_code_or_maths(grid: Grid) -> bool:
+    words = [word for cell in grid.cells for word in cell.words]
+    return maths_share(words) > 0.25 or (
+        grid.width < 3 and sum(word.font.monospace for word in words) > 0.9 * len(words)
+    )
+
+
+def _is_river(grid: Grid) -> bool:
+    """The wide spaces of justified or scanned text run together by chance: narrow, or with ragged banks."""
+    size = text_size(grid.lines)
+    columns = [column for column in _columns(grid)[1:] if column]
+    phrases = [phrase for column in columns for phrase in column]
+    if 5 * sum(phrase.is_value for phrase in phrases) > 3 * len(phrases):
+        return False
+    gaps = [after.left - before.right for line in grid.lines for before, after in pairwise(line.phrases)]
+    if (
+        not gaps
+        or median(gaps) < 1.6 * size
+        or median(gutter.right - gutter.left for gutter in grid.gutters) < 0.8 * size
+    ):
+        return True
+    if grid.width > 3 and sum(len(phrase.words) < 3 and phrase.text.islower() for phrase in phrases) > 0.8 * len(
+        phrases
+    ):
+        return True
+    # Any one phrase is in line with itself, and a heading need not be in line with its column.
+    in_line = sum(_most_in_line(column) - 1 for column in columns)
+    return in_line < max(0.7 * (len(phrases) - 2 * len(columns)), 0.4 * len(phrases))
+
+
+def _most_in_line(column: list[Phrase]) -> int:
+    """How many phrases share a left edge, a centre or a right edge."""
+    sides = [sorted(side) for side in zip(*((phrase.left, phrase.x, phrase.right) for phrase in column), strict=True)]
+    return max(bisect_right(side, x + 1.5) - index for side in sides for index, x in enumerate(side))

@@ -1,0 +1,146 @@
+"""The lines that a reader sees on a page: strokes, thin bars and the edges of shading."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from docsluice.model import Box
+from docsluice.readers.pdf.boxes import holds
+from docsluice.readers.pdf.page import PdfPage, Shape
+
+SNAP = 3.0
+"""Lines this close are one line, and a line that stops this short of another meets it."""
+_WHITE = "ffffffff"
+_CLEAR = "00"
+_MAX_PADDING = 8
+_TILES = 24  # shades are looked up by tiles, this many to the side of the page
+
+
+class Rule(NamedTuple):
+    """A level line at height `at`, or an upright one `at` from the left."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Ruling(NamedTuple):
+    """Both lists are sorted, and rules in line with each other have the very same `at`."""
+
+    across: list[Rule]
+    down: list[Rule]
+
+    def within(self, box: Box) -> "Ruling":
+        left, top, right, bottom = box
+        return Ruling(_clipped(self.across, top, bottom, left, right), _clipped(self.down, left, right, top, bottom))
+
+
+def ruling_of(page: PdfPage) -> Ruling:
+    fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
+    drawn = [
+        *(rule.box for rule in page.rules if rule.stroked),
+        *(shape.box for shape in fills if _is_thin(shape.box)),
+        *_bars_in_one_path([rule for rule in page.rules if is_coloured(rule)]),
+    ]
+    ruling = _ruling(drawn)
+    shades = [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]
+    if not shades:
+        return ruling
+    return _ruling([*drawn, *_edges_of_shading(shades, ruling.down, page)])
+
+
+def is_coloured(shape: Shape) -> bool:
+    return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != _WHITE)
+
+
+def _joined(pieces: Iterable[Rule]) -> list[Rule]:
+    """Make one rule of the pieces, dashes and doubled strokes that draw it."""
+    lines: list[list[Rule]] = []
+    for piece in sorted(pieces):
+        if lines and piece.at - lines[-1][0].at <= (2 * SNAP if piece.at - lines[-1][-1].at < 1 else SNAP):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    rules: list[Rule] = []
+    for line in lines:
+        at = max(line, key=lambda piece: piece.end - piece.start).at
+        for _, start, end in sorted(line, key=lambda piece: piece.start):
+            if not rules or rules[-1].at != at or start > rules[-1].end + SNAP:
+                rules.append(Rule(at, start, end))
+            elif end > rules[-1].end:
+                rules[-1] = Rule(at, rules[-1].start, end)
+    return [rule for rule in rules if rule.end - rule.start > 2 * SNAP]
+
+
+def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
+    return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, float("inf")))]
+
+
+def passes(rules: list[Rule], at: float, point: float) -> bool:
+    """Whether a rule on the line `at` runs through the point."""
+    index = bisect_right(rules, (at, point)) - 1
+    return index >= 0 and rules[index].at == at and point <= rules[index].end
+
+
+def _ruling(boxes: list[Box]) -> Ruling:
+    across = [
+        Rule((top + bottom) / 2, left, right) for left, top, right, bottom in boxes if right - left > bottom - top
+    ]
+    down = [Rule((left + right) / 2, top, bottom) for left, top, right, bottom in boxes if right - left < bottom - top]
+    return Ruling(_joined(across), _joined(down))
+
+
+def _clipped(rules: list[Rule], low: float, high: float, start: float, end: float) -> list[Rule]:
+    near = between(rules, low - SNAP, high + SNAP)
+    return [rule for rule in near if min(rule.end, end) - max(rule.start, start) > SNAP]
+
+
+def _is_thin(box: Box) -> bool:
+    left, top, right, bottom = box
+    return min(right - left, bottom - top) <= SNAP
+
+
+def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:
+    """A whole grid may be one filled path. Its bars show only as two long edges close together."""
+    alike = defaultdict(list)
+    for (left, top, right, bottom), fill, _, _ in edges:
+        level = right - left > bottom - top
+        at, start, end = (top, left, right) if level else (left, top, bottom)
+        alike[fill, level, round(start), round(end)].append(at)
+    for (_, level, start, end), places in alike.items():
+        for near, far in pairwise(sorted(places)):
+            if 0.2 < far - near < 2 and end - start > 2 * SNAP:
+                yield (start, near, end, far) if level else (near, start, far, end)
+
+
+def _edges_of_shading(shades: list[Shape], walls: list[Rule], page: PdfPage) -> Iterator[Box]:
+    """Word shades a cell and then each line in it, so an edge counts only where the colour changes."""
+    side = max(page.width, page.height) / _TILES
+    tiles = defaultdict(list)
+    for box, fill, _, _ in shades:
+        first_x, first_y, last_x, last_y = (int(min(max(edge / side, 0), _TILES)) for edge in box)
+        for column, row in product(range(first_x, last_x + 1), range(first_y, last_y + 1)):
+            tiles[fill, column, row].append(box)
+    for box, fill, _, _ in shades:
+        if not _is_inset(box, walls):
+            for edge, x, y in _edges(box):
+                if not any(holds(other, x, y) for other in tiles.get((fill, int(x / side), int(y / side)), ())):
+                    yield edge
+
+
+def _edges(box: Box) -> Iterator[tuple[Box, float, float]]:
+    """Each edge, with a point just outside it."""
+    left, top, right, bottom = box
+    yield (left, top, right, top), (left + right) / 2, top - 0.3
+    yield (left, bottom, right, bottom), (left + right) / 2, bottom + 0.3
+    yield (left, top, left, bottom), left - 0.3, (top + bottom) / 2
+    yield (right, top, right, bottom), right + 0.3, (top + bottom) / 2
+
+
+def _is_inset(box: Box, walls: list[Rule]) -> bool:
+    """A shaded paragraph inside a ruled cell."""
+    left, top, right, bottom = box
+    sides = between(walls, left - _MAX_PADDING, left - SNAP), between(walls, right + SNAP, right + _MAX_PADDING)
+    return all(any(wall.start < (top + bottom) / 2 < wall.end for wall in side) for side in sides)

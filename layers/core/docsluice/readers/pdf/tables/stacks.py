@@ -1,0 +1,75 @@
+"""Areas between level rules of one length, as books and reports rule their tables."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from docsluice.model import Box
+from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.tables.lines import Line, lines_of
+from docsluice.readers.pdf.tables.prose import interrupts, is_caption
+from docsluice.readers.pdf.tables.ruling import SNAP, Rule
+
+_MIN_LENGTH = 60
+
+
+def stacks(across: list[Rule]) -> list[list[Rule]]:
+    """Group rules that start and end alike, each group from the top down, the widest first."""
+    long = [rule for rule in across if rule.end - rule.start > _MIN_LENGTH]
+    groups = [
+        sorted(group)
+        for flush_left in _clusters(long, lambda rule: rule.start)
+        for group in _clusters(flush_left, lambda rule: rule.end)
+        if len(group) > 1
+    ]
+    return sorted(groups, key=lambda group: group[0].start - group[0].end)
+
+
+def _clusters(rules: list[Rule], place: Callable[[Rule], float]) -> list[list[Rule]]:
+    clusters: list[list[Rule]] = []
+    for rule in sorted(rules, key=place):
+        if not clusters or place(rule) - place(clusters[-1][-1]) > SNAP:
+            clusters.append([])
+        clusters[-1].append(rule)
+    return clusters
+
+
+def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
+    """Yield each run of bands that hold columns of text, not prose or a caption."""
+    left, right = min(rule.start for rule in stack), max(rule.end for rule in stack)
+    near = [word for word in words if word.right > left and word.left < right and stack[0].at < word.y < stack[-1].at]
+    near.sort(key=lambda word: -word.top - word.bottom)
+    top = bottom = None
+    for upper, lower in pairwise(stack):
+        band = []
+        while near and near[-1].y < lower.at:
+            band.append(near.pop())
+        lines = lines_of(band)
+        if not _belongs(lines, (left, upper.at, right, lower.at)):
+            if top and bottom:
+                yield left, top.at, right, bottom.at
+            top = bottom = None
+        elif any(len(line.phrases) > 1 for line in lines):
+            top, bottom = top or upper, lower
+        elif lines and not top and lines[0].top - upper.at < lines[0].size and len(lines) == 1:
+            top = upper
+    if top and bottom:
+        yield left, top.at, right, bottom.at
+
+
+def _belongs(lines: list[Line], band: Box) -> bool:
+    left, top, right, bottom = band
+    if not lines:
+        return bottom - top < 12
+    size = lines[0].size
+    edges = [top, *(edge for line in lines for edge in (line.top, line.bottom)), bottom]
+    if (
+        any(below - above > 7 * size for above, below in pairwise(edges))
+        or is_caption(lines[0])
+        or is_caption(lines[-1])
+    ):
+        return False
+    if any(line.phrases[0].left < left - size or line.phrases[-1].right > right + size for line in lines):
+        return False
+    if all(len(line.phrases) == 1 for line in lines) and bottom - top > (1.5 + 1.3 * len(lines)) * size:
+        return False
+    return 6 * sum(interrupts(line, left, right) for line in lines) < len(lines)

@@ -1,0 +1,32 @@
+"""A frame may hold a table's title and notes as well as the table."""
+
+from docsluice.model import Box
+from docsluice.readers.pdf.tables.grid import Grid
+from docsluice.readers.pdf.tables.lines import Line
+from docsluice.readers.pdf.tables.prose import is_caption, word_count
+
+_MAX_HEADING_WORDS = 14
+
+
+def without_titles(grid: Grid) -> Box:
+    """The grid's box, less the rows at its top that are a title and those at its bottom that are notes."""
+    rows = grid.filled_rows()
+    lone = [len(row) == 1 and row[0].columns == grid.width for row in rows]
+    first, last = 0, grid.height
+    while first < last - 2 and lone[first] and _is_title(_lines(grid, first)):
+        first += 1
+    for row in range(grid.height - 1, first + 1, -1):
+        if not lone[row]:
+            break
+        if any(map(is_caption, _lines(grid, row))):
+            last = row
+    return grid.xs[0], grid.ys[first], grid.xs[-1], grid.ys[last]
+
+
+def _lines(grid: Grid, row: int) -> list[Line]:
+    return [line for line in grid.lines if grid.ys[row] < line.y < grid.ys[row + 1]]
+
+
+def _is_title(lines: list[Line]) -> bool:
+    words = sum(word_count(phrase) for line in lines for phrase in line.phrases)
+    return any(map(is_caption, lines)) or words > _MAX_HEADING_WORDS

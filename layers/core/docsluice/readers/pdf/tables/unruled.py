@@ -1,0 +1,73 @@
+"""Areas where only the places of the words suggest a table."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from docsluice.model import Box, enclosing_box
+from docsluice.readers.pdf.page import Word, bounds
+from docsluice.readers.pdf.tables.lines import Line, lines_of
+from docsluice.readers.pdf.tables.prose import interrupts
+
+
+def tabbed_lines(words: list[Word]) -> list[Box]:
+    """The lines that the file writes with a wide gap in them. Columns of prose are written one after the other."""
+    found = []
+    start, is_tabbed = 0, False
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        gap = word.left - before.right
+        if gap < -4 or not -4 < word.top - before.top < 4:
+            if is_tabbed:
+                found.append(bounds(words[start:index]))
+            start, is_tabbed = index, False
+        elif gap > word.font.size:
+            follows_bullet = index == start + 1 and len(before.text) == 1 and not before.text.isalnum()
+            is_tabbed = is_tabbed or not follows_bullet
+    return [*found, bounds(words[start:])] if is_tabbed else found
+
+
+def suggested_areas(hints: list[Box], tabbed: list[Box]) -> list[Box]:
+    """`hints` are the layout's tables. It may cut a column off one, or take in the prose that runs beside it."""
+    runs = _runs(tabbed)
+    first, later = [], []
+    for hint in hints:
+        left, top, right, bottom = hint
+        level = [run for run in runs if min(run[3], bottom) - max(run[1], top) > 0.6 * (bottom - top)]
+        level = [run for run in level if run[0] < right and run[2] > left]
+        first += [run for run in level if run[2] - run[0] < 0.7 * (right - left)]
+        far_left, _, far_right, _ = enclosing_box([hint, *level])
+        later.append((far_left, top, far_right, bottom))
+    return list(dict.fromkeys(first + later + runs))
+
+
+def _runs(lines: list[Box]) -> list[Box]:
+    """Gather tabbed lines that follow one another down the page."""
+    runs: list[list[Box]] = []
+    for line in lines:
+        left, top, right, bottom = line
+        last = runs[-1][-1] if runs else None
+        if last and 0 < top - last[1] < 4 * (bottom - top) and left < last[2] and right > last[0]:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [enclosing_box(run) for run in runs if len(run) > 1]
+
+
+def stretches(words: list[Word]) -> Iterator[Box]:
+    """Cut a suggested area at prose, captions and wide spaces, and trim each part to its lines with columns."""
+    if not words:
+        return
+    left, _, right, _ = bounds(words)
+    parts: list[list[Line]] = [[]]
+    size = median(word.font.size for word in words)
+    for line in lines_of(words):
+        if parts[-1] and line.top - parts[-1][-1].bottom > 3.5 * line.size:
+            parts.append([])
+        if interrupts(line, left, right):
+            parts.append([])
+        else:
+            parts[-1].append(line)
+    for part in parts:
+        split = [index for index, line in enumerate(part) if len(line.phrases) > 1 and line.size < 1.3 * size]
+        if len(split) > 1:
+            yield bounds(word for line in part[split[0] : split[-1] + 1] for word in line.words)
