@@ -1,0 +1,13 @@
+"""Runs the readers. It opens files that anyone may have made, so it holds no secret and cannot publish."""
+
+from typing import Any
+
+from docsluice.aws.stack import Stack
+from docsluice.aws.workflow.read import read
+from docsluice.aws.workflow.step import run_step
+
+stack = Stack()
+
+
+def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
+    return run_step(stack, event, {"ReadLocal": read, "ReadLayouts": read})

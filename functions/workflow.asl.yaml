@@ -1,0 +1,172 @@
+# Each step returns a State (docsluice/aws/workflow/state.py) whose `next` names the step after it.
+# Every task has the same Retry and Catch, because the language cannot share them: a refusal is final, a busy provider
+# or a throttle is retried for up to a quarter of an hour, and a crash twice.
+Comment: Parse one version of one file
+QueryLanguage: JSONata
+TimeoutSeconds: 86400
+StartAt: ReadLocal
+States:
+  ReadLocal:
+    Comment: Follow the file's route until a reader accepts it or Document Mind is next
+    Type: Task
+    Resource: ${Reader}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  WhatNext:
+    Type: Choice
+    Choices:
+      - {Condition: "{% $states.input.next = 'Submit' %}", Next: Submit}
+      - {Condition: "{% $states.input.next = 'Poll' %}", Next: Wait}
+      - {Condition: "{% $states.input.next = 'Fetch' %}", Next: Fetch}
+      - {Condition: "{% $states.input.next = 'ReadLayouts' %}", Next: ReadLayouts}
+      - {Condition: "{% $states.input.next = 'ReadScans' %}", Next: ReadScans}
+      - {Condition: "{% $states.input.next = 'DescribeFigures' %}", Next: DescribeFigures}
+      - {Condition: "{% $states.input.next = 'Normalize' %}", Next: Normalize}
+    Default: Done
+
+  Submit:
+    Comment: Upload the file, unless a job for it is already saved
+    Type: Task
+    Resource: ${DocMind}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  Wait:
+    Type: Wait
+    Seconds: "{% $states.input.job.wait_seconds %}"
+    Next: Poll
+
+  Poll:
+    Comment: Ask once how the job stands
+    Type: Task
+    Resource: ${DocMind}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  Fetch:
+    Comment: Save one batch of layouts with its figures
+    Type: Task
+    Resource: ${DocMind}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  ReadLayouts:
+    Comment: Follow the route again, now with Document Mind's answer
+    Type: Task
+    Resource: ${Reader}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  ReadScans:
+    Type: Map
+    Items: "{% $states.input.scans %}"
+    MaxConcurrency: "{% $states.input.scan_concurrency %}"
+    ItemSelector:
+      document_id: "{% $states.input.document_id %}"
+      run_id: "{% $states.input.run_id %}"
+      next: ReadScans
+      scans: ["{% $states.context.Map.Item.Value %}"]
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: ReadPages
+      States:
+        ReadPages:
+          Type: Task
+          Resource: ${Vision}
+          Retry:
+            - {ErrorEquals: [Refused], MaxAttempts: 0}
+            - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+            - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+          Output: {}
+          End: true
+    Output:
+      document_id: "{% $states.input.document_id %}"
+      run_id: "{% $states.input.run_id %}"
+      next: DescribeFigures
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: DescribeFigures
+
+  DescribeFigures:
+    Comment: Merge the scanned pages in, and describe the figures
+    Type: Task
+    Resource: ${Vision}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: WhatNext
+
+  Normalize:
+    Comment: Run the passes, chunk, write the result and commit it
+    Type: Task
+    Resource: ${Publisher}
+    Retry:
+      - {ErrorEquals: [Refused], MaxAttempts: 0}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: Done
+
+  RecordFailure:
+    Comment: If this fails too, the janitor records the failure when the execution ends
+    Type: Task
+    Resource: ${Publisher}
+    Retry:
+      - {ErrorEquals: [States.ALL], MaxAttempts: 4}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% $states.input %}", Next: Failed}
+    Next: Failed
+
+  Failed:
+    Type: Fail
+    Error: "{% $states.input.fault.Error %}"
+    Cause: "{% $exists($states.input.fault.Cause) ? $states.input.fault.Cause : '' %}"
+
+  Done:
+    Type: Succeed

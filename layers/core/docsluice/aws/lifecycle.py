@@ -1,0 +1,137 @@
+"""Bring a record in line with its source object as that is now."""
+
+from time import time
+
+from docsluice.aws.admission import start_if_room
+from docsluice.aws.claim import Claim, Superseded
+from docsluice.aws.hints import Hint
+from docsluice.aws.publish import keep_if_unchanged, publish
+from docsluice.aws.record import Failure, Record, Run, Version, new_run_id
+from docsluice.aws.settle import settle
+from docsluice.aws.sources import SourceChanged, file_name
+from docsluice.aws.stack import Stack
+from docsluice.aws.telemetry import log_fault
+from docsluice.errors import ParseError
+from docsluice.formats import TEXT_FORMATS, claimed_format
+from docsluice.pipeline import convert_file
+from docsluice.settings import MB
+
+MAX_INLINE_BYTES = 5 * MB
+MAX_ATTEMPTS = 3
+
+_MIN_INLINE_SECONDS = 60
+_STAGE = "Router"
+
+
+def reconcile(stack: Stack, hint: Hint, seconds_left: float = 0, abandoned: str | None = None) -> None:
+    """Act on a hint. With enough `seconds_left`, a small text file is parsed here and now.
+
+    `abandoned` names a run that is known to be over, although its claim has not expired.
+    """
+    if not stack.watches(hint.bucket, hint.key):
+        return
+    now = int(time())
+    run = Run(
+        id=new_run_id(),
+        place="router" if seconds_left >= _MIN_INLINE_SECONDS else "waiting",
+        stage=_STAGE,
+        started_at=now,
+        expires_at=now + int(seconds_left) + 1,
+        forced=hint.retry,
+    )
+    record = stack.records.update(hint.document_id, lambda record: _caught_up(stack, hint, record, run, abandoned))
+    if record is None:
+        return
+    if record.status == "deleted" and stack.sources.look(hint.bucket, hint.key):
+        # It came back while we marked it, and the event for that may have found nothing to do.
+        reconcile(stack, hint)
+    elif record.run and record.run.id == run.id:
+        _begin(Claim(stack, record, record.run), hint)
+    elif record.outbox:
+        settle(stack, record.document_id)
+
+
+def give_up(stack: Stack, hint: Hint, failure: Failure) -> None:
+    """Record that a hint could not be acted on. With no version noted, the next hint tries afresh."""
+    stack.records.update(
+        hint.document_id, lambda record: (record or _new_record(hint)).but(version=None).failed(failure)
+    )
+    settle(stack, hint.document_id)
+
+
+def _caught_up(stack: Stack, hint: Hint, record: Record | None, run: Run, abandoned: str | None) -> Record | None:
+    # The record was read first, so if the write succeeds, nobody has acted on a newer look at the object.
+    current = record or _new_record(hint)
+    try:
+        version = stack.sources.look(hint.bucket, hint.key)
+        if version is None:
+            return record.deleted() if record and record.status != "deleted" else None
+        recipe = stack.recipe
+    except ParseError as error:
+        failure = Failure.of(error, _STAGE)
+        return None if current.error == failure else current.but(version=None).failed(failure)
+
+    if current.version and (current.version.etag, current.recipe) == (version.etag, recipe):
+        if held := current.run:
+            return _taken_over(current, held, run, version, recipe) if held.expired or held.id == abandoned else None
+        uploaded_again = current.status == "failed" and current.version != version
+        if not (hint.retry or uploaded_again):
+            return None
+    inline = version.size <= MAX_INLINE_BYTES and claimed_format(file_name(hint.key)) in {*TEXT_FORMATS, None}
+    return current.claimed(run if inline else run.model_copy(update={"place": "waiting"}), version, recipe)
+
+
+def _taken_over(record: Record, lost: Run, run: Run, version: Version, recipe: str) -> Record:
+    if lost.attempt >= MAX_ATTEMPTS:
+        return record.failed(Failure.internal(f"The work stopped without a word {lost.attempt} times.", lost.stage))
+    # Never inline again: if this file killed the router, it must not take a second batch down with it.
+    heir = run.model_copy(update={"place": "waiting", "attempt": lost.attempt + 1, "forced": lost.forced or run.forced})
+    return record.claimed(heir, version, recipe)
+
+
+def _new_record(hint: Hint) -> Record:
+    return Record(document_id=hint.document_id, source_bucket=hint.bucket, source_key=hint.key)
+
+
+def _begin(claim: Claim, hint: Hint) -> None:
+    try:
+        if claim.run.place == "router":
+            _run_inline(claim)
+    except SourceChanged:
+        reconcile(claim.stack, hint, abandoned=claim.run.id)
+    except Superseded:
+        settle(claim.stack, hint.document_id)
+    else:
+        if claim.record.run:
+            start_if_room(claim.stack, hint.document_id)
+        if claim.record.outbox:
+            settle(claim.stack, hint.document_id)
+
+
+def _run_inline(claim: Claim) -> None:
+    """End the run, or put it in line for the state machine, which can retry, take longer and call providers."""
+    try:
+        ended = _parse_inline(claim)
+    except ParseError as error:
+        claim.fail(Failure.of(error, _STAGE))
+        return
+    except (SourceChanged, Superseded):
+        raise
+    except Exception as error:  # noqa: BLE001
+        log_fault(error)
+        ended = False
+    if not ended:
+        claim.change_run(place="waiting")
+
+
+def _parse_inline(claim: Claim) -> bool:
+    file = claim.open_source()
+    if file.format not in TEXT_FORMATS:
+        return False
+    if keep_if_unchanged(claim, file.source.sha256):
+        return True
+    result = convert_file(file, claim.record.document_id)
+    if result.assets and file.settings.describes_pictures:
+        return False
+    publish(claim, result)
+    return True

@@ -1,0 +1,1 @@
+"""The steps of the state machine in functions/workflow.asl.yaml."""

@@ -1,0 +1,597 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: docsluice - drop a file in the inbox, get blocks and chunks
+
+Parameters:
+  DocMindSecretArn:
+    Description: 'Optional. A secret {"accessKeyId", "accessKeySecret"}. With it, files go to Alibaba Cloud in Hangzhou.'
+    Type: String
+    Default: ""
+    AllowedPattern: "|arn:[^:]+:secretsmanager:.+"
+  Routing:
+    Description: auto means docmind when DocMindSecretArn is given, and local-first when it is not.
+    Type: String
+    Default: auto
+    AllowedValues: [auto, local-first, docmind]
+  VisionSecretArn:
+    Description: 'Optional. A secret {"apiKey"}. With it, scanned pages and figures go to the vision endpoint.'
+    Type: String
+    Default: ""
+    AllowedPattern: "|arn:[^:]+:secretsmanager:.+"
+  VisionBaseUrl:
+    Description: Optional. An OpenAI-compatible endpoint in place of Bailian's in Beijing.
+    Type: String
+    Default: ""
+    AllowedPattern: "|https?://.+"
+  ChunkMaxTokens:
+    Type: Number
+    Default: 512
+    MinValue: 16
+  ChunkOverlap:
+    Type: Number
+    Default: 64
+    MinValue: 0
+  MoreSettings:
+    Description: 'Any other settings as JSON, such as {"docmind_vlm": true}. No secrets.'
+    Type: String
+    Default: "{}"
+    AllowedPattern: '\{[\s\S]*\}'
+  WatchBucket:
+    Description: Optional. An existing bucket in this Region to parse as well as the inbox. It is only ever read.
+    Type: String
+    Default: ""
+    AllowedPattern: "[a-z0-9.-]*"
+  WatchPrefix:
+    Description: Optional. Parse only the keys of WatchBucket that start with this.
+    Type: String
+    Default: ""
+  WatchKeyArn:
+    Description: Optional. The KMS key of WatchBucket's objects, if it is one of your own.
+    Type: String
+    Default: ""
+  BedrockExport:
+    Description: Keep one file for each chunk under bedrock/, for an Amazon Bedrock knowledge base.
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+  MaxRunningFiles:
+    Description: How many files may be in the state machine at once. It caps the calls to providers too.
+    Type: Number
+    Default: 20
+    MinValue: 1
+    MaxValue: 1000
+  RouterConcurrency:
+    Description: How many routers may take events from the queue at once.
+    Type: Number
+    Default: 5
+    MinValue: 2
+    MaxValue: 1000
+  AlarmTopicArn:
+    Description: Optional. An SNS topic that the alarms notify.
+    Type: String
+    Default: ""
+
+Rules:
+  DocMindNeedsItsSecret:
+    RuleCondition: !Equals [!Ref Routing, docmind]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref DocMindSecretArn, ""]]
+        AssertDescription: Routing docmind needs DocMindSecretArn.
+
+Conditions:
+  HasDocMind: !Not [!Equals [!Ref DocMindSecretArn, ""]]
+  HasVisionSecret: !Not [!Equals [!Ref VisionSecretArn, ""]]
+  HasWatchBucket: !Not [!Equals [!Ref WatchBucket, ""]]
+  HasWatchKey: !Not [!Equals [!Ref WatchKeyArn, ""]]
+  HasAlarmTopic: !Not [!Equals [!Ref AlarmTopicArn, ""]]
+  RoutingIsAuto: !Equals [!Ref Routing, auto]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [arm64]  # or x86_64; the layer's Makefile reads this line
+    Handler: app.handler
+    Layers: [!Ref CoreLayer]
+    MemorySize: 3008  # the most that a new account may ask for
+    Timeout: 900
+    LoggingConfig:
+      LogGroup: !Ref Logs
+    Environment:
+      Variables:
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        STACK_NAME: !Ref AWS::StackName
+        STACK_INBOX_BUCKET: !Ref Inbox
+        STACK_RESULTS_BUCKET: !Ref Results
+        STACK_TABLE: !Ref Records
+        STACK_WATCH_BUCKET: !Ref WatchBucket
+        STACK_WATCH_PREFIX: !Ref WatchPrefix
+        STACK_DOCMIND_SECRET: !Ref DocMindSecretArn
+        STACK_VISION_SECRET: !Ref VisionSecretArn
+        STACK_BEDROCK_EXPORT: !Ref BedrockExport
+        STACK_MAX_RUNNING_FILES: !Ref MaxRunningFiles
+        STACK_MORE_SETTINGS: !Ref MoreSettings
+        DOCSLUICE_ROUTING: !If [RoutingIsAuto, !If [HasDocMind, docmind, local-first], !Ref Routing]
+        DOCSLUICE_VISION_BASE_URL: !Ref VisionBaseUrl
+        DOCSLUICE_CHUNK_MAX_TOKENS: !Ref ChunkMaxTokens
+        DOCSLUICE_CHUNK_OVERLAP: !Ref ChunkOverlap
+
+Resources:
+  # ---- Data. It outlives the stack. ----
+
+  Inbox:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      NotificationConfiguration:
+        EventBridgeConfiguration: {EventBridgeEnabled: true}
+      LifecycleConfiguration:
+        Rules:
+          - {Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}}
+
+  InboxPolicy:
+    Type: AWS::S3::BucketPolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref Inbox
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Inbox.Arn, !Sub "${Inbox.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  Results:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LifecycleConfiguration:
+        Rules:
+          - {Status: Enabled, Prefix: replies/, ExpirationInDays: 1}
+
+  ResultsPolicy:
+    Type: AWS::S3::BucketPolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref Results
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Results.Arn, !Sub "${Results.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  Records:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      AttributeDefinitions:
+        - {AttributeName: document_id, AttributeType: S}
+        - {AttributeName: status, AttributeType: S}
+        - {AttributeName: updated_at, AttributeType: S}
+        - {AttributeName: agenda, AttributeType: S}
+        - {AttributeName: due_at, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: document_id, KeyType: HASH}
+      GlobalSecondaryIndexes:
+        - IndexName: by-status
+          KeySchema: [{AttributeName: status, KeyType: HASH}, {AttributeName: updated_at, KeyType: RANGE}]
+          Projection: {ProjectionType: ALL}
+        - IndexName: by-agenda
+          KeySchema: [{AttributeName: agenda, KeyType: HASH}, {AttributeName: due_at, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      RetentionInDays: 30
+
+  # ---- From S3 to the router ----
+
+  # The router applies WatchPrefix: a rule would miss keys that an event spells URL-encoded.
+  SourceEvents:
+    Type: AWS::Events::Rule
+    Properties:
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted]
+        detail:
+          bucket:
+            name: !If [HasWatchBucket, [!Ref Inbox, !Ref WatchBucket], [!Ref Inbox]]
+      Targets:
+        - Id: Queue
+          Arn: !GetAtt Queue.Arn
+          DeadLetterConfig: {Arn: !GetAtt DeadLetters.Arn}
+
+  Queue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 720  # six times the router's timeout
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
+  DeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 1800  # six times the janitor's timeout
+
+  QueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref Queue, !Ref DeadLetters]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: "*"  # in a queue's policy, the queue itself
+            Condition: {ArnEquals: {aws:SourceArn: !GetAtt SourceEvents.Arn}}
+
+  # ---- Functions ----
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      ContentUri: layers/core
+      CompatibleRuntimes: [python3.13]
+      RetentionPolicy: Delete
+
+  RouterFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/router
+      MemorySize: 1769
+      Timeout: 120
+      Environment:
+        Variables:
+          STACK_WORKFLOW_ARN: !Ref Workflow
+      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref StartRuns, !Ref WriteResults, !Ref SettleOutcomes]
+      Events:
+        Queued:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Queue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref RouterConcurrency}
+
+  ReaderFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/reader
+      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref KeepWork]
+
+  DocMindFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/docmind
+      MemorySize: 1769
+      Policies:
+        - !Ref ReadSources
+        - !Ref KeepRecords
+        - !Ref KeepWork
+        - !If
+          - HasDocMind
+          - Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref DocMindSecretArn}]
+          - !Ref AWS::NoValue
+
+  VisionFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/vision
+      MemorySize: 1769
+      Policies:
+        - !Ref ReadSources
+        - !Ref KeepRecords
+        - !Ref KeepWork
+        - !If
+          - HasVisionSecret
+          - Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref VisionSecretArn}]
+          - !Ref AWS::NoValue
+
+  PublisherFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/publisher
+      Policies:
+        - !Ref KeepRecords
+        - !Ref WriteResults
+        - !Ref SettleOutcomes
+        - Statement: [{Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Results.Arn}/work/*"}]
+
+  JanitorFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/janitor
+      MemorySize: 1769
+      Timeout: 300
+      Environment:
+        Variables:
+          STACK_WORKFLOW_ARN: !Ref Workflow
+      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref StartRuns, !Ref SettleOutcomes]
+      Events:
+        ExecutionEnded:
+          Type: EventBridgeRule
+          Properties:
+            Pattern:
+              source: [aws.states]
+              detail-type: [Step Functions Execution Status Change]
+              detail:
+                stateMachineArn: [!Ref Workflow]
+                status: [SUCCEEDED, FAILED, TIMED_OUT, ABORTED]
+        DeadLetter:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt DeadLetters.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 2}
+        Sweep:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+
+  Workflow:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Type: STANDARD
+      DefinitionUri: functions/workflow.asl.yaml
+      DefinitionSubstitutions:
+        Reader: !GetAtt ReaderFunction.Arn
+        DocMind: !GetAtt DocMindFunction.Arn
+        Vision: !GetAtt VisionFunction.Arn
+        Publisher: !GetAtt PublisherFunction.Arn
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt ReaderFunction.Arn
+                - !GetAtt DocMindFunction.Arn
+                - !GetAtt VisionFunction.Arn
+                - !GetAtt PublisherFunction.Arn
+
+  # ---- Rights that several functions share ----
+
+  ReadSources:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          # Without ListBucket, S3 answers 403 for a missing object, and a delete could not be told from a refusal.
+          - Effect: Allow
+            Action: [s3:GetObject, s3:ListBucket]
+            Resource: [!GetAtt Inbox.Arn, !Sub "${Inbox.Arn}/*"]
+          - !If
+            - HasWatchBucket
+            - Effect: Allow
+              Action: [s3:GetObject, s3:ListBucket]
+              Resource:
+                - !Sub arn:${AWS::Partition}:s3:::${WatchBucket}
+                - !Sub arn:${AWS::Partition}:s3:::${WatchBucket}/${WatchPrefix}*
+            - !Ref AWS::NoValue
+          - !If [HasWatchKey, {Effect: Allow, Action: kms:Decrypt, Resource: !Ref WatchKeyArn}, !Ref AWS::NoValue]
+
+  KeepRecords:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem], Resource: !GetAtt Records.Arn}
+
+  KeepWork:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Results.Arn}/work/*"}
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Results.Arn}
+
+  StartRuns:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-agenda"}
+          - {Effect: Allow, Action: states:StartExecution, Resource: !Ref Workflow}
+
+  WriteResults:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Results.Arn}/documents/*"}
+
+  SettleOutcomes:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Results.Arn}
+          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Results.Arn}/documents/*"}
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Results.Arn}/bedrock/*"}
+          - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${Results.Arn}/*"}
+          - Effect: Allow
+            Action: events:PutEvents
+            Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+            Condition: {StringEquals: {events:source: docsluice}}
+
+  # ---- The API ----
+
+  Api:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: v1
+      OpenApiVersion: 3.0.1
+      EndpointConfiguration: {Type: REGIONAL}
+      Auth: {DefaultAuthorizer: AWS_IAM, InvokeRole: NONE}
+      BinaryMediaTypes: ["*/*"]
+      MethodSettings:
+        - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40}
+
+  ApiFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/api
+      Timeout: 29
+      Environment:
+        Variables:
+          STACK_QUEUE_URL: !Ref Queue
+      Policies:
+        - !Ref ReadSources
+        - Statement:
+            - {Effect: Allow, Action: [s3:PutObject, s3:DeleteObject], Resource: !Sub "${Inbox.Arn}/*"}
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Results.Arn}
+            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Results.Arn}/documents/*"}
+            - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Results.Arn}/replies/*"}
+            - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Records.Arn}
+            - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-status"}
+            - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt Queue.Arn}
+      Events:
+        Parse: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /parse}}
+        Upload: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /documents}}
+        List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /documents}}
+        Show: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}"}}
+        Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/documents/{id}"}}
+        Retry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/documents/{id}/retry"}}
+        Chunks: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/chunks"}}
+        Asset: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/assets/{assetId}"}}
+        Crop: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/blocks/{blockId}/crop"}}
+
+  # ---- Alarms ----
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The router could not act on an event. The janitor retries it, or fails its record.
+      Namespace: AWS/SQS
+      MetricName: NumberOfMessagesReceived
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], !Ref AWS::NoValue]
+
+  FailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A document failed. Its record says why.
+      Namespace: docsluice
+      MetricName: Failed
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], !Ref AWS::NoValue]
+
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An event has waited for the router for over an hour.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt Queue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 3600
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], !Ref AWS::NoValue]
+
+  LongWaitAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A file has waited for the state machine for over an hour. Raise MaxRunningFiles.
+      Namespace: docsluice
+      MetricName: LongWaits
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], !Ref AWS::NoValue]
+
+  JanitorAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The janitor keeps failing, so records may stay processing. See the logs.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref JanitorFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmTopic, [!Ref AlarmTopicArn], !Ref AWS::NoValue]
+
+Outputs:
+  InboxBucket:
+    Description: Put files here
+    Value: !Ref Inbox
+  ResultsBucket:
+    Description: Each result is a folder under documents/
+    Value: !Ref Results
+  RecordsTable:
+    Description: One record for each source object
+    Value: !Ref Records
+  ApiUrl:
+    Description: Sign requests with AWS credentials
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/v1
+  QueueUrl:
+    Description: Where retries and backfills are queued
+    Value: !Ref Queue
+  WorkflowArn:
+    Value: !Ref Workflow
+  LogGroup:
+    Value: !Ref Logs
