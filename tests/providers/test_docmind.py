@@ -144,7 +144,8 @@ def test_a_stalled_job_times_out_with_its_id_and_status(docmind):
 def test_the_longest_job_fits_a_state_machines_history():
     waited = accumulate(map(steps.poll_delay, count()))
     polls = len(list(takewhile(lambda seconds: seconds < 12 * 3600, waited))) + 1
-    assert Settings(docmind_deadline_seconds=12 * 3600).docmind_deadline_seconds
+    with pytest.raises(ValueError, match="docmind_deadline_seconds"):
+        Settings(docmind_deadline_seconds=12 * 3600 + 1)
     assert 11 * (polls + results.MAX_BATCHES) < 20_000
 
 

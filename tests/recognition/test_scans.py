@@ -1,9 +1,10 @@
 """Scans and pictures through the vision engine."""
 
 import threading
+from functools import partial
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from docsluice import ParseError, Reading, Settings, to_markdown
 from docsluice.model import Block, Locator
@@ -40,8 +41,13 @@ def test_a_key_alone_means_bailian():
 
 def test_a_picture_is_read_and_described_side_by_side_and_each_is_labelled(vision):
     both = threading.Barrier(2, timeout=20)
-    vision.ocr = lambda _: both.wait() * "" + "开始"
-    vision.description = lambda _: both.wait() * "" + "An arrow leads from 开始 to the end."
+
+    def once_both_are_asked(answer, picture):
+        both.wait()
+        return answer
+
+    vision.ocr = partial(once_both_are_asked, "开始")
+    vision.description = partial(once_both_are_asked, "An arrow leads from 开始 to the end.")
     document = read(vision, PICTURE).document
     assert to_markdown(document) == (
         f"![](asset://{document.assets[0].id})\n\nDescription: An arrow leads from 开始 to the end.\n\n"
@@ -143,6 +149,17 @@ def test_a_cut_off_reply_is_kept_and_reported(vision):
         ("reply_cut_off", 1),
         ("reply_cut_off", 2),
     ]
+
+
+def test_a_page_too_full_for_one_reply_is_read_in_halves_cut_between_lines(vision):
+    picture = Image.new("L", (300, 1000), 255)
+    for top in range(0, 1000, 20):
+        ImageDraw.Draw(picture).text((5, top), "A line of words that fills the page from side to side")
+    vision.ocr = lambda part: reply("The first", "length") if part.height == 1000 else str(part.height)
+    document = read(vision, saved(picture), describe_figures=False).document
+    upper, lower = (int(block.text) for block in document.blocks[1:])
+    assert (upper + lower, document.warnings) == (1000, ())
+    assert picture.crop((0, upper - 1, 300, upper + 1)).getextrema() == (255, 255)
 
 
 @pytest.mark.parametrize("size", [(4, 3), (5000, 8), (3000, 2500)], ids=str)

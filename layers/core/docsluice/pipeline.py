@@ -98,7 +98,9 @@ def recognise(file: File, reading: Reading) -> Reading:
     if reading.unread_pages and file.settings.ocr_engine:
         from docsluice.recognition.scans import read_scans
 
+        started = perf_counter()
         reading = read_scans(file, reading)
+        reading.trace["ocr_seconds"] = round(perf_counter() - started, 3)
     if reading.assets and file.settings.describes_pictures:
         from docsluice.recognition.figures import describe_figures
 

@@ -1,5 +1,6 @@
 """Every setting, read from `DOCSLUICE_*` environment variables unless given in code."""
 
+import re
 from importlib.util import find_spec
 from typing import Any, Literal, Self
 
@@ -67,6 +68,11 @@ class Settings(BaseSettings):
         return self.docmind_access_key_id is not None
 
     @property
+    def docmind_page_range(self) -> tuple[int, int] | None:
+        first, _, last = (self.docmind_pages or "").partition("-")
+        return (int(first), int(last)) if last else None
+
+    @property
     def has_vision(self) -> bool:
         # A key alone means Bailian; vLLM and Ollama need an address and no key.
         return self.vision_api_key is not None or self.vision_base_url is not None
@@ -87,8 +93,10 @@ class Settings(BaseSettings):
             raise ValueError("set both DOCSLUICE_DOCMIND_ACCESS_KEY_ID and DOCSLUICE_DOCMIND_ACCESS_KEY_SECRET")
         if self.routing == "docmind" and not self.has_docmind:
             raise ValueError("routing 'docmind' needs DOCSLUICE_DOCMIND_ACCESS_KEY_ID and its secret")
-        if self.docmind_pages and int(self.docmind_pages.split("-")[0]) > int(self.docmind_pages.split("-")[1]):
+        if self.docmind_page_range and self.docmind_page_range[0] > self.docmind_page_range[1]:
             raise ValueError("DOCSLUICE_DOCMIND_PAGES must not end before it starts")
+        if self.vision_api_key and not re.fullmatch(r"\s*[!-~]+\s*", self.vision_api_key.get_secret_value()):
+            raise ValueError("DOCSLUICE_VISION_API_KEY holds a character that no key has; copy it again")
         if self.ocr == "vision" and not self.has_vision:
             raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
         if self.ocr == "rapidocr" and not find_spec("rapidocr"):

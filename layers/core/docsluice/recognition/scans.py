@@ -14,16 +14,12 @@ from docsluice.markup.inline import linked_assets, plain_text
 from docsluice.model import Block, Box, Locator
 from docsluice.readers.grid import cell_text
 from docsluice.readers.image import image_page
-from docsluice.readers.pictures import is_blank
 from docsluice.reading import File, Reading
 from docsluice.recognition.boxes import scaled, with_boxes
-from docsluice.recognition.engines import transcribe
-from docsluice.recognition.labels import DESCRIPTION, TRANSCRIPT, labelled
-from docsluice.recognition.vision import DESCRIBED, describe
+from docsluice.recognition.page import read_picture
 from docsluice.settings import Settings
 
 _DPI = 200
-_SPARSE_LETTERS = 50  # a page with fewer is mostly a drawing or a photograph
 
 
 class _Scan(NamedTuple):
@@ -53,7 +49,7 @@ def read_scanned_page(file: File, number: int) -> Reading:
     """Return one page's blocks. A figure among them stands for the page's own picture, and holds its description."""
     scan = _scan(file, number)
     try:
-        page = Reading() if is_blank(scan.picture) else _recognised(scan, file.settings)
+        page = read_picture(scan.picture, file.settings, always_describe=scan.stands_alone)
     except ParseError as error:
         raise ParseError(error.code, f"Page {number} could not be read. {error.message}", error.retryable) from None
     page.blocks = [_placed(block, scan, number) for block in page.blocks]
@@ -104,39 +100,6 @@ def _scan(file: File, number: int) -> _Scan:
     with open_pdf(file) as document:
         width, height = document.get_page_size(number - 1)
     return _Scan(picture, (0, 0, width, height), stands_alone=False)
-
-
-def _recognised(scan: _Scan, settings: Settings) -> Reading:
-    """A picture is always described, while OCR runs. A document's page is only if OCR finds little."""
-    with ThreadPoolExecutor(1) as pool:
-        early = pool.submit(_description, scan.picture, settings) if scan.stands_alone else None
-        page = transcribe(scan.picture, settings)
-    if not early and sum(map(str.isalnum, cell_text(page.blocks))) >= _SPARSE_LETTERS:
-        return page
-    description = early.result() if early else _description(scan.picture, settings)
-    if isinstance(description, ParseError):
-        if not page.blocks:  # then nothing at all is known of the page
-            raise description
-        page.warn("figure_undescribed", f"The picture has no description. {description.message}")
-        description = Reading()
-    figure = Block(
-        kind="figure",
-        text=labelled(DESCRIPTION, description),
-        origin=DESCRIBED if settings.describes_pictures else None,
-    )
-    label = (
-        [Block(kind="paragraph", text=TRANSCRIPT, origin=page.blocks[0].origin)] if figure.text and page.blocks else []
-    )
-    page.blocks = [figure, *label, *page.blocks]
-    page.warnings += description.warnings
-    return page
-
-
-def _description(picture: Image.Image, settings: Settings) -> Reading | ParseError:
-    try:
-        return describe(picture, settings) if settings.describes_pictures else Reading()
-    except ParseError as error:
-        return error
 
 
 def _placed(block: Block, scan: _Scan, number: int) -> Block:

@@ -4,8 +4,7 @@ import re
 from statistics import fmean
 
 from docsluice.markup.inline import escape
-from docsluice.model import Block, Kind, Locator
-from docsluice.readers.pdf.boxes import union
+from docsluice.model import Block, Kind, Locator, enclosing_box
 from docsluice.readers.recognised import without_bullet
 from docsluice.readers.text.headings import find_headings
 from docsluice.readers.text.labels import Rank, find_label
@@ -41,7 +40,7 @@ def text_blocks(paragraphs: list[list[TextLine]], body_size: float) -> list[Bloc
             kind, level, text = "list", 1, item
         elif index == len(texts) - 1 > 0 and _is_page_number(paragraph[0], paragraphs[-2][-1]):
             kind = "footer"
-        locator = Locator(bbox=union(line.box for line in paragraph))
+        locator = Locator(bbox=enclosing_box(line.box for line in paragraph))
         confidence = round(fmean(line.confidence for line in paragraph), 3)
         blocks.append(Block(kind=kind, text=escape(text), level=level, locator=locator, confidence=confidence))
     return blocks

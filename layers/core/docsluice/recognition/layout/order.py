@@ -5,7 +5,7 @@ from itertools import groupby
 from statistics import fmean, median
 from typing import NamedTuple
 
-from docsluice.readers.pdf.boxes import union
+from docsluice.model import enclosing_box
 from docsluice.recognition.layout.lines import TextLine
 
 Lines = list[TextLine]
@@ -97,7 +97,7 @@ def _rows(lines: Lines) -> list[Lines]:
 
 def _joined(row: Lines) -> TextLine:
     text = " ".join(line.text for line in row)
-    return TextLine(text, union(line.box for line in row), fmean(line.confidence for line in row), len(row))
+    return TextLine(text, enclosing_box(line.box for line in row), fmean(line.confidence for line in row), len(row))
 
 
 def _in_one_row(one: TextLine, other: TextLine) -> bool:

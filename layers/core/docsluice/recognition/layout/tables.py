@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from statistics import fmean
 
-from docsluice.model import Block, Box, Locator
-from docsluice.readers.pdf.boxes import area, holds, intersection, union
+from docsluice.model import Block, Box, Locator, enclosing_box
+from docsluice.readers.pdf.boxes import area, holds, intersection
 from docsluice.readers.pdf.page import Font, PdfPage, Shape, Word, region_of
 from docsluice.readers.pdf.tables import mend_tables
 from docsluice.recognition.boxes import scaled, with_boxes
@@ -20,7 +20,7 @@ def take_tables(lines: list[TextLine], rules: list[Box], size: float) -> tuple[d
     """Return the tables by their boxes, and the lines that are in none. The lines' order tells rows from columns."""
     scale = _BODY_POINTS / size
     words = [list(_words(line, scale)) for line in lines]
-    _, _, width, height = scaled(union([*rules, *(line.box for line in lines)]), scale, scale)
+    _, _, width, height = scaled(enclosing_box([*rules, *(line.box for line in lines)]), scale, scale)
     page = PdfPage(1, width, height, [word for line in words for word in line])
     page.regions = [region_of("paragraph", line) for line in words]
     page.shapes = [_hairline(scaled(rule, scale, scale)) for rule in rules if not _is_lettering(rule, lines)]

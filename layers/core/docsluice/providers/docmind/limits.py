@@ -1,0 +1,22 @@
+"""What Document Mind takes, and how many pages we are willing to pay for."""
+
+from docsluice.errors import ParseError, too_large
+from docsluice.settings import MB, Settings
+
+MAX_PICTURE_BYTES = 20 * MB
+MAX_PICTURE_SIDE = 8_192
+_MAX_BYTES = 150 * MB
+_MAX_PAGES = 15_000
+
+
+def check_bytes(size: int) -> None:
+    if size > _MAX_BYTES:
+        raise ParseError("too_large", f"Document Mind takes files of up to {_MAX_BYTES // MB} MB. Split the file.")
+
+
+def check_pages(pages: int, settings: Settings) -> None:
+    if pages > _MAX_PAGES:
+        raise ParseError("too_large", f"Document Mind takes files of up to {_MAX_PAGES:,} pages. Split the file.")
+    first, last = settings.docmind_page_range or (1, pages)
+    if min(last, pages) - first + 1 > settings.max_provider_pages:
+        raise too_large("pages to send to a provider", settings.max_provider_pages, "max_provider_pages")
