@@ -23,11 +23,12 @@ class Audit:
         source = Counter("".join([word.text for word in page.words]))
         cells = [cell for draft in drafts if draft.table for row in draft.table.rows for cell in row]
         kept = Counter("".join([*cells, *(draft.text for draft in drafts if draft.kind != "figure")]))
-        total, lost = _letters(source), _letters(source - kept)
+        total, lost = _letters(source), _letters(source - kept) + page.unreadable
+        lost = min(lost, total)
         self.total += total
         self.lost += lost
         if lost > (1 - _MIN_KEPT) * total:
-            message = f"{lost:,} of the {total:,} letters and digits on page {page.number} could not be placed."
+            message = f"{lost:,} of the {total:,} letters and digits on page {page.number} were lost or garbled."
             self.reading.warn("text_lost", message, Locator(page=page.number))
 
     @property

@@ -3,8 +3,10 @@
 import re
 
 import pypdfium2
+from pypdfium2 import raw
 
 from docsluice.readers.pdf.drafts import Draft
+from docsluice.readers.pdf.source.strings import wide_string
 
 _NUMBER = re.compile(r"^(?:(?i:chapter|section|appendix|part)\s+)?(?:[\d.]+|[A-Z][\d.]*|[IVX]+\.?)[\s:]+")
 
@@ -14,7 +16,7 @@ def apply_bookmarks(drafts: list[Draft], document: pypdfium2.PdfDocument) -> Non
     for bookmark in document.get_toc():
         destination = bookmark.get_dest()
         if destination and (index := destination.get_index()) is not None:
-            levels.setdefault((index + 1, _key(bookmark.get_title())), bookmark.level + 1)
+            levels.setdefault((index + 1, _key(wide_string(raw.FPDFBookmark_GetTitle, bookmark))), bookmark.level + 1)
     if not levels:
         return
     # The largest line with that text: a running header may repeat it.

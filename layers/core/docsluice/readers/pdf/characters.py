@@ -9,6 +9,7 @@ _ODD = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad¨´ˆˇ˜\u2e80-\u2fdf\ud800-\uf8ff\uf900-\ufdff\ufe70-\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
 )
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_BULLET_FONT = re.compile("(?i)ding|symbol|CMSY")
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 # Ligatures, Arabic letter shapes, and the radicals that some fonts give for the Chinese characters they look like.
 _VARIANT = re.compile("[\u2e80-\u2fdf\uf900-\ufdff\ufe70-\ufefc]+")
@@ -36,6 +37,11 @@ _WINGDINGS_2 = dict(zip("£*RSTPO", "☐☐☑☒☒✓✗", strict=True))
 def mend_characters(page: PdfPage, layout_text: str) -> None:
     """`layout_text` is liteparse's reading, which knows unmapped ligatures by the names of their glyphs."""
     if _ODD.search("".join([word.text for word in page.words])):
+        page.unreadable = sum(
+            len(word.text)
+            for word in page.words
+            if len(_CONTROL.findall(word.text)) > 1 and any(map(str.isalpha, word.text))
+        )
         mended = (_mended(word, layout_text) if _ODD.search(word.text) else word for word in page.words)
         page.words = [word for word in mended if word.text]
 
@@ -43,7 +49,7 @@ def mend_characters(page: PdfPage, layout_text: str) -> None:
 def _mended(word: Word, layout_text: str) -> Word:
     text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if _CONTROL.search(text):
-        text = _with_ligatures(text, layout_text)
+        text = "•" if len(text) == 1 and _BULLET_FONT.search(word.font.name) else _with_ligatures(text, layout_text)
     text = _PRIVATE.sub(lambda match: _symbol(match[0], word), text)
     text = _VARIANT.sub(lambda match: normalize("NFKC", match[0]).translate(_RADICALS), text)
     text = _ACCENTED.sub(lambda match: normalize("NFC", match[2] + _ACCENTS[match[1]]), text)
@@ -58,7 +64,7 @@ def _with_ligatures(text: str, layout_text: str) -> str:
         pattern = "(ff[il]?|f[ilt]|Th|t[it])".join(map(re.escape, parts))
         if found := re.search(pattern, layout_text):
             return found[0]
-    return "".join(parts) or "•"
+    return "".join(parts)
 
 
 def _symbol(character: str, word: Word) -> str:

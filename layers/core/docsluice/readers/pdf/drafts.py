@@ -1,6 +1,7 @@
 """A page's regions as blocks, with the few facts that the rules for the whole document need. The words can then go."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Box, Kind, Locator, Origin, Table
@@ -10,6 +11,9 @@ from docsluice.readers.pdf.rules.code import verbatim
 from docsluice.readers.pdf.text import markdown_of, plain_of
 
 MAX_TITLE_LINES = 4
+
+_NO_FONT = Font("", 0)
+_ORIGIN = Origin(reader="pdf")
 
 
 @dataclass(slots=True)
@@ -25,7 +29,7 @@ class Draft:
     plain: str = ""
     title: str = ""
     """The text without bold or italics, if it is short enough to be a heading."""
-    font: Font = Font("", 0)
+    font: Font = _NO_FONT
     """`bold` only if all of the text is."""
     lines: int = 0
     bulleted: bool = False
@@ -51,9 +55,6 @@ class Draft:
         )
 
 
-_ORIGIN = Origin(reader="pdf")
-
-
 def draft_at(kind: Kind, text: str, box: Box, page: PdfPage, frame: Frame) -> Draft:
     shares = (box[0] / page.width, box[1] / page.height, box[2] / page.width, box[3] / page.height)
     return Draft(kind, text, Locator(page=page.number, bbox=frame.displayed(box)), shares)
@@ -72,15 +73,16 @@ def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
         words = lines[0].words
         draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
         draft.bulleted = region.kind == "list" and region.words[0] is not words[0]
-        draft.tabbed = any(
-            b.left - a.right > 2.5 * draft.font.size for a, b in zip(words[1:], words[2:], strict=False)
-        ) or (len(words) == 2 and words[1].text.isdigit() and words[1].left - words[0].right > 2.5 * draft.font.size)
+        draft.tabbed = any(b.left - a.right > 2.5 * draft.font.size for a, b in pairwise(words[1:])) or (
+            len(words) == 2 and words[1].text.isdigit() and words[1].left - words[0].right > 2.5 * draft.font.size
+        )
         draft.declared_level = page.heading_levels.get(words[-1].mark)
     return draft
 
 
-def table_draft(table: Table, box: Box, page: PdfPage, frame: Frame) -> Draft:
-    draft = draft_at("table", "", box, page, frame)
+def table_draft(table: Table, region: Region, page: PdfPage, frame: Frame) -> Draft:
+    draft = draft_at("table", "", region.box, page, frame)
+    draft.font = region.words[len(region.words) // 2].font._replace(bold=False)
     cells = table.cell_boxes and tuple(
         tuple(cell and frame.displayed(cell) for cell in row) for row in table.cell_boxes
     )

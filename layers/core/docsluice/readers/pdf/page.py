@@ -115,6 +115,8 @@ class PdfPage:
     """In a tagged PDF, the heading level of each mark that is in a heading."""
     alt_texts: dict[int, str] = field(default_factory=dict)
     needs_ocr: bool = False
+    unreadable: int = 0
+    """How many characters are in words that a font without a Unicode map has garbled."""
     widest_space: float = 1.0
     """In font sizes. A wider gap parts two columns."""
 

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Literal
 
+from docsluice.markup.inline import escape
 from docsluice.markup.runs import MARKDOWN, PLAIN, Run, Style, render_runs
 from docsluice.readers.pdf.frame import turned
 from docsluice.readers.pdf.page import Line, Word
@@ -16,11 +17,16 @@ WRAPPED_HYPHEN = "\xad"
 
 _SPACE = 0.15  # of the font's size
 _OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
+_LOOK = attrgetter("font", "link", "note")
+_SCHEME = re.compile(r"^(?:https?://|mailto:)")
 _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
 
 
 def text_of(words: Iterable[Word], emphasis: bool = True) -> str:
     """Inline Markdown for words in any order, such as a cell's, with wrapped lines joined."""
+    words = list(words)
+    if len(words) == 1 and not (words[0].link or words[0].font.bold or words[0].font.italic):
+        return escape(words[0].text)  # most cells
     return markdown_of([line_of(row) for row in rows_of(words)], emphasis).replace(WRAPPED_HYPHEN, "-")
 
 
@@ -30,7 +36,7 @@ def rows_of(words: Iterable[Word]) -> list[list[Word]]:
     floor, angle = 0.0, None
     pairs = [(laid_level(word), word) for word in words]
     for pair in sorted(pairs, key=lambda pair: (pair[0].font.angle, pair[0].top + pair[0].bottom)):
-        _, _, top, _, bottom, font, *_ = pair[0]
+        top, bottom, font = pair[0].top, pair[0].bottom, pair[0].font
         if font.angle == angle and top + 0.4 * (bottom - top) < floor:
             rows[-1].append(pair)
         else:
@@ -128,9 +134,10 @@ def _with_wrap(text: str, line: str, following: str) -> str:
 def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
     runs: list[Run] = []
     for index, line in enumerate(lines):
-        for style, group in groupby(line.words, key=lambda word: _style(word, line, emphasis)):
-            words = list(group)
+        for style, words in _styled(line, emphasis):
             text = "".join(f"[^{word.note}]" for word in words) if style is MARKDOWN else _spelled(words)
+            if style.italic and sum(map(str.isalpha, text)) < 3 and len(words) < len(line.words):
+                style = style._replace(italic=False)  # a variable, which asterisks would only obscure
             if runs and text[0] == " " and runs[-1].style.link != style.link:
                 runs.append(Run(" "))
                 text = text[1:]
@@ -138,6 +145,12 @@ def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
         if index + 1 < len(lines):
             runs[-1] = Run(_with_wrap(runs[-1].text, line.text, lines[index + 1].text), runs[-1].style)
     return render_runs(_without_bare_links(runs))
+
+
+def _styled(line: Line, emphasis: bool) -> list[tuple[Style, list[Word]]]:
+    if len(set(map(_LOOK, line.words))) == 1:
+        return [(_style(line.words[0], line, emphasis), line.words)]
+    return [(style, list(words)) for style, words in groupby(line.words, lambda word: _style(word, line, emphasis))]
 
 
 def _style(word: Word, line: Line, emphasis: bool) -> Style:
@@ -164,9 +177,9 @@ def _without_bare_links(runs: list[Run]) -> Iterator[Run]:
     """An address that is written out needs no link around it."""
     for address, group in groupby(runs, key=attrgetter("style.link")):
         linked = list(group)
-        label = "".join(run.text for run in linked).strip(" .,;()<>").replace(WRAPPED_HYPHEN, "-") if address else ""
-        if address and "://" in label and label.replace(" ", "").rstrip("/") == address.rstrip("/"):
-            text = "".join(run.text for run in linked)
-            yield Run(text.rstrip().replace(" ", "").replace(WRAPPED_HYPHEN, "-") + text[len(text.rstrip()) :])
+        text = "".join([run.text for run in linked]) if address else ""
+        written = text.replace(" ", "").replace(WRAPPED_HYPHEN, "-")
+        if address and _SCHEME.sub("", address).rstrip("/") in written:
+            yield Run((written + " " * text.endswith(" ")) if " " not in text.strip() or "://" in text[:9] else text)
         else:
             yield from linked

@@ -29,7 +29,8 @@ def place_figures(page: PdfPage) -> None:
             figures = [figure for figure in figures if area(intersection(figure.box, box)) < area(figure.box) / 2]
             figures.append(Region("figure", box))
     for figure in sorted(figures, key=lambda figure: (figure.box[1] // 20, figure.box[0])):
-        _gather_labels(figure, page)
+        if area(figure.box) < 0.6 * page.width * page.height:
+            _gather_labels(figure, page)
         page.regions.insert(_place(figure.box, captions, page.regions), figure)
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from docsluice.readers.pdf.page import PdfPage, Region, Word, bounds
-from docsluice.readers.pdf.rules.placing import phrases
+from docsluice.readers.pdf.phrases import phrases
 from docsluice.readers.pdf.text import laid_level, line_of, rows_of
 
 Phrases = dict[Word, list[Word]]

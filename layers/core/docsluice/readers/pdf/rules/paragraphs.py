@@ -155,6 +155,8 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], edge: float) -> bo
     if _runs_on(above, line) or above.text[-1] in "-,，、":
         return False
     is_display = (above.bold and line.bold) or size > _DISPLAY_SIZE
+    if is_display and NUMBERED.fullmatch(above.text):
+        return False
     if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or _centred(above, line):
         return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
     if (

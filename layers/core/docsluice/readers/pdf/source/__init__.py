@@ -1,7 +1,5 @@
 """What PDFium finds on a page, before any layout."""
 
-from contextlib import closing
-
 import pypdfium2
 from pypdfium2 import raw
 
@@ -13,20 +11,20 @@ from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.words import read_words, text_rotation
 
 
-def probe_page(document: pypdfium2.PdfDocument, number: int) -> tuple[PdfPage, Frame]:
+def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
     """Raises `PdfiumError` for a damaged page."""
-    with closing(document[number - 1]) as source:
-        text, displayed = source.get_textpage(), source.get_rotation()
-        rotation = text_rotation(text, displayed)
-        if rotation != displayed:
-            # PDFium orders the characters of a line by how the page is displayed.
-            source.set_rotation(rotation)
-            text = source.get_textpage()
-            source.set_rotation(displayed)
-        frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360)
-        page = PdfPage(number, *frame.size)
-        page.words = read_words(text, frame, tagged=bool(raw.FPDFCatalog_IsTagged(document)))
-        page.pictures = read_pictures(source, frame)
-        page.needs_ocr = needs_ocr(page, source, text)
-        read_annotations(page, source, frame)
+    text, displayed = source.get_textpage(), source.get_rotation()
+    rotation = text_rotation(text, displayed)
+    if rotation != displayed:
+        # PDFium orders the characters of a line by how the page is displayed.
+        source.set_rotation(rotation)
+        text = source.get_textpage()
+        source.set_rotation(displayed)
+    frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360)
+    page = PdfPage(number, *frame.size)
+    page.words = read_words(text, frame, tagged=bool(raw.FPDFCatalog_IsTagged(source.pdf)))
+    page.pictures = read_pictures(source, frame)
+    page.needs_ocr = needs_ocr(page, source, text)
+    read_annotations(page, source, frame)
+    text.close()
     return page, frame

@@ -1,7 +1,6 @@
 """Links, form values and comments."""
 
 import ctypes
-from collections.abc import Callable
 from typing import Any
 
 import pypdfium2
@@ -11,6 +10,7 @@ from docsluice.model import Box
 from docsluice.readers.pdf.boxes import holds
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import Font, PdfPage, Word
+from docsluice.readers.pdf.source.strings import wide_string
 
 _FIELD_FONT = Font("form field", 10)
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -39,7 +39,7 @@ def _read_annotation(page: PdfPage, document: pypdfium2.PdfDocument, annotation:
     elif kind == raw.FPDF_ANNOT_WIDGET:
         if value := _field_value(document.formenv, annotation):
             _add_word(page, value, box)
-    elif kind != raw.FPDF_ANNOT_POPUP and (text := _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")):
+    elif kind != raw.FPDF_ANNOT_POPUP and (text := wide_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")):
         if kind == raw.FPDF_ANNOT_FREETEXT:  # typed onto the page, as when a flat form is filled in
             _add_word(page, text, box)
         else:
@@ -65,14 +65,14 @@ def _field_value(form: Any, annotation: Any) -> str:
     if kind in _TICKED:
         return "☒" if raw.FPDFAnnot_IsChecked(form, annotation) else "☐"
     if kind not in _TYPED:
-        return _string(raw.FPDFAnnot_GetStringValue, annotation, b"V") if not form else ""
+        return wide_string(raw.FPDFAnnot_GetStringValue, annotation, b"V") if not form else ""
     if raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & _PASSWORD_FIELD:
         return ""
     # A choice stores a code and shows a label.
     options = range(raw.FPDFAnnot_GetOptionCount(form, annotation))
     chosen = [option for option in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, option)]
-    labels = ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, annotation, option) for option in chosen)
-    return labels or _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+    labels = ", ".join(wide_string(raw.FPDFAnnot_GetOptionLabel, form, annotation, option) for option in chosen)
+    return labels or wide_string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
 
 
 def _add_word(page: PdfPage, text: str, box: Box) -> None:
@@ -83,11 +83,3 @@ def _add_word(page: PdfPage, text: str, box: Box) -> None:
         size = _FIELD_FONT.size
         top += min((bottom - top - size) / 2, size)
         page.words.append(Word(text, left, top, min(right, left + len(text) * size), top + size, _FIELD_FONT))
-
-
-def _string(getter: Callable[..., int], *arguments: Any) -> str:
-    """Call one of PDFium's functions that first give a length and then fill a buffer with UTF-16."""
-    length = getter(*arguments, None, 0)
-    buffer = (ctypes.c_ushort * (length // 2))()
-    getter(*arguments, buffer, length)
-    return " ".join(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").split())

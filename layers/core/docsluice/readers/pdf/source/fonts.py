@@ -19,21 +19,17 @@ class Fonts:
 
     def __init__(self, text: int, rotation: int) -> None:
         self._text, self._rotation = text, rotation
-        self._by_object: dict[int, Font] = {}
-        self._by_look: dict[tuple[float, ...], Font] = {}
+        self._known: dict[object, Font] = {}
         self._matrix = (ctypes.c_float * 6)()
 
     def of(self, text_object: int, character: int) -> Font:
-        if font := self._by_object.get(text_object):
-            return font
         calls.character_matrix(self._text, character, self._matrix)
         face, size = calls.object_font(text_object), calls.character_size(self._text, character)
         mode = calls.object_render_mode(text_object)
-        look = (face, size, mode, *self._matrix[:4])
-        if look not in self._by_look:
-            self._by_look[look] = self._describe(face, size, mode)
-        font = self._by_object[text_object] = self._by_look[look]
-        return font
+        look = (face, size, mode, bytes(self._matrix)[:16])  # the matrix without its shift
+        if look not in self._known:
+            self._known[look] = self._describe(face, size, mode)
+        return self._known[look]
 
     def _describe(self, face: int, size: float, mode: int) -> Font:
         handle = ctypes.cast(face, raw.FPDF_FONT)

@@ -50,7 +50,11 @@ def read_words(text: pypdfium2.PdfTextPage, frame: Frame, tagged: bool) -> list[
     else:
         words = _joined(_measured(pieces, characters, handle, frame, tagged))
     width, height = frame.size
-    return [word for word in words if word.right > 0 and word.bottom > 0 and word.left < width and word.top < height]
+    return [
+        word
+        for word in words
+        if word.text.strip() and word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
+    ]
 
 
 def _characters(text: pypdfium2.PdfTextPage) -> str:
@@ -83,35 +87,44 @@ def _pieces(characters: str, handle: int) -> Iterator[Piece]:
 
 
 def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Frame, tagged: bool) -> Iterator[Word]:
+    """This runs for every word of the document, so it does no work twice."""
     fonts = Fonts(handle, frame.rotation)
+    character_box, character_origin, upright, down = (
+        calls.character_box,
+        calls.character_origin,
+        frame.upright,
+        frame.down,
+    )
     first, last = (ctypes.c_float * 4)(), (ctypes.c_float * 4)()
     x, y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+    at_first, at_last, at_x, at_y = map(ctypes.addressof, (first, last, x, y))
+    previous, mark = 0, -1
     for start, end, drawer in pieces:
-        font = fonts.of(drawer, start)
-        calls.character_box(handle, start, first)
-        calls.character_box(handle, end - 1, last)
-        (left, top, right, bottom), (left_2, top_2, right_2, bottom_2) = first[:], last[:]
-        left, top, right, bottom = frame.upright(
-            min(left, left_2), min(bottom, bottom_2), max(right, right_2), max(top, top_2)
-        )
-        size, length = font.size, end - start
-        if length > 1 and not font.angle and right - left > _SPREAD * size * length:
-            yield from _measured(_letters([(start, end, drawer)]), characters, handle, frame, tagged)
-            continue
-        if (
-            length > 1
-            and not font.angle
-            and right - left < 1.2 * size < bottom - top
-            and UNSPACED.match(characters, start)
-        ):
-            font = font._replace(angle=270)  # upright characters, written downward
+        if drawer != previous:
+            previous, font, mark = drawer, fonts.of(drawer, start), calls.object_mark(drawer) if tagged else -1
+        size, text = font.size, characters[start:end]
+        character_box(handle, start, at_first)
+        character_box(handle, end - 1, at_last)
+        left, top, right, bottom = first[:]
+        left_2, top_2, right_2, bottom_2 = last[:]
+        if left <= left_2 and not frame.rotation and not font.angle and top - bottom_2 < 1.9 * size:
+            left, top, right, bottom = upright(left, bottom, right_2, top)
+        else:
+            left, top, right, bottom = upright(
+                min(left, left_2), min(bottom, bottom_2), max(right, right_2), max(top, top_2)
+            )
+            if not font.angle and len(text) > 1 and right - left < 1.2 * size < bottom - top and UNSPACED.match(text):
+                font = font._replace(angle=270)  # upright characters, written downward
         if not font.angle:
+            if right - left > _SPREAD * size * len(text) > _SPREAD * size:
+                yield from _measured(_letters([(start, end, drawer)]), characters, handle, frame, tagged)
+                continue
             # Fonts overstate their height, some many times over, so go by the baseline.
-            calls.character_origin(handle, start, x, y)
-            top = frame.down(x[0], y[0]) - _ASCENT * size
+            character_origin(handle, start, at_x, at_y)
+            top = down(x[0], y[0]) - _ASCENT * size
             bottom = top + size
-        mark = calls.object_mark(drawer) if tagged else -1
-        text = characters[start:end].replace("\ufffe", "-")
+        if text[-1] in "\ufffe.":
+            text = text.replace("\ufffe", "-").replace(" ", "")
         yield Word(text, left, top, right, bottom, font, characters[start - 1] in " \xa0\u3000", None, mark)
 
 

@@ -15,6 +15,8 @@ def body_font(drafts: Iterable[Draft]) -> Font:
     for draft in drafts:
         if draft.kind in ("paragraph", "list") and (draft.lines > 1 or not draft.font.bold):
             lengths[draft.font] += len(draft.plain) * (3 if draft.lines > 2 or draft.plain.endswith((".", "。")) else 1)
+        elif draft.table:
+            lengths[draft.font] += sum(len(cell) for row in draft.table.rows for cell in row) // 4
     most = max(lengths.values(), default=0)
     commonest = max(lengths, key=lengths.__getitem__, default=_ORDINARY)
     rivals = [font for font, length in lengths.items() if length > max(most / 2, 600) and not font.bold]

@@ -36,7 +36,7 @@ def mark_furniture(drafts: list[Draft]) -> None:
 
 
 def _in_margins(page: list[Draft]) -> Iterator[Draft]:
-    """Short blocks near the top or bottom edge. Where the margins are wide, the first and last of the page count too."""
+    """Short blocks near the top or bottom edge. Where margins are wide, the first and last of the page count too."""
     first, last = min(draft.box[1] for draft in page), max(draft.box[3] for draft in page)
     for draft in page:
         _, top, _, bottom = draft.box

@@ -1,7 +1,7 @@
 """A heading is short, is no sentence, and stands out from the running text, or the file says that it is one."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from docsluice.model import FURNITURE
@@ -15,10 +15,11 @@ from docsluice.readers.pdf.whole.levels import numbering_depth
 _MAX_LENGTH = 160  # a Chinese character counts as three
 _LARGER = 1.13
 _SECTION_NUMBER = re.compile(
-    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.? +[^\W\d]|第.{1,4}[章节]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
+    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.? +[^\W\d]"
+    r"|第.{1,4}[章节]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
 )
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff] ?[\u3040-\ud7ff]|^[A-Z]{2}")
-_NOT_A_TITLE = re.compile(r"[=∈≤≥∑∫⇒@☐☒□]|://|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]")
+_NOT_A_TITLE = re.compile(r"[=∈≤≥∑∫⇒@☐☒□]|://|www\.|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]")
 
 
 def mark_headings(drafts: list[Draft]) -> None:
@@ -34,7 +35,23 @@ def mark_headings(drafts: list[Draft]) -> None:
             if _is_heading(draft, content[max(index - 1, 0) : index], content[index + 1 : index + 3], body)
         ]
     for draft in headings:
-        draft.kind, draft.text = "heading", draft.title
+        draft.kind = "heading"
+    for draft, following in pairwise(content):
+        if _is_kicker(draft, following):
+            draft.kind = "paragraph"
+    for draft in headings:
+        draft.text = draft.title if draft.kind == "heading" else draft.text
+
+
+def _is_kicker(draft: Draft, following: Draft) -> bool:
+    """A line set over a larger heading, such as the name of a series, heads nothing itself."""
+    return (
+        draft.kind == following.kind == "heading"
+        and draft.page == following.page
+        and not (draft.declared_level or numbering_depth(draft.plain))
+        and following.font.size > _LARGER * draft.font.size
+        and following.box[1] > draft.box[1]
+    )
 
 
 def _page_body(page: list[Draft], document_body: Font) -> Font:
@@ -58,15 +75,17 @@ def _is_heading(draft: Draft, before: list[Draft], after: list[Draft], body: Fon
         for other in [*before, *after[:1]]
     )
     if scale >= _LARGER:
-        is_sentence = draft.plain.endswith(("。", ".")) and (len(draft.plain) > 50 or draft.plain[-1] == "。")
+        is_sentence = draft.plain.endswith(("。", ".")) and (
+            len(draft.plain) > (80 if scale > 1.25 else 50) or draft.plain[-1] == "。"
+        )
         return not is_sentence and (scale > 1.5 or in_a_row < 2) and (scale > 1.5 or not draft.plain[0].islower())
-    if scale < 0.9 or in_a_row > 1 or not after or draft.plain[0].islower() or draft.lines > 2:
+    if scale < 0.9 or not after or draft.plain[0].islower() or draft.lines > 2:
         return False
     numbered = bool(_SECTION_NUMBER.match(draft.plain))
     if draft.plain.endswith((".", "。", "!")) and not (numbered and font.bold):
         return False
     if font.bold and not body.bold:
-        return after[0].font != font or numbered or _deepens(draft, after[0])
+        return in_a_row < 2 and (after[0].font != font or numbered)
     # With neither size nor weight to go by, it must be one line that introduces running text.
     introduces = any(other.lines > 1 or other.table or other.plain.endswith("。") for other in after[:1])
     differs = font.name != body.name or scale > 1.04

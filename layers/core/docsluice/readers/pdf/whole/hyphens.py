@@ -1,6 +1,7 @@
 """Whether a hyphen at the end of a line belongs to its word, going by how the document spells words elsewhere."""
 
 import re
+from itertools import pairwise
 
 from docsluice.readers.pdf.drafts import Draft
 from docsluice.readers.pdf.text import WRAPPED_HYPHEN
@@ -22,7 +23,7 @@ def settle_hyphens(drafts: list[Draft]) -> None:
     words = {word for spelling in spellings for word in _WORD.findall(spelling)}
     for draft in wrapped:
         parts = draft.text.split(WRAPPED_HYPHEN)
-        hyphens = ["-" * _belongs(before, after, words) for before, after in zip(parts, parts[1:], strict=False)]
+        hyphens = ["-" * _belongs(before, after, words) for before, after in pairwise(parts)]
         draft.text = "".join(part + hyphen for part, hyphen in zip(parts, [*hyphens, ""], strict=True))
 
 

@@ -22,14 +22,30 @@ _SCHEMES = [
 
 def assign_levels(drafts: list[Draft]) -> None:
     open_headings: list[Draft] = []
+    level_of_style: dict[object, int] = {}
     for draft in drafts:
         if draft.kind != "heading":
             continue
-        while open_headings and not _outranks(open_headings[-1], draft):
+        style = (draft.font, numbering_depth(draft.plain), draft.declared_level)
+        while open_headings:
+            outer = open_headings[-1]
+            # A stray heading that is no larger does not push a known style down a level.
+            is_stray = (
+                style in level_of_style
+                and _level(outer) >= level_of_style[style]
+                and outer.font.size <= draft.font.size
+                and not (outer.declared_level or numbering_depth(outer.plain))
+            )
+            if _outranks(outer, draft) and not is_stray:
+                break
             open_headings.pop()
-        above = open_headings[-1].level or 0 if open_headings else 0
-        draft.level = max(above + 1, draft.declared_level or 0)
+        above = _level(open_headings[-1]) if open_headings else 0
+        draft.level = level_of_style[style] = max(above + 1, draft.declared_level or 0)
         open_headings.append(draft)
+
+
+def _level(heading: Draft) -> int:
+    return heading.level or 1
 
 
 def numbering_depth(title: str) -> float | None:
