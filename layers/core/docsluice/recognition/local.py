@@ -13,6 +13,7 @@ from docsluice.recognition.layout.lines import TextLine
 from docsluice.settings import Settings
 
 _LEGIBLE = 0.5
+_SURE = 0.9
 
 
 def transcribe(picture: Image.Image, settings: Settings) -> Reading:
@@ -21,7 +22,8 @@ def transcribe(picture: Image.Image, settings: Settings) -> Reading:
     if missed := sum(map(_is_mostly_unread, found)):
         message = f"OCR could not read {missed} of the lines. They may be faint, handwritten, or in another script."
         reading.warn("text_lost", message)
-    if lines := [line for line in found if line.text and line.confidence >= _LEGIBLE]:
+    lines = [line for line in found if line.text and line.confidence >= _LEGIBLE]
+    if any(len(line.text) > 1 or line.confidence >= _SURE for line in lines):  # any shape looks a little like a letter
         for block in lay_out(lines, page.rules):
             placed = with_boxes(block, lambda box: _turned_back(box, page, picture))
             reading.blocks.append(placed.model_copy(update={"origin": Origin(reader="rapidocr", type="ocr")}))
@@ -31,7 +33,7 @@ def transcribe(picture: Image.Image, settings: Settings) -> Reading:
 def _is_mostly_unread(line: TextLine) -> bool:
     """The model is sure of the few letters that it knows in a foreign line, and skips the rest. Specks do not count."""
     room = line.length / line.size
-    return room > 4 and (line.confidence < _LEGIBLE or (line.confidence < 0.9 and line.ems < room / 2))
+    return room > 4 and (line.confidence < _LEGIBLE or (line.confidence < _SURE and line.ems < room / 2))
 
 
 def _turned_back(box: Box, page: UprightPage, original: Image.Image) -> Box:

@@ -74,7 +74,8 @@ def _continues(paragraph: list[TextLine], line: TextLine, edge: float) -> bool:
     if line.text[0].islower() and not ended:
         return True
     is_indented = line.left - before.left > 0.6 * line.size and not (in_item and len(paragraph) == 1)
-    if is_indented or min(before.parts, line.parts) > 1 or before.ems < _NARROWEST_COLUMN:
+    follows_title = before.left - line.left > line.size and line.right - before.right > line.size  # it is centred
+    if is_indented or follows_title or min(before.parts, line.parts) > 1 or before.ems < _NARROWEST_COLUMN:
         return False
     # A line was wrapped only if the next word had no room on it.
     first_word = 1 if UNSPACED.match(line.text) else ems(line.text.split()[0])

@@ -59,7 +59,11 @@ def _words(line: TextLine, scale: float) -> Iterator[Word]:
 
 
 def _is_lettering(rule: Box, lines: list[TextLine]) -> bool:
-    return any(area(intersection(rule, line.box)) > 0.95 * area(rule) for line in lines)
+    """Strokes of letters that touch can be as long as a rule. A real one may cross the margin of a line's box."""
+    inner = (
+        (line.left, line.box[1] + _MARGIN * line.size, line.right, line.box[3] - _MARGIN * line.size) for line in lines
+    )
+    return any(area(intersection(rule, box)) > 0.6 * area(rule) for box in inner)
 
 
 def _hairline(rule: Box) -> Shape:
