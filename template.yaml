@@ -467,6 +467,37 @@ Resources:
       BinaryMediaTypes: ["*/*"]
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40}
+      GatewayResponses:  # API Gateway's own errors, in the shape of ours
+        DEFAULT_4XX:
+          StatusCode: 403
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Forbidden", "status": 403, "code": "forbidden", "detail": $context.error.messageString}
+        REQUEST_TOO_LARGE:
+          StatusCode: 413
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Content Too Large", "status": 413, "code": "too_large", "detail": $context.error.messageString}
+        THROTTLED:
+          StatusCode: 429
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Too Many Requests", "status": 429, "code": "throttled", "detail": $context.error.messageString}
+        DEFAULT_5XX:
+          StatusCode: 500
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Internal Server Error", "status": 500, "code": "internal_error", "detail": $context.error.messageString}
+        INTEGRATION_TIMEOUT:
+          StatusCode: 504
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Gateway Timeout", "status": 504, "code": "timeout", "detail": $context.error.messageString}
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -476,17 +507,17 @@ Resources:
       Timeout: 29
       Environment:
         Variables:
-          STACK_QUEUE_URL: !Ref Queue
+          STACK_WORKFLOW_ARN: !Ref Workflow
       Policies:
         - !Ref ReadSources
+        # It updates a record itself after an upload, a retry or a delete, so the caller's next request sees that.
+        - !Ref KeepRecords
+        - !Ref StartRuns
+        - !Ref SettleOutcomes
         - Statement:
             - {Effect: Allow, Action: [s3:PutObject, s3:DeleteObject], Resource: !Sub "${Inbox.Arn}/*"}
-            - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Results.Arn}
-            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Results.Arn}/documents/*"}
             - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Results.Arn}/replies/*"}
-            - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Records.Arn}
             - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-status"}
-            - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt Queue.Arn}
       Events:
         Parse: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /parse}}
         Upload: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /documents}}
@@ -495,8 +526,8 @@ Resources:
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/documents/{id}"}}
         Retry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/documents/{id}/retry"}}
         Chunks: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/chunks"}}
-        Asset: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/assets/{assetId}"}}
-        Crop: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/blocks/{blockId}/crop"}}
+        Asset: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/assets/{asset_id}"}}
+        Crop: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/documents/{id}/blocks/{block_id}/crop"}}
 
   # ---- Alarms ----
 

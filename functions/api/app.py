@@ -1,11 +1,10 @@
-"""The REST API."""
+"""The REST API, behind API Gateway."""
 
 from typing import Any
 
-from aws_lambda_powertools.event_handler import APIGatewayRestResolver
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-app = APIGatewayRestResolver()
+from docsluice.aws.api.routes import app
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

@@ -56,6 +56,17 @@ LAYOUTS = {
         ["table A1:B3", "table D1:E7", "table A5:B7"],
     ),
     "a remark beside a table": ([FRUIT[0], [*FRUIT[1], _, "Ask Bo"], FRUIT[2]], ["table A1:B3", "paragraph D2"]),
+    "ids beside a table": (beside(FRUIT, [["Staff ID", "Score"], [107, 7], [342, 9]]), ["table A1:B3", "table D1:E3"]),
+    "figures under two header rows, beyond a spacer column": (
+        [
+            ["CHF", "First half", _, _, _, "Second half"],
+            [_, "Plan", "Actual", _, "Plan", "Actual"],
+            ["Tea", 1, 2, _, "—", 4],
+        ],
+        ["table A1:F3"],
+    ),
+    "many blank rows in the data": ([*FRUIT, *[[]] * 9, ["Plum", 2]], ["table A1:B13"]),
+    "colons in every cell": ([["Subject", "Reply"], ["Re: tea", "Bo: yes"], ["Re: jam", "Bo: no"]], ["table A1:B3"]),
     "a blank row in the data": ([*FRUIT, [], ["Plum", 2], ["Fig", 1]], ["table A1:B6"]),
     "a blank row after every row": ([line for row in FRUIT for line in (row, [])], ["table A1:B5"]),
     "a blank row after every row of words": ([line for row in STAFF for line in (row, [])], ["table A1:B5"]),
@@ -210,3 +221,8 @@ def test_every_cell_is_read_exactly_once_and_inside_its_blocks_range(shapes, mer
         assert (str(block.table.rows) if block.table else block.text).count(value) == 1
         area = parse_area(block.locator.cell_range)
         assert area.top <= row + 1 <= area.bottom and area.left <= column + 1 <= area.right
+
+
+def test_a_table_without_a_title_does_not_take_the_next_ones():
+    document = read(grid(*FRUIT, [], ["Staff"], *STAFF))
+    assert [table.caption for table in tables(document)] == [None, "Staff"]

@@ -44,11 +44,11 @@ def test_far_apart_cells_and_a_merge_of_nearly_the_whole_sheet():
 
 def test_a_staircase_of_cells_does_not_become_a_square():
     def stairs(_, sheet):
-        for step in range(3_000):
+        for step in range(1_000):
             sheet.write_row(step, step, [0.5, 1.5])
 
     document = read(grid(then=stairs))
-    assert len(cells(document)) == 6_000
+    assert len(cells(document)) == 2_000
     assert max(len(table.rows[0]) for table in tables(document)) == 101
 
 

@@ -125,7 +125,8 @@ def test_cells_and_rows_need_not_say_where_they_are():
 
 
 def test_rows_and_cells_out_of_order():
-    rows = f'<row r="2">{inline("B2", "d")}{inline("A2", "c")}</row><row r="1">{inline("A1", "a")}{inline("B1", "b")}</row>'
+    rows = f'<row r="2">{inline("B2", "d")}{inline("A2", "c")}</row>'
+    rows += f'<row r="1">{inline("A1", "a")}{inline("B1", "b")}</row>'
     assert tables(read(raw(rows)))[0].rows == (("a", "b"), ("c", "d"))
 
 

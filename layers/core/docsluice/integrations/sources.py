@@ -1,4 +1,4 @@
-"""Where a framework's loader gets its chunks, and the metadata that goes with each."""
+"""Chunks with the metadata that an index needs, and those of local files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from docsluice.pipeline import convert
 from docsluice.settings import Settings, load_settings
 from docsluice.writers.citations import describe_place, flat_place
 
-OnError = Callable[[str, ParseError], None]
+FilePath = str | PathLike[str]
+OnError = Callable[[str, Exception], None]
 """Is told of a file that failed, or was read only in part. With none given, the error is raised."""
 
 
@@ -38,7 +39,7 @@ class SourcedChunk:
 
 
 def local_chunks(
-    paths: Sequence[str | PathLike[str]],
+    paths: Sequence[FilePath],
     settings: Settings | None = None,
     count_tokens: TokenCounter = estimate_tokens,
     on_error: OnError | None = None,
@@ -48,19 +49,19 @@ def local_chunks(
         try:
             document = convert(path, name=name, settings=settings).document
         except ParseError as error:
-            _report(name, error, on_error)
+            report(name, error, on_error)
             continue
         if document.unread_pages:
-            _report(name, _unread(len(document.unread_pages)), on_error)
+            report(name, unread_pages(len(document.unread_pages)), on_error)
         for piece in chunk(document, settings.chunk_max_tokens, settings.chunk_overlap, count_tokens=count_tokens):
             yield SourcedChunk(piece, document.id, name)
 
 
-def _unread(pages: int) -> ParseError:
-    return ParseError("ocr_required", f"Scanned pages were not read ({pages}). Install the extra 'ocr'.")
+def unread_pages(count: int) -> ParseError:
+    return ParseError("ocr_required", f"Scanned pages were not read ({count}). Turn OCR on: see docs/ocr.md.")
 
 
-def _report(name: str, error: ParseError, on_error: OnError | None) -> None:
+def report(name: str, error: Exception, on_error: OnError | None) -> None:
     if on_error is None:
         error.add_note(f"The file is {name}. Pass on_error= to go on past such files.")
         raise error

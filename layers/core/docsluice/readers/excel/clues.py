@@ -26,7 +26,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _LABELLED = re.compile(r"[^\d:：\n]{1,30}(?:：|:(?!//))")
 _BRACKETED = re.compile(r"[(（].*[)）]", re.DOTALL)
 _NOTE = re.compile(
-    r"(?:notes?|sources?|remarks?|n\.?b\.?|备?注|附注|[填表报]*说明|(?:数据|资料)?来源)\s*\d*\s*[:：]"
+    r"(?:notes?|sources?|remarks?|n\.?b\.?|备?注|附注|[填表报]*说明|(?:数据|资料)?来源)\s*+\d*+\s*+[:：]"
     r"|[*†‡※^①-⑩¹²³]|[(（\[](?:\d\d?|[a-z])[)）\]]",
     re.IGNORECASE,
 )

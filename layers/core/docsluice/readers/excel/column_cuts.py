@@ -4,13 +4,16 @@ A blank column may part two tables or only space one out. The columns to its rig
 the same rows and bring no labels of their own.
 """
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import dropwhile, islice
 
-from docsluice.readers.excel.clues import column_kinds, could_be_header, is_series
+from docsluice.readers.excel.clues import Kind, column_kinds, could_be_header, is_series
 from docsluice.readers.excel.sheet import Row, Rows, Sheet
 
+_KEY_HEADING = re.compile(r"(?:\b(?:id|no\.?|code)|[序编工学]号|[编代]码)$", re.IGNORECASE)
 _MAX_SPACER_COLUMNS = 2
 _SAMPLE_ROWS = 20
 
@@ -23,6 +26,14 @@ class _Strip:
     right: int
     is_defined_table: bool = False
     rows: Rows = field(default_factory=dict)
+
+    @cached_property
+    def kinds(self) -> dict[int, Kind]:
+        return column_kinds(self.body)
+
+    @cached_property
+    def has_labels(self) -> bool:
+        return any(kind != "figure" for kind in self.kinds.values())
 
     @property
     def body(self) -> list[Row]:
@@ -78,7 +89,7 @@ def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
     shared = sum(number in labels.rows for number in strip.rows)
     if not shared or len(strip.rows) - shared > max(2, shared // 2):
         return False
-    if _is_only_figures(strip) and set(column_kinds(labels.body).values()) - {"figure"}:
+    if _is_only_figures(strip) and labels.has_labels:
         return True
     if labels.left == labels.right and len(group) == 1:
         return len(labels.rows) > 1 and 3 * shared >= 2 * len(labels.rows)
@@ -87,12 +98,12 @@ def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
 
 
 def _is_only_figures(strip: _Strip) -> bool:
-    """Years and serial numbers down the first column are labels."""
-    body = strip.body
-    kinds = column_kinds(body)
+    """Years, serial numbers and ids down the first column are labels."""
+    kinds = strip.kinds
     leading = [kinds[column] for column in sorted(kinds)[:2]]
-    is_key = len(kinds) > 1 and is_series([row[strip.left] for row in body if strip.left in row])
-    return set(leading) <= {"figure"} and not is_key
+    heading = next(iter(strip.rows.values())).get(strip.left, "")
+    is_key = _KEY_HEADING.search(heading) or is_series([row[strip.left] for row in strip.body if strip.left in row])
+    return set(leading) <= {"figure"} and not (is_key and len(kinds) > 1)
 
 
 def _joined(sheet: Sheet, strips: list[_Strip]) -> Rows:

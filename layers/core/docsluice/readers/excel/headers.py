@@ -1,5 +1,6 @@
 """How many rows head a table."""
 
+from bisect import bisect_left, bisect_right
 from itertools import islice
 
 from docsluice.readers.excel.clues import column_kinds, could_be_header, is_bold, kind_of
@@ -50,9 +51,10 @@ def _continues_header(sheet: Sheet, rows: list[tuple[int, Row]], index: int) -> 
 
 def _divides_a_merge(sheet: Sheet, above_number: int, above: Row, own: Row) -> bool:
     """Whether the row has labels such as "Plan" and "Actual" under one merged "2024"."""
+    columns = sorted(own)
     return any(
-        sum(column in own for column in range(area.left, area.right + 1)) > 1
-        for area in (sheet.area_at(above_number, column) for column in above)
+        bisect_right(columns, merge.right) - bisect_left(columns, merge.left) > 1
+        for merge in sheet.merges_in(above_number, above)
     )
 
 

@@ -8,8 +8,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, groupby
 
-from docsluice.readers.excel.references import Area, column_letters
+from docsluice.readers.excel.references import Area
 from docsluice.readers.excel.sheet import DataRange, Sheet, shown_between
+from docsluice.readers.grid import column_letters
 from docsluice.reading import Reading
 
 HOW_TO_INCLUDE = "Set DOCSLUICE_INCLUDE_HIDDEN=true to read hidden content."

@@ -39,12 +39,14 @@ def load_sheet(tab: Tab, workbook: Workbook, pictures: CellPictures) -> Sheet:
 
     links = _apply_formulas(stream)
     sheet.tidy()
-    if not workbook.package.settings.include_hidden:
+    include_hidden = workbook.package.settings.include_hidden
+    if not include_hidden:
         mark_hidden(sheet, stream.hidden_rows, stream.hidden_columns, ranges)
     merges, covered = clear_merges(sheet, stream.merges)
     stream.troubles["concealed"] += covered
     remove_hidden(sheet, reading)
-    pictures.fill(sheet, stream.rich_values)
+    if include_hidden or not tab.hidden:  # a hidden sheet may be loaded for a chart's sake
+        pictures.fill(sheet, stream.rich_values)
     _apply_links(sheet, [*stream.links, *links])
     repeat_labels(sheet, merges)
     for found in ranges:

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from docsluice.readers.grid import column_letters
+
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
 
@@ -61,11 +63,3 @@ def column_number(letters: str) -> int:
         for letter in letters:
             number = number * 26 + ord(letter) - ord("A") + 1
     return number
-
-
-def column_letters(number: int) -> str:
-    letters = ""
-    while number > 0:
-        number, index = divmod(number - 1, 26)
-        letters = chr(ord("A") + index) + letters
-    return letters

@@ -23,6 +23,7 @@ from docsluice.readers.excel.sheet import DataRange, Row, Rows, Sheet
 
 _MAX_SPACER_ROWS = 3
 _MAX_REMARK_CELLS = 8
+_MAX_SIGNATURE_ROWS = 4
 _SAMPLE_ROWS = 6
 
 
@@ -73,17 +74,18 @@ def _bands(sheet: Sheet, rows: Rows) -> Iterator[_Band]:
 
 
 def _line_numbers(sheet: Sheet, rows: Rows) -> set[int]:
-    """Find the titles, unit lines, section labels and footnotes. Going upwards, each is seen beside the row below."""
+    """Find the titles, unit lines, section labels and footnotes, each seen beside the table row close below it."""
     lines = set()
-    below_number, below = 0, Row()
+    below, distance, previous = Row(), 0, 0
     for number, row in reversed(rows.items()):
-        if below and sheet.gap_down(number, below_number):
+        if sheet.gap_down(number, previous) or distance > _SAMPLE_ROWS:
             below = {}
         if _is_line(sheet, number, row, below):
             lines.add(number)
-            below_number = number
+            distance += 1
         else:
-            below_number, below = number, row
+            below, distance = row, 0
+        previous = number
     return lines
 
 
@@ -123,10 +125,12 @@ def _goes_on(sheet: Sheet, table: Rows, lines: list[_Band], band: _Band) -> bool
     if set(_ranges_at(sheet, *last)) & {found for found in _ranges_at(sheet, *first) if found.is_table or not lines}:
         return True
     gap = max(part.gap for part in (*lines, band))
-    if gap > _MAX_SPACER_ROWS or _starts_defined_table(sheet, *first):
+    resumes = not lines and first[1].keys() == last[1].keys() and has_figures(first[1])
+    if (gap > _MAX_SPACER_ROWS and not resumes) or _starts_defined_table(sheet, *first):
         return False
     if not gap and not is_bold(sheet, *first) and first[1] != next(iter(table.values())):
         return True
+    sheet.budget.spread(max(map(len, islice(table.values(), _SAMPLE_ROWS))))  # its head is looked at for each band
     # Each list of labels and figures has its own title, where the sections of a statement share a header.
     if lines and gap and not count_header_rows(sheet, table):
         return False
@@ -167,15 +171,13 @@ def _has_own_header(sheet: Sheet, table: Rows, band: Rows) -> bool:
 
 
 def _closed(sheet: Sheet, table: Rows, lines: list[_Band], title_follows: bool) -> Iterator[Region]:
-    """Lines that touch the table's foot are rows with one cell, up to the first that reads like a note."""
+    """Lines that touch the table's foot are rows with few cells, up to the first that reads like a note."""
     if table and lines and not lines[0].gap:
-        foot = lines[0].rows
+        foot, left = lines[0].rows, min(min(row) for row in islice(table.values(), _SAMPLE_ROWS))
+        may_be_signed = len(table) > 1 and len(foot) <= _MAX_SIGNATURE_ROWS
         for number, row in list(foot.items())[: -1 if title_follows and len(lines) == 1 else None]:
-            is_wide = sheet.area_at(number, min(row)).right > min(row)
-            is_note = is_footnote(row) or (is_remark(row) and not has_figures(row))
-            if is_note or (
-                len(row) == 1 and min(row) == min(next(iter(table.values()))) and (is_wide or is_prose(row))
-            ):
+            is_sentence = list(row) == [left] and (sheet.area_at(number, left).right > left or is_prose(row))
+            if is_sentence or is_footnote(row) or (may_be_signed and is_remark(row) and not has_figures(row)):
                 break
             table[number] = foot.pop(number)
     if table:

@@ -13,6 +13,7 @@ from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.layout import Layout, apply_layout, lay_out
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.source import probe_page
+from docsluice.readers.pdf.source.plain import is_plain
 from docsluice.reading import File, Reading
 
 _MAX_PAGES = 24
@@ -26,7 +27,7 @@ class OpenPage(NamedTuple):
 
 
 def laid_out_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[OpenPage]:
-    """Each page with its words and, unless it needs OCR, its layout. One that liteparse fails on is read without."""
+    """Each page with its words and, where it needs one, its layout. One that liteparse fails on is read without."""
     for batch in _batches(document, reading):
         layouts = _layouts(file, batch)
         for opened in batch:
@@ -56,7 +57,7 @@ def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[list
 
 
 def _layouts(file: File, batch: list[OpenPage]) -> dict[int, Layout]:
-    turns = {page.number: frame.turn for page, frame, _ in batch if not page.needs_ocr}
+    turns = {page.number: frame.turn for page, frame, source in batch if not (page.needs_ocr or is_plain(page, source))}
     layouts = lay_out(file.data, file.password, turns)
     # The password may be meant for other files, and this one open with the empty one.
     return lay_out(file.data, None, turns) if file.password and not layouts else layouts

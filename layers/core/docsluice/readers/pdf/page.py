@@ -57,12 +57,14 @@ class Shape(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """An embedded image. `key` is equal for equal images, and `jpeg` holds one that can be used as it is."""
+    """An embedded image. `key` is equal for equal images."""
 
     box: Box
     key: bytes
-    pixels: int
-    jpeg: bytes | None = None
+    width: int
+    height: int
+    upright_object: int | None = None
+    """PDFium's handle, unless the page shows the image turned or flipped."""
     mark: int = -1
 
 

@@ -9,6 +9,7 @@ from docsluice.readers.pdf.batches import OpenPage
 from docsluice.readers.pdf.boxes import area, intersection
 from docsluice.readers.pdf.drafts import Draft, draft_at
 from docsluice.readers.pdf.page import Region
+from docsluice.readers.pdf.source.images import as_jpeg, stored_jpeg
 from docsluice.reading import Reading
 
 _MAX_SCALE = 2.0  # pixels to a point
@@ -31,7 +32,7 @@ class Pictures:
         if picture and picture.key in self._known:
             asset_id = self._known[picture.key]
         else:
-            jpeg = (picture and picture.jpeg) or self._drawn(region, opened)
+            jpeg = (picture and stored_jpeg(picture, self._pixels)) or self._drawn(region, opened)
             asset_id = self._reading.add_asset(jpeg, "image/jpeg")
         if picture:
             self._known[picture.key] = asset_id
@@ -50,10 +51,9 @@ class Pictures:
         """Drawing the page, not the image, takes in masks, strips and whatever is written on top."""
         page, frame, source = opened
         left, top, right, bottom = box = intersection(region.box, (0, 0, page.width, page.height))
-        pixels = min(self._pixels, max(region.picture.pixels, _MIN_PIXELS)) if region.picture else self._pixels
+        picture = region.picture
+        pixels = min(self._pixels, max(picture.width * picture.height, _MIN_PIXELS)) if picture else self._pixels
         scale = max(min(_MAX_SCALE, sqrt(pixels / area(box))), _MIN_SIDE / min(right - left, bottom - top))
         crop = (left, page.height - bottom, page.width - right, top)
-        jpeg = BytesIO()
         with closing(source.render(scale, frame.turn, crop, rev_byteorder=True, prefer_bgrx=True)) as bitmap:
-            bitmap.to_pil().save(jpeg, "JPEG", quality=85)
-        return jpeg.getvalue()
+            return as_jpeg(bitmap.to_pil())

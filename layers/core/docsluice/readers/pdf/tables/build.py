@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
+from operator import attrgetter
 
 from docsluice.model import Box
 from docsluice.readers.pdf.page import Word
@@ -26,13 +27,12 @@ def build_grid(box: Box, words: list[Word], ruling: Ruling) -> Grid | None:
     if len(words) < 2:
         return None
     ruling = _with_open_floors(ruling.within(box))
-    walls = sorted({rule.at for rule in ruling.down if left + SNAP < rule.at < right - SNAP})
+    walls = sorted({rule.at for rule in between(ruling.down, left + SNAP, right - SNAP)})
     floors = _floors(box, words, ruling)
     if (len(walls) + 1) * len(floors) > _MAX_SLOTS_PER_WORD * len(words):
         return None
     bands = _bands(floors, words, ruling)
-    lines = [line for band in bands for line in band.lines]
-    gutters = find_gutters(lines, walls) if lines else []
+    gutters = find_gutters([line for band in bands for line in band.lines], walls)
     if not gutters:
         return None
     for band in bands:
@@ -40,21 +40,15 @@ def build_grid(box: Box, words: list[Word], ruling: Ruling) -> Grid | None:
     lines = [line for band in bands for line in band.lines]
     xs = [left, *(gutter.x for gutter in gutters), right]
     walled = 2 * len(walls) > len(gutters)
-    header = 0
-    if not walled:
-        dividers = [rule.at for rule in ruling.across if rule.start < xs[1] - SNAP and rule.end > xs[-2] + SNAP]
-        header = count_header_lines(lines, dividers)
-        spread_headings(lines[:header], xs, ruling.across)
-    rows = _rows(bands, lines[:header], column_widths(lines), walled)
+    header = [] if walled else lines[: count_header_lines(lines, xs, ruling.across)]
+    spread_headings(header, xs, ruling.across)
+    header_end = header[-1].y if header else top
+    rows = _rows(bands, header_end, column_widths(lines), walled)
     ys = [top, *(row.top for row in rows[1:]), bottom]
-    header_rows = sum(row.top < lines[header - 1].y for row in rows) if header else -1
-    cells = [
-        cells_of_row(number, row, gutters, ruling, heading=bool(walls) and not number)
-        for number, row in enumerate(rows)
-    ]
-    grid = Grid(xs, ys, merge_down(cells, xs, ys, ruling, header_rows), lines, gutters, walled)
+    cells = [cells_of_row(number, row, gutters, ruling, walled) for number, row in enumerate(rows)]
+    grid = Grid(xs, ys, merge_down(cells, xs, ys, ruling, bisect_left(ys, header_end)), lines, gutters, walled)
     compact(grid)
-    grid.header_rows = sum(y < lines[header - 1].y for y in grid.ys) if header else count_header_rows(grid)
+    grid.header_rows = min(bisect_left(grid.ys, header_end), grid.height) or count_header_rows(grid)
     return grid
 
 
@@ -70,18 +64,21 @@ def _with_open_floors(ruling: Ruling) -> Ruling:
 def _floors(box: Box, words: list[Word], ruling: Ruling) -> list[float]:
     """The heights at which rules part rows, with the top and bottom of the area."""
     left, top, right, bottom = box
-    inner = between(ruling.across, top + SNAP, bottom - SNAP)
-    floors = {at for at, start, end in inner if end - start > 0.8 * (right - left)}
-    floors |= {rule.at for rule in inner if rule.at not in floors and not _is_underline(rule, words, ruling)}
+    by_foot = sorted(words, key=attrgetter("bottom"))
+    floors = set()
+    for rule in between(ruling.across, top + SNAP, bottom - SNAP):
+        if rule.at not in floors and (rule.end - rule.start > 0.8 * (right - left) or not _is_underline(rule, by_foot, ruling)):
+            floors.add(rule.at)
     return [top, *sorted(floors), bottom]
 
 
-def _is_underline(rule: Rule, words: list[Word], ruling: Ruling) -> bool:
-    ends = [between(ruling.down, x - SNAP, x + SNAP) for x in (rule.start, rule.end)]
-    if all(any(wall.start - SNAP <= rule.at <= wall.end + SNAP for wall in walls) for walls in ends):
-        return False
+def _is_underline(rule: Rule, by_foot: list[Word], ruling: Ruling) -> bool:
     at, start, end = rule
-    over = [word for word in words if word.top < at < word.bottom + 1 and word.right > start and word.left < end]
+    ends = [between(ruling.down, x - SNAP, x + SNAP) for x in (start, end)]
+    if all(any(wall.start - SNAP <= at <= wall.end + SNAP for wall in walls) for walls in ends):
+        return False
+    first, last = (bisect_left(by_foot, y, key=attrgetter("bottom")) for y in (at - 1, at + 2 * SNAP))
+    over = [word for word in by_foot[first:last] if word.top < at and word.right > start and word.left < end]
     return sum(word.right - word.left for word in over) > 0.7 * (end - start)
 
 
@@ -93,9 +90,8 @@ def _bands(floors: list[float], words: list[Word], ruling: Ruling) -> list[Row]:
     return [Row(*edges, lines_of(band, ruling.down)) for edges, band in zip(pairwise(floors), held, strict=True)]
 
 
-def _rows(bands: list[Row], header: list[Line], widths: Widths, walled: bool) -> list[Row]:
+def _rows(bands: list[Row], header_end: float, widths: Widths, walled: bool) -> list[Row]:
     """Part the bands between rules where they hold more than one row. Each line of the header is a row for now."""
-    header_end = header[-1].y if header else float("-inf")
     body = [len(band.lines) for band in bands if band.lines and band.lines[-1].y > header_end]
     rows = []
     for band in bands:

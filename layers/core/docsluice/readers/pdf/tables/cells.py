@@ -9,18 +9,18 @@ from docsluice.readers.pdf.tables.grid import Cell, Grid, Row
 from docsluice.readers.pdf.tables.ruling import Ruling, passes
 
 
-def cells_of_row(number: int, row: Row, gutters: list[Gutter], ruling: Ruling, heading: bool) -> list[Cell]:
+def cells_of_row(number: int, row: Row, gutters: list[Gutter], ruling: Ruling, walled: bool) -> list[Cell]:
     """A cell runs on where text crosses a gutter, and where a rule is missing and one text has the room to itself."""
     phrases = [phrase for line in row.lines for phrase in line.phrases]
     crossed = {column for phrase in phrases for column in range(phrase.first, phrase.last)}
-    middle = (row.top + row.bottom) / 2
+    walls = [gutter.ruled and passes(ruling.down, gutter.left, (row.top + row.bottom) / 2) for gutter in gutters]
+    heads_groups = number == 0 and any(walls)
     rooms = [[Cell(number, 0, 1, 1, [])]]
     owners = [rooms[0][0]]
-    for column, gutter in enumerate(gutters):
-        walled = gutter.ruled and passes(ruling.down, gutter.left, middle)
-        if column in crossed and not walled:
+    for column, (gutter, wall) in enumerate(zip(gutters, walls, strict=True)):
+        if column in crossed and not wall:
             rooms[-1][-1].columns += 1
-        elif (gutter.ruled or heading) and not walled:
+        elif ((walled and gutter.ruled) or heads_groups) and not wall:
             rooms[-1].append(Cell(number, column + 1, 1, 1, []))
         else:
             rooms.append([Cell(number, column + 1, 1, 1, [])])
@@ -35,28 +35,28 @@ def cells_of_row(number: int, row: Row, gutters: list[Gutter], ruling: Ruling, h
 def merge_down(rows: list[list[Cell]], xs: list[float], ys: list[float], ruling: Ruling, header: int) -> list[Cell]:
     """Merge down through the gaps in a rule, and through the first `header` rows, which are single lines of text."""
     ruled = {rule.at for rule in ruling.across}
+
+    def is_closed(edge: int, cell: Cell) -> bool:
+        middle = (xs[cell.column] + xs[cell.column + cell.columns]) / 2
+        return edge in (0, len(rows)) or passes(ruling.across, ys[edge], middle)
+
     stacks: list[list[Cell]] = []
     above: dict[tuple[int, int], list[Cell]] = {}
     for number, row in enumerate(rows):
+        may_open = number < header or (number != header and ys[number] in ruled)
         here = {}
         for cell in row:
             stack = above.get((cell.column, cell.columns))
-            x = (xs[cell.column] + xs[cell.column + cell.columns]) / 2
-            if (
-                not stack
-                or not (number < header or (ys[number] in ruled and number != header))
-                or passes(ruling.across, ys[number], x)
-            ):
+            if not stack or not may_open or is_closed(number, cell):
                 stacks.append(stack := [])
             stack.append(cell)
             here[cell.column, cell.columns] = stack
         above = here
-    cells = []
+    cells = [stack[0] for stack in stacks if len(stack) == 1]
     for stack in stacks:
-        top, end = stack[0], stack[-1].row + 1
-        x = (xs[top.column] + xs[top.column + top.columns]) / 2
-        boxed = all(at in (0, len(rows)) or passes(ruling.across, ys[at], x) for at in (top.row, end))
-        cells += stack if len(stack) == 1 else _merged(stack, ys, boxed=boxed, heading=end <= header)
+        if len(stack) > 1:
+            top, end = stack[0], stack[-1].row + 1
+            cells += _merged(stack, ys, boxed=is_closed(top.row, top) and is_closed(end, top), heading=end <= header)
     return sorted(cells, key=lambda cell: (cell.row, cell.column))
 
 

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from docsluice.model import Box
 from docsluice.readers.pdf.page import PdfPage, Shape, Word
-from docsluice.readers.pdf.tables.grid import Grid
+from docsluice.readers.pdf.tables.grid import Cell, Grid
 from docsluice.readers.pdf.tables.lines import text_size, words_in
 from docsluice.readers.pdf.tables.prose import maths_share
 from docsluice.readers.pdf.tables.ruling import SNAP, Ruling, between, is_coloured
 
 _TICK = re.compile(r"[$€£¥]?(-?\d{1,12}(?:\.\d{1,6})?)[%kKM]?")
 _MIN_TICKS = 4
+_MAX_LABELS = 25
 
 
 def is_chart(grid: Grid, page: PdfPage, ruling: Ruling) -> bool:
@@ -27,9 +28,21 @@ def is_chart(grid: Grid, page: PdfPage, ruling: Ruling) -> bool:
     has_axis, has_bars = _has_axis(around), _has_bars(shapes, size)
     is_labelled = len(cells) > 0.25 * sum(len(cell.words) for cell in cells)
     is_pie = sum(shape.curved and _shorter_side(shape.box) > 3 * size for shape in curves) > 1 and density < 0.9
-    is_geometry = len(cells) < 25 and maths_share([word for cell in cells for word in cell.words]) > 0.4
+    is_geometry = len(cells) <= _MAX_LABELS and maths_share([word for cell in cells for word in cell.words]) > 0.4
     signs = has_axis + has_bars + is_geometry + (bool(curves) and (is_labelled or has_axis))
-    return signs > 1 or is_pie or (signs == 1 and density < 0.75)
+    return signs > 1 or is_pie or _are_on_gridlines(cells, ruling) or (signs == 1 and density < 0.75)
+
+
+def _are_on_gridlines(cells: list[Cell], ruling: Ruling) -> bool:
+    """A chart sets its numbers wherever they fall, even across a line."""
+    if len(cells) > _MAX_LABELS:
+        return False
+    struck = 0
+    for word in (cell.words[0] for cell in cells if cell.is_value):
+        size = word.font.size
+        through = between(ruling.across, word.y - 0.25 * size, word.y + 0.25 * size)
+        struck += any(rule.start < word.left - size and rule.end > word.right + size for rule in through)
+    return struck > 0.2 * len(cells)
 
 
 def _is_on(box: Box, area: Box) -> bool:

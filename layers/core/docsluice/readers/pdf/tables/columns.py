@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from docsluice.readers.pdf.markers import BULLET
 from docsluice.readers.pdf.tables.lines import Line, Phrase, text_size
 
 # These stand apart from their text but are no column of their own.
-_PREFIX = re.compile(r"[$€£¥￥•●○◦▪■□☐·‣➢►▶❖\ue000-\uf8ff(<>±=]|[A-Z]{1,2}\$")
+_PREFIX = re.compile(rf"{BULLET}|[$€£¥￥□☐(<>±=]|[A-Z]{{1,2}}\$")
 _SUFFIX = re.compile(r"[%)*†‡]+")
 _ITEM = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)]|[-–o✓]")
 
@@ -28,6 +29,8 @@ class Gutter(NamedTuple):
 
 def find_gutters(lines: list[Line], walls: list[float]) -> list[Gutter]:
     """`walls` are the upright rules inside the table. Between two of them, it takes more to make columns."""
+    if not lines:
+        return []
     rooms: dict[int, list[list[Phrase]]] = defaultdict(list)
     for line in lines:
         parts = defaultdict(list)
@@ -105,7 +108,7 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: 
         following = strips[index + 2] if index + 2 < len(strips) else {}
         if not shared and following and not strip.keys() & following.keys():
             continue  # a heading that stands between the two columns it covers
-        if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM)):
+        if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM) and not _are_values(strip)):
             column = column | strip
         elif _is_marks(strip, _SUFFIX) or _is_chance(valley, len(shared), column, strip, size):
             column = strip | column
@@ -117,6 +120,10 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: 
 
 def _is_marks(column: dict[int, Phrase], mark: re.Pattern[str]) -> bool:
     return sum(bool(mark.fullmatch(phrase.text)) for phrase in column.values()) > 0.7 * len(column)
+
+
+def _are_values(column: dict[int, Phrase]) -> bool:
+    return 2 * sum(phrase.is_value for phrase in column.values()) > len(column)
 
 
 def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict[int, Phrase], size: float) -> bool:

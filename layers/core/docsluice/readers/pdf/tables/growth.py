@@ -8,10 +8,9 @@ from docsluice.readers.pdf.page import Word, bounds
 from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.tables.columns import place
 from docsluice.readers.pdf.tables.grid import Grid
-from docsluice.readers.pdf.tables.lines import Line, Phrase, lines_of, text_size
+from docsluice.readers.pdf.tables.lines import Line, Phrase, line_of, text_size, word_rows
 from docsluice.readers.pdf.tables.prose import interrupts
 from docsluice.readers.pdf.tables.ruling import Ruling, between
-from docsluice.readers.pdf.text import rows_of
 
 _MAX_LINES_PAST_A_RULE = 4
 
@@ -48,14 +47,13 @@ def lengthened(grid: Grid, words: list[Word], ruling: Ruling) -> Box:
 def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[Line]:
     """The lines going away from the grid, placed in its columns, as far as the first prose or caption."""
     left, _, right, _ = grid.box
-    rows = rows_of(words)
-    for row in reversed(rows) if upward else rows:
-        for line in lines_of(row):
-            line.phrases = [p for p in line.phrases if p.right > left - line.size and p.left < right + line.size]
-            if line.phrases:
-                if interrupts(line, left, right):
-                    return
-                yield from place([line], grid.gutters)
+    rows = word_rows(words)
+    for line in filter(None, map(line_of, reversed(rows) if upward else rows)):
+        line.phrases = [p for p in line.phrases if p.right > left - line.size and p.left < right + line.size]
+        if line.phrases and interrupts(line, left, right):
+            return
+        if line.phrases:
+            yield from place([line], grid.gutters)
 
 
 def _fitting(lines: Iterator[Line], grid: Grid, upward: bool) -> list[Line]:

@@ -6,7 +6,7 @@ from docsluice.readers.pdf.boxes import holds
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.tables.grid import Cell, Grid
 from docsluice.readers.pdf.tables.lines import Line, Phrase
-from docsluice.readers.pdf.tables.ruling import Rule, between, is_coloured
+from docsluice.readers.pdf.tables.ruling import SNAP, Rule, between, bridged, is_coloured
 
 _MAX_LINES = 8
 _MAX_ROWS = 4
@@ -14,24 +14,32 @@ _MARGIN = 0.075  # the share of a page where its running header stands
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[\d*a-zA-Z])?|\(\d\d?\)")
 
 
-def count_header_lines(lines: list[Line], dividers: list[float]) -> int:
-    """For a table without upright rules. `dividers` are the rules that run right across it."""
+def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
+    """For a table without upright rules: the lines above its first full rule, or else above its first figures."""
     records = [index for index, line in enumerate(lines[: _MAX_LINES + 2]) if _is_record(line)]
-    for divider in dividers:
-        count = sum(line.y < divider for line in lines)
-        if count and any(len(line.phrases) > 1 for line in lines[:count]):
-            if (
-                count <= _MAX_LINES
-                and count <= 2 * (len(lines) - count)
-                and sum(lines[at].phrases[0].first == 0 for at in records if at < count) < 2
-            ):
-                return count
-            break
+    count = _count_above_divider(lines, xs, across)
+    # Headings may be figures, but only on the first line that has a label.
+    takes_in_data = any(index in records for index in _labelled(lines[:count])[1:])
+    if 0 < count <= min(_MAX_LINES, 2 * (len(lines) - count)) and not takes_in_data:
+        return count
     count = records[0] if records else 0
     while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
         count -= 1  # the title of the first group of rows
-    labelled = sum(line.phrases[0].first == 0 and len(line.phrases) > 1 for line in lines[:count])
-    return count if labelled <= 2 else 0
+    later_labels = [lines[index].phrases[0] for index in _labelled(lines[:count])[1:]]
+    return count if all(label.is_bold or label.text[0] == "(" or label.text[0].islower() for label in later_labels) else 0
+
+
+def _labelled(lines: list[Line]) -> list[int]:
+    return [index for index, line in enumerate(lines) if line.phrases[0].first == 0 and len(line.phrases) > 1]
+
+
+def _count_above_divider(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
+    for rule in bridged(across):
+        if rule.start < xs[1] - SNAP and rule.end > xs[-2] + SNAP:
+            above = [line for line in lines if line.y < rule.at]
+            if any(len(line.phrases) > 1 for line in above):
+                return len(above)
+    return 0
 
 
 def spread_headings(lines: list[Line], xs: list[float], across: list[Rule]) -> None:
@@ -61,11 +69,16 @@ def count_header_rows(grid: Grid) -> int:
     return count if count <= _MAX_ROWS + 1 and count < len(rows) else 1
 
 
+def opens_page(grid: Grid, page: PdfPage) -> bool:
+    """Whether a table from the page before could go on here."""
+    return page.number > 1 and not any(_MARGIN * page.height < word.y < grid.ys[0] for word in page.words)
+
+
 def is_continuation(grid: Grid, page: PdfPage) -> bool:
-    """Whether the grid opens a later page with a row that looks like any other, and so has no header there."""
-    rows = [row for row in grid.filled_rows() if row]
-    if page.number == 1 or grid.header_rows != 1 or any(_MARGIN * page.height < w.y < grid.ys[0] for w in page.words):
+    """Whether the grid opens a page with a row that looks like any other, and so has no header there."""
+    if grid.header_rows != 1 or not opens_page(grid, page):
         return False
+    rows = [row for row in grid.filled_rows() if row]
     first, *others = [{(cell.words[0].font, cell.is_value, _shade(cell, page)) for cell in row} for row in rows[:3]]
     return first in others
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from docsluice.model import Box
-from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.page import Word, bounds
 from docsluice.readers.pdf.tables.ruling import Rule
 from docsluice.readers.pdf.text import rows_of
 
@@ -33,14 +33,6 @@ class Phrase:
     @property
     def x(self) -> float:
         return (self.left + self.right) / 2
-
-    @property
-    def top(self) -> float:
-        return self.words[0].top
-
-    @property
-    def bottom(self) -> float:
-        return self.words[0].bottom
 
     @property
     def text(self) -> str:
@@ -84,14 +76,17 @@ def is_value(text: str) -> bool:
 
 def lines_of(words: list[Word], walls: Sequence[Rule] = ()) -> list[Line]:
     """A phrase also ends at any of the upright `walls`. Dot leaders and typed rules are left out."""
-    lines = []
-    for row in _rows(words):
-        if row := _without_leaders(row):
-            main = max(row, key=lambda word: (len(word.text) > 1, word.font.size))
-            y = main.y
-            stops = [wall.at for wall in walls if wall.start <= y <= wall.end]
-            lines.append(Line(_phrases(row, stops), main.top, main.bottom, main.font.size))
-    return lines
+    return [line for row in word_rows(words) if (line := line_of(row, walls))]
+
+
+def line_of(row: list[Word], walls: Sequence[Rule] = ()) -> Line | None:
+    row = _without_leaders(row)
+    if not row:
+        return None
+    main = max(row, key=lambda word: (len(word.text) > 1, word.font.size))
+    _, top, _, bottom = bounds(row) if main.font.angle else main.box
+    stops = [wall.at for wall in walls if wall.start <= (top + bottom) / 2 <= wall.end]
+    return Line(_phrases(row, stops), top, bottom, main.font.size)
 
 
 def words_in(words: Iterable[Word], box: Box) -> list[Word]:
@@ -105,7 +100,7 @@ def text_size(lines: Iterable[Line]) -> float:
     return median(line.size for line in lines)
 
 
-def _rows(words: list[Word]) -> list[list[Word]]:
+def word_rows(words: list[Word]) -> list[list[Word]]:
     """Sideways headings that stand next to each other make one row, however long each is."""
     sideways = [word for word in words if word.font.angle]
     if not sideways:

@@ -8,6 +8,7 @@ from statistics import median
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.tables.charts import is_chart
 from docsluice.readers.pdf.tables.grid import Cell, Grid
+from docsluice.readers.pdf.tables.header import opens_page
 from docsluice.readers.pdf.tables.lines import Phrase, text_size
 from docsluice.readers.pdf.tables.prose import maths_share, word_count
 from docsluice.readers.pdf.tables.ruling import Ruling
@@ -15,6 +16,7 @@ from docsluice.readers.pdf.tables.ruling import Ruling
 _MARKER = re.compile(
     r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
 )
+_CHAPTER = re.compile(r"(?i)(?:chapter|part|section|appendix|annex|unit) \w{1,4}[.:]?")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?)|页码?")
 
 
@@ -22,33 +24,53 @@ def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
     """`ruled` says that rules, not just its words, pointed to the area."""
     rows = grid.filled_rows()
     full = [row for row in rows if len(row) > 1]
-    if grid.height < 2 or not full or _is_contents(grid):
+    if not full or _is_contents(grid, ruling):
         return False
     if ruled and grid.walled:
-        is_blank_form = len(rows[0]) >= grid.width - 1 and grid.height + grid.width > 4
-        plausible = (len(full) > 1 or is_blank_form) and not _is_page_design(grid, page)
+        plausible = _fills_its_cells(grid, rows, page) and not _is_page_design(grid, page)
+    elif len(full) == 1:
+        plausible = ruled and _is_worksheet(grid, rows, ruling)
     else:
-        plausible = len(full) > 1 and not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, ruling, ruled)
+        plausible = not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, ruling, ruled)
     return plausible and not is_chart(grid, page, ruling)
 
 
+def _fills_its_cells(grid: Grid, rows: list[list[Cell]], page: PdfPage) -> bool:
+    """A blank form has only its headings or labels, and the end of a long table may be a single row."""
+    if grid.height == 1:
+        return len(rows[0]) >= max(2, grid.width - 1) and opens_page(grid, page)
+    is_blank_form = len(rows[0]) >= grid.width - 1 and grid.height + grid.width > 4
+    return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
+
+
+def _is_worksheet(grid: Grid, rows: list[list[Cell]], ruling: Ruling) -> bool:
+    """Bold headings between rules, over short labels that wait for their values."""
+    head, *body = rows
+    is_head = len(head) == grid.width and all(cell.words[0].font.bold for cell in head)
+    are_labels = len(body) > 1 and all(cell.column == 0 and len(cell.words) < 7 for row in body for cell in row)
+    return is_head and are_labels and len(ruling.within(grid.box).across) > 2
+
+
 def _reads_as_table(grid: Grid, full: list[list[Cell]], page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
-    with_figures = sum(any(cell.is_value and cell.text[0] != "(" for cell in row[1:]) for row in full)
-    has_figures = 2 * with_figures >= len(full)
-    returns = _returns_to_the_left(grid, page)
-    is_written_cell_by_cell = len(full) > 2 and len(full) / 2 <= returns < len(grid.lines) / 1.5
+    """`full` are the rows with two cells or more. The fewer rules there are, the more the words must show."""
+    has_figures = 2 * sum(any(cell.is_value and cell.text[0] != "(" for cell in row[1:]) for row in full) >= len(full)
     has_ruled_rows = ruled and len(ruling.within(grid.box).across) > max(3, 0.7 * grid.height)
-    if (_is_prose(grid) and not (is_written_cell_by_cell or has_ruled_rows)) or (
-        not has_figures and _is_code_or_maths(grid)
-    ):
+    returns = _returns_to_the_left(grid, page)
+    is_written_by_rows = 2 * returns >= len(full)
+    is_written_by_cells = is_written_by_rows and len(full) > 2 and 1.5 * returns < len(grid.lines)
+    if not has_figures and _is_code_or_maths(grid):
+        return False
+    if has_ruled_rows:
+        return True
+    if (_is_prose(grid) and not is_written_by_cells) or _is_list(full):
         return False
     if ruled:
         return True
-    if _is_list(full) or _is_river(grid):
-        return False
     if has_figures:
-        return len(full) > 2 or min(map(len, full)) >= max(3, grid.width - 1)
-    return len(full) > 2 and (2 * returns >= len(full) or min(grid.width, len(full)) > 3)
+        is_big_enough = len(full) > 2 or min(map(len, full)) >= max(3, grid.width - 1)
+    else:
+        is_big_enough = len(full) > 2 if is_written_by_rows else min(grid.width, len(full)) > 3
+    return is_big_enough and not _is_river(grid)
 
 
 def _returns_to_the_left(grid: Grid, page: PdfPage) -> int:
@@ -71,14 +93,20 @@ def _is_scattered(grid: Grid, rows: list[list[Cell]]) -> bool:
     return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or 3 * len(body) < len(rows) - grid.header_rows
 
 
-def _is_contents(grid: Grid) -> bool:
-    """Titles, perhaps numbered, and page numbers that never go down, under no heading but "Page"."""
+def _is_contents(grid: Grid, ruling: Ruling) -> bool:
+    """Titles, perhaps numbered, and page numbers that never go down, with no frame and no heading but "Page"."""
     entries = [line.phrases for line in grid.lines if line.phrases[-1].first == len(grid.gutters)]
-    if len(entries) < 2 or not all(len(entry) <= 3 and _PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
+    if len(entries) < 2 or not all(_PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
         return False
+    left, top, _, bottom = grid.box
+    is_framed = grid.walled and bool(ruling.within((left, top, left, bottom)).down)
+    titled = sum(not entry[-2].is_value for entry in entries if len(entry) == 2 or (len(entry) == 3 and _is_numbered(entry[0])))
     numbers = [int(entry[-1].text) for entry in entries if entry[-1].text.isdecimal()]
-    has_titles = 2 * sum(len(entry) > 1 and not entry[-2].is_value for entry in entries) > len(entries)
-    return has_titles and all(page <= following for page, following in pairwise(numbers))
+    return not is_framed and 2 * titled > len(entries) and numbers == sorted(numbers)
+
+
+def _is_numbered(phrase: Phrase) -> bool:
+    return bool(_MARKER.fullmatch(phrase.text) or _CHAPTER.fullmatch(phrase.text))
 
 
 def _is_prose(grid: Grid) -> bool:

@@ -1,8 +1,9 @@
 """Which lines start a row, and which carry on the wrapped cells of the row above."""
 
 from itertools import pairwise
-from statistics import median, median_high
+from statistics import median, median_low
 
+from docsluice.readers.pdf.markers import BULLETED
 from docsluice.readers.pdf.tables.lines import Line, Phrase
 from docsluice.readers.pdf.tables.wrapping import Pair, Widths, by_column, pairs_with
 
@@ -25,7 +26,7 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
     above = by_column(lines[0])
     for line in lines[1:]:
         pairs = pairs_with(above, line, widths)
-        if len(pairs) > 1 and pairs[0].lower.first == min(above) and not pairs[0].reads_on:
+        if len(pairs) > 1 and pairs[0].lower.first == min(above) and _is_fresh_label(pairs[0]):
             figures = sum(pair.are_figures for pair in pairs[1:])
             if 2 * figures >= len(pairs) - 1:
                 evidence += figures
@@ -35,6 +36,10 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
                 evidence += 1
         above |= by_column(line)
     return evidence >= 2
+
+
+def _is_fresh_label(pair: Pair) -> bool:
+    return not pair.reads_on and not BULLETED.match(pair.lower.text)
 
 
 def _split_at_padding(lines: list[Line], widths: Widths) -> list[list[Line]]:
@@ -52,7 +57,7 @@ def _split_at_padding(lines: list[Line], widths: Widths) -> list[list[Line]]:
     wraps = [pair for _, _, pair in links if _LEVEL < pair.gap < _BLANK_LINE and pair.may_wrap]
     if not wraps:
         return []
-    leading = median_high([pair.gap for pair in wraps if pair.reads_on] or [min(_WIDE, *(pair.gap for pair in wraps))])
+    leading = median_low([pair.gap for pair in wraps if pair.reads_on] or [min(_WIDE, *(pair.gap for pair in wraps))])
     bound = {at for upper, lower, pair in links if _is_wrapped(pair, leading) for at in range(upper + 1, lower + 1)}
     bound |= {at for at in range(1, len(lines)) if _gap(lines[at - 1], lines[at]) < leading - 0.08}
     if any(bound.issuperset(range(upper + 1, lower + 1)) for upper, lower in sure):
@@ -72,17 +77,15 @@ def _is_fragment(row: list[Line]) -> bool:
 
 
 def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
-    if (
-        len(pairs) == columns
-        and not any(pair.reads_on for pair in pairs)
-        and not all(pair.is_full(3) for pair in pairs)
-    ):
+    """The pairs of one line that cannot be in one row."""
+    all_start_afresh = len(pairs) == columns and not any(pair.reads_on for pair in pairs)
+    if all_start_afresh and not all(pair.is_full(words=3) for pair in pairs):
         return pairs[:1]
-    return [p for p in pairs if p.are_figures or (p.lower.first == 0 and _are_two_labels(p))]
-
-
-def _are_two_labels(pair: Pair) -> bool:
-    return pair.gap > _BLANK_LINE or not (pair.reads_on or pair.is_full())
+    return [
+        pair
+        for pair in pairs
+        if pair.are_figures or pair.gap > _BLANK_LINE or (pair.lower.first == 0 and not pair.reads_on and not pair.is_full())
+    ]
 
 
 def _split_line_by_line(lines: list[Line], widths: Widths) -> list[list[Line]]:

@@ -15,6 +15,7 @@ SNAP = 3.0
 _WHITE = "ffffffff"
 _CLEAR = "00"
 _MAX_PADDING = 8
+_MAX_BREAK = 13
 _TILES = 24  # shades are looked up by tiles, this many to the side of the page
 
 
@@ -72,6 +73,16 @@ def _joined(pieces: Iterable[Rule]) -> list[Rule]:
             elif end > rules[-1].end:
                 rules[-1] = Rule(at, rules[-1].start, end)
     return [rule for rule in rules if rule.end - rule.start > 2 * SNAP]
+
+
+def bridged(across: list[Rule]) -> list[Rule]:
+    """Accounts break each rule between their columns. Return the rules that such pieces make together."""
+    lines: list[list[Rule]] = []
+    for rule in across:
+        if not lines or rule.at != lines[-1][-1].at or rule.start - lines[-1][-1].end > _MAX_BREAK:
+            lines.append([])
+        lines[-1].append(rule)
+    return [Rule(line[0].at, line[0].start, line[-1].end) for line in lines]
 
 
 def between(rules: list[Rule], low: float, high: float) -> list[Rule]:

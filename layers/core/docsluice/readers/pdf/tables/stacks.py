@@ -7,14 +7,15 @@ from docsluice.model import Box
 from docsluice.readers.pdf.page import Word
 from docsluice.readers.pdf.tables.lines import Line, lines_of
 from docsluice.readers.pdf.tables.prose import interrupts, is_caption
-from docsluice.readers.pdf.tables.ruling import SNAP, Rule
+from docsluice.readers.pdf.tables.ruling import SNAP, Rule, bridged
 
 _MIN_LENGTH = 60
+_MAX_EMPTY_BAND = 12
 
 
 def stacks(across: list[Rule]) -> list[list[Rule]]:
     """Group rules that start and end alike, each group from the top down, the widest first."""
-    long = [rule for rule in across if rule.end - rule.start > _MIN_LENGTH]
+    long = [rule for rule in sorted({*across, *bridged(across)}) if rule.end - rule.start > _MIN_LENGTH]
     groups = [
         sorted(group)
         for flush_left in _clusters(long, lambda rule: rule.start)
@@ -50,6 +51,8 @@ def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
             top = bottom = None
         elif any(len(line.phrases) > 1 for line in lines):
             top, bottom = top or upper, lower
+        elif bottom and len(lines) > 1 and all(line.phrases[0].right < (left + right) / 2 for line in lines):
+            bottom = lower  # labels with nothing beside them
         elif lines and not top and lines[0].top - upper.at < lines[0].size and len(lines) == 1:
             top = upper
     if top and bottom:
@@ -59,17 +62,11 @@ def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
 def _belongs(lines: list[Line], band: Box) -> bool:
     left, top, right, bottom = band
     if not lines:
-        return bottom - top < 12
+        return bottom - top < _MAX_EMPTY_BAND
     size = lines[0].size
     edges = [top, *(edge for line in lines for edge in (line.top, line.bottom)), bottom]
-    if (
-        any(below - above > 7 * size for above, below in pairwise(edges))
-        or is_caption(lines[0])
-        or is_caption(lines[-1])
-    ):
-        return False
-    if any(line.phrases[0].left < left - size or line.phrases[-1].right > right + size for line in lines):
-        return False
-    if all(len(line.phrases) == 1 for line in lines) and bottom - top > (1.5 + 1.3 * len(lines)) * size:
-        return False
-    return 6 * sum(interrupts(line, left, right) for line in lines) < len(lines)
+    has_void = any(below - above > 7 * size for above, below in pairwise(edges))
+    overhangs = any(line.phrases[0].left < left - size or line.phrases[-1].right > right + size for line in lines)
+    is_title = len(lines) < 3 and all(len(line.phrases) == 1 for line in lines) and bottom - top > (1.5 + 1.3 * len(lines)) * size
+    is_prose = 6 * sum(interrupts(line, left, right) for line in lines) >= len(lines)
+    return not (has_void or overhangs or is_title or is_prose or is_caption(lines[0]) or is_caption(lines[-1]))

@@ -4,12 +4,13 @@ import re
 
 from docsluice.markup.inline import escape
 from docsluice.model import Box, Merge, Table
+from docsluice.readers.pdf.markers import BULLET
 from docsluice.readers.pdf.page import Word
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.tables.grid import Grid
 from docsluice.readers.pdf.text import rows_of, text_of
 
-_BULLET = re.compile(r"[•●○◦▪■‣➢►▶❖\ue000-\uf8ff]")
+_BULLET = re.compile(BULLET)
 
 
 def table_of(grid: Grid) -> Table:

@@ -1,0 +1,78 @@
+"""`POST /parse`: text formats are answered at once, and the rest go through the inbox."""
+
+import re
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.utilities.data_classes.common import BaseProxyEvent
+
+from docsluice.aws.api.documents import catch_up
+from docsluice.aws.api.replies import json_reply, reply_or_link
+from docsluice.aws.api.requests import ParseQuery, body_of, json_in
+from docsluice.aws.api.uploads import store
+from docsluice.aws.direct import DirectRequest, reply_for, without_providers
+from docsluice.aws.hints import Hint
+from docsluice.aws.stack import Stack
+from docsluice.errors import ParseError
+from docsluice.formats import TEXT_FORMATS
+from docsluice.pipeline import open_file
+from docsluice.reading import File
+from docsluice.routes import route_for
+from docsluice.settings import Settings
+
+INLINE_SECONDS = 18.0
+"""Leaves time to store the file before API Gateway gives up, at 29."""
+
+_DIRECT_REQUEST = re.compile(rb'\s*\{.*"contentBase64"', re.DOTALL)
+
+
+class _OutOfTime(BaseException):
+    """Not an `Exception`, so that no library mistakes it for one of its own."""
+
+
+def parse(stack: Stack, event: BaseProxyEvent) -> Response[str]:
+    file = _sent_file(event, stack.settings)
+    route_for(file.format, file.settings)  # a file that no reader would take is refused, not stored
+    if reply := _parsed_inline(file):
+        return reply_or_link(stack, reply)
+    return json_reply(catch_up(stack, Hint(bucket=stack.inbox_bucket, key=store(stack, file))), 202)
+
+
+def _sent_file(event: BaseProxyEvent, settings: Settings) -> File:
+    query, body = ParseQuery.from_query(event), body_of(event)
+    media_type = event.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type.startswith("multipart/"):
+        raise ParseError("invalid_request", "Send the file itself as the body, not a form, and name it in ?fileName=.")
+    # curl and fetch() send JSON under other types unless they are told not to.
+    if not query.file_name and (media_type == "application/json" or _DIRECT_REQUEST.match(body)):
+        request = DirectRequest.read(json_in(body))
+        file_type = request.file_type or query.file_type
+        return open_file(request.content(), request.file_name, settings, file_type=file_type, mime_type=request.mime_type)
+    return open_file(body, query.file_name or "document", settings, file_type=query.file_type, mime_type=media_type)
+
+
+def _parsed_inline(file: File) -> dict[str, Any] | None:
+    """Return None for what the router too would leave to the state machine, and for what takes too long."""
+    if file.format in TEXT_FORMATS:
+        with suppress(_OutOfTime), _time_limit(INLINE_SECONDS):
+            reply = reply_for(replace(file, settings=without_providers(file.settings)))
+            return None if reply["assets"] and file.settings.describes_pictures else reply
+    return None
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise _OutOfTime
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)

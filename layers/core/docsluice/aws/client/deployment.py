@@ -1,0 +1,92 @@
+"""Find a stack by its name."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import boto3
+from botocore.config import Config
+from botocore.exceptions import NoRegionError
+
+from docsluice.aws.client.errors import StackError
+from docsluice.aws.hints import Hint, Queue
+from docsluice.aws.records import Records
+from docsluice.aws.results import PARALLEL_REQUESTS, Results
+from docsluice.aws.sources import Sources
+from docsluice.aws.stack import Stack
+from docsluice.settings import Settings
+
+_OUTPUTS = {"InboxBucket", "ResultsBucket", "RecordsTable", "QueueUrl"}
+_CLIENTS = Config(retries={"mode": "standard"}, connect_timeout=10, max_pool_connections=PARALLEL_REQUESTS)
+
+
+@dataclass(frozen=True)
+class Deployment:
+    inbox: str
+    parameters: dict[str, str]
+    records: Records
+    results: Results
+    sources: Sources
+    queue: Queue
+
+    @property
+    def watched(self) -> dict[str, str]:
+        """Each bucket that the stack reads, with the prefix that it reads there."""
+        bucket = self.parameters.get("WatchBucket")
+        return {self.inbox: "", **({bucket: self.parameters.get("WatchPrefix", "")} if bucket else {})}
+
+    def files(self, prefix: str = "") -> Iterator[tuple[Hint, int]]:
+        """Yield each file that the stack watches under a prefix of keys, and its size."""
+        for bucket, watched in self.watched.items():
+            wider, narrower = sorted((prefix, watched), key=len)
+            if narrower.startswith(wider):
+                yield from ((Hint(bucket=bucket, key=key), size) for key, size in self.sources.sizes(bucket, narrower))
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings that the template makes of its parameters, with no secrets and nothing of this machine's."""
+        given = self.parameters
+        docmind, routing = given.get("DocMindSecretArn", ""), given["Routing"]
+        if routing == "auto":
+            routing = "docmind" if docmind else "local-first"
+        stack = Stack(
+            docmind_secret=docmind,
+            vision_secret=given.get("VisionSecretArn", ""),
+            more_settings={
+                **{name: field.default for name, field in Settings.model_fields.items()},
+                "routing": routing,
+                "vision_base_url": given.get("VisionBaseUrl") or None,
+                **json.loads(given["MoreSettings"]),
+            },
+        )
+        return stack.settings
+
+
+def connect(name: str, region: str | None = None, profile: str | None = None) -> Deployment:
+    # The AWS CLI and SAM CLI honour AWS_REGION; boto3 knows only AWS_DEFAULT_REGION.
+    session = boto3.Session(region_name=region or os.environ.get("AWS_REGION") or None, profile_name=profile)
+    if not session.region_name:
+        raise NoRegionError
+    cloudformation = session.client("cloudformation", config=_CLIENTS)
+    try:
+        [found] = cloudformation.describe_stacks(StackName=name)["Stacks"]
+    except cloudformation.exceptions.ClientError as error:
+        if error.response["Error"]["Code"] != "ValidationError":
+            raise
+        raise StackError(
+            f"There is no stack named {name!r} in {session.region_name}. Check its name, Region and account."
+        ) from None
+    outputs = {output["OutputKey"]: output["OutputValue"] for output in found.get("Outputs", ())}
+    if not outputs.keys() >= _OUTPUTS:
+        raise StackError(f"The stack {name!r} is not a deployed docsluice stack. Its state is {found['StackStatus']}.")
+    s3 = session.client("s3", config=_CLIENTS)
+    return Deployment(
+        inbox=outputs["InboxBucket"],
+        parameters={entry["ParameterKey"]: entry.get("ParameterValue", "") for entry in found["Parameters"]},
+        records=Records(session.client("dynamodb", config=_CLIENTS), outputs["RecordsTable"]),
+        results=Results(s3, outputs["ResultsBucket"]),
+        sources=Sources(s3),
+        queue=Queue(session.client("sqs", config=_CLIENTS), outputs["QueueUrl"]),
+    )

@@ -1,0 +1,33 @@
+"""Read a document's result, which a newer one may replace and clear away at any moment."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from docsluice.aws.record import Published, Record
+from docsluice.aws.records import Records
+
+Found = TypeVar("Found")
+
+
+def read_current(
+    records: Records, record: Record, read: Callable[[Published], Found | None]
+) -> tuple[Record, Found | None]:
+    """Return what `read` finds in one whole result, and the record that names that result.
+
+    `read` returns None when it misses a file, and is called again if there is a newer result by then.
+    """
+    while result := record.result:
+        if (found := read(result)) is not None:
+            return record, found
+        record = records.get(record.document_id) or record
+        if record.result == result:
+            break
+    return record, None
+
+
+def why_no_result(record: Record) -> str:
+    if record.result:
+        return "The result's files are missing from the bucket. Retry the document."
+    if record.error:
+        return f"The document failed ({record.error.code}): {record.error.message}"
+    return "The document was deleted." if record.status == "deleted" else "The document is still being parsed."

@@ -1,0 +1,99 @@
+"""What the commands for a deployed stack share."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docsluice.cli.console import ExitCode, printable, progress_bar, say, stop
+from docsluice.errors import ParseError
+
+if TYPE_CHECKING:
+    from docsluice.aws.client.deployment import Deployment
+    from docsluice.aws.client.documents import Listed
+    from docsluice.aws.hints import Hint
+    from docsluice.aws.record import Record
+
+DEFAULT_STACK = "docsluice"
+_HINTS_A_STEP = 100
+
+StackName = Annotated[str, typer.Option("--stack", "--stack-name", envvar="DOCSLUICE_STACK", help="The stack's name.")]
+Region = Annotated[str | None, typer.Option(help="The stack's Region.  [default: your AWS settings']")]
+Profile = Annotated[str | None, typer.Option(help="The AWS profile to use.")]
+Names = Annotated[
+    list[str] | None, typer.Argument(metavar="[NAME]...", help="Keys, folders of keys, s3:// addresses or document ids.")
+]
+
+
+@contextmanager
+def connected(name: str, region: str | None, profile: str | None) -> Iterator["Deployment"]:
+    """Find the stack. A fault before it is found counts as wrong settings, and one after as a failure."""
+    from docsluice.aws.client.deployment import connect
+    from docsluice.aws.client.errors import StackError, explaining_aws_errors
+
+    code = ExitCode.USAGE
+    try:
+        with explaining_aws_errors():
+            stack = connect(name, region, profile)
+            code = ExitCode.FAILED
+            yield stack
+    except (StackError, ParseError) as error:
+        stop(str(error), code)
+
+
+def find_named(stack: "Deployment", names: list[str]) -> list["Listed"]:
+    """Return each document once. Stops if a name stands for none."""
+    from docsluice.aws.client.documents import named
+
+    found = {}
+    for name in names:
+        listed = named(stack, name)
+        if not listed:
+            stop(f"The stack has no document or folder named {name!r}.", ExitCode.FAILED)
+        found |= {entry.record.document_id if entry.record else entry.key: entry for entry in listed}
+    return list(found.values())
+
+
+def queue_all(stack: "Deployment", hints: list["Hint"]) -> None:
+    from docsluice.aws.client.parallel import in_parallel
+
+    batches = [hints[start : start + _HINTS_A_STEP] for start in range(0, len(hints), _HINTS_A_STEP)]
+    with progress_bar("Queueing, in hundreds", len(batches)) as advance:
+        for _ in in_parallel(stack.queue.send, batches):
+            advance()
+
+
+def print_row(*cells: str) -> None:
+    """One line of standard output, with tabs between the cells."""
+    print("\t".join(map(printable, cells)), flush=True)
+
+
+def code_for(record: "Record") -> ExitCode:
+    return {"failed": ExitCode.FAILED, "partial": ExitCode.PARTIAL}.get(record.status, ExitCode.OK)
+
+
+def report(record: "Record") -> ExitCode:
+    """Say what went wrong with a document, as `parse` would."""
+    if record.error:
+        return failed(record.source_key, record.error.message, record.error.code)
+    if result := record.result:
+        for warning in result.warnings:
+            say(f"{record.source_key}: warning ({warning.code}): {warning.message}")
+        if more := result.counts.warnings - len(result.warnings):
+            say(f"{record.source_key}: {more} more warnings are in the document's JSON.")
+    return code_for(record)
+
+
+def failed(key: str, message: str, code: str | None = None) -> ExitCode:
+    say(f"{key}: error{f' ({code})' if code else ''}: {message}")
+    return ExitCode.FAILED
+
+
+def worst(codes: Counter[ExitCode]) -> ExitCode:
+    return next((code for code in (ExitCode.FAILED, ExitCode.PARTIAL) if codes[code]), ExitCode.OK)
+
+
+def tally(codes: Counter[ExitCode], done: str) -> str:
+    return f"{codes[ExitCode.OK]} {done}, {codes[ExitCode.PARTIAL]} partial, {codes[ExitCode.FAILED]} failed"

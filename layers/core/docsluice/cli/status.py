@@ -1,0 +1,73 @@
+"""`docsluice status`"""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from docsluice.cli import remote
+from docsluice.cli.console import ExitCode, say
+
+if TYPE_CHECKING:
+    from docsluice.aws.client.deployment import Deployment
+    from docsluice.aws.record import Record
+
+_LATEST = 10
+
+
+def status(
+    names: remote.Names = None,
+    only: Annotated[
+        Literal["processing", "succeeded", "partial", "failed", "deleted"] | None,
+        typer.Option(help="List every document that has this status."),
+    ] = None,
+    stack: remote.StackName = remote.DEFAULT_STACK,
+    region: remote.Region = None,
+    profile: remote.Profile = None,
+) -> None:
+    """Count a stack's documents, or show the ones named. Exits with 1 if any failed, or 3 if any is partial."""
+    from docsluice.aws.client.documents import NO_RECORD
+
+    codes: Counter[ExitCode] = Counter()
+    with remote.connected(stack, region, profile) as deployment:
+        if names:
+            for key, record in remote.find_named(deployment, names):
+                if record is None:
+                    codes[remote.failed(key, NO_RECORD)] += 1
+                elif only in (None, record.status):
+                    codes[_show(record)] += 1
+        elif only:
+            codes.update(map(_show, deployment.records.with_status(only)))
+        else:
+            codes = _summarise(deployment)
+    raise typer.Exit(remote.worst(codes))
+
+
+def _summarise(stack: "Deployment") -> Counter[ExitCode]:
+    from docsluice.aws.client.documents import count
+
+    counts = {name: count(stack, name) for name in ("succeeded", "partial", "failed", "processing")}
+    remote.print_row(", ".join(f"{number:,} {name}" for name, number in counts.items()))
+    for name in ("failed", "partial", "processing"):
+        for record in stack.records.page(name, _LATEST).records:
+            _show(record)
+        if counts[name] > _LATEST:
+            say(f"Those are the latest. To list all, add --only {name}.")
+    return Counter({ExitCode.FAILED: counts["failed"], ExitCode.PARTIAL: counts["partial"]})
+
+
+def _show(record: "Record") -> ExitCode:
+    remote.print_row(record.status, record.document_id, record.source_key, _detail(record))
+    return remote.code_for(record)
+
+
+def _detail(record: "Record") -> str:
+    if record.error:
+        return f"{record.error.code}: {record.error.message}"
+    if record.run:
+        return "waiting its turn" if record.run.place == "waiting" else f"at {record.run.stage}"
+    if record.result is None:
+        return ""
+    counts = record.result.counts
+    numbers = {"chunks": counts.chunks, "warnings": counts.warnings, "unread pages": counts.unread_pages}
+    return ", ".join(f"{name}: {number:,}" for name, number in numbers.items() if number)

@@ -1,0 +1,43 @@
+"""The chunks of a deployed stack."""
+
+from collections.abc import Iterator
+
+from docsluice.aws.client.deployment import Deployment, connect
+from docsluice.aws.client.documents import NO_RECORD, Listed, read_chunks, under
+from docsluice.aws.client.errors import StackError, explaining_aws_errors
+from docsluice.aws.client.parallel import in_parallel
+from docsluice.aws.current import why_no_result
+from docsluice.aws.record import Record
+from docsluice.errors import ParseError
+from docsluice.integrations.sources import OnError, SourcedChunk, report, unread_pages
+
+
+def stack_chunks(
+    name: str, prefix: str = "", region: str | None = None, profile: str | None = None, on_error: OnError | None = None
+) -> Iterator[SourcedChunk]:
+    """A file that is not wholly parsed is reported, and then whatever result it has is loaded."""
+    with explaining_aws_errors():
+        stack = connect(name, region, profile)
+        for file, (fault, chunks) in in_parallel(lambda file: _load(stack, file), under(stack, prefix)):
+            if fault:
+                report(file.key, fault, on_error)
+            yield from chunks
+
+
+def _load(stack: Deployment, file: Listed) -> tuple[Exception | None, list[SourcedChunk]]:
+    if file.record is None:
+        return StackError(NO_RECORD), []
+    record, chunks = read_chunks(stack, file.record)
+    if chunks is None:
+        return _fault(record) or StackError(why_no_result(record)), []
+    return _fault(record), [SourcedChunk(chunk, record.document_id, file.key) for chunk in chunks]
+
+
+def _fault(record: Record) -> Exception | None:
+    if error := record.error:
+        return StackError(error.message) if error.code == "internal_error" else ParseError(error.code, error.message)
+    if record.status == "processing":
+        return StackError("The document is still being parsed.")
+    if record.result and record.result.counts.unread_pages:
+        return unread_pages(record.result.counts.unread_pages)
+    return None

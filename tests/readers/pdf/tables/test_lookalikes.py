@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from reportlab.graphics import renderPDF
+from reportlab.graphics.charts.barcharts import VerticalBarChart
+from reportlab.graphics.shapes import Drawing
+from reportlab.lib.colors import black
+
+import docsluice
+from tests.readers.pdf.tables.making import PROSE, drawn, tables_of, write_rows
+
+WORDS = PROSE.split()
+
+
+def bar_chart(canvas):
+    chart = VerticalBarChart()
+    chart.x, chart.y, chart.width, chart.height = 40, 30, 300, 160
+    chart.data, chart.barLabelFormat, chart.barLabels.nudge = [(13, 35, 22, 48), (27, 9, 41, 30)], "%d", 7
+    chart.categoryAxis.categoryNames = ["North", "South", "East", "West"]
+    chart.valueAxis.valueMin, chart.valueAxis.visibleGrid, chart.strokeColor = 0, True, black
+    renderPDF.draw(Drawing(400, 220, chart), canvas, 80, 500)
+
+
+def framed_text(canvas):
+    canvas.grid([90, 400], [715, 694, 620])
+    write_rows(canvas, [[" ".join(WORDS[at : at + 8])] for at in range(0, 32, 8)], [100], pitch=20)
+
+
+def two_columns_between_rules(canvas):
+    canvas.line(70, 715, 520, 715)
+    canvas.line(70, 625, 520, 625)
+    for x in (72, 310):
+        write_rows(canvas, [[" ".join(WORDS[at : at + 7])] for at in range(0, 35, 7)], [x])
+
+
+def text_layer_of_a_scan(canvas):
+    """Each word stands where the typewriter put it, in a narrower font."""
+    for line, start in enumerate(range(0, 35, 7)):
+        x = 72
+        for word in WORDS[start : start + 7]:
+            canvas.drawString(x, 700 - 14 * line, word)
+            x += 7.2 * (len(word) + 1)
+
+
+def numbered_list(canvas):
+    write_rows(canvas, [("1.", "Open the lid"), ("2.", "Add water"), ("3.", "Wait"), ("4.", "Pour")], [100, 136])
+
+
+def contents(canvas):
+    write_rows(canvas, [("Summary", "4"), ("The law", "6"), ("Voting", "11"), ("Advice", "39")], [100, 450])
+
+
+def index_in_two_columns(canvas):
+    write_rows(canvas, [["Apples"], ["Beans"], ["Cress"], ["Dates"]], [100])
+    write_rows(canvas, [["Endive"], ["Figs"], ["Grapes"], ["Hops"]], [320])
+
+
+@pytest.mark.parametrize(
+    ("draw", "expected"),
+    [
+        (bar_chart, "North South East West"),
+        (framed_text, " ".join(WORDS[:32])),
+        (two_columns_between_rules, " ".join(WORDS[:35])),
+        (text_layer_of_a_scan, " ".join(WORDS[:35])),
+        (numbered_list, "Open the lid"),
+        (contents, "Summary 4"),
+        (index_in_two_columns, "Hops"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_what_only_lines_up_is_text(draw, expected):
+    document = drawn(draw)
+    assert tables_of(document) == []
+    assert expected in re.sub(r"\s+", " ", docsluice.to_markdown(document))
+
+
+def test_a_table_may_count_down_in_even_steps_like_an_axis():
+    rows = (("Mark", "Grade"), ("90", "Best"), ("80", "Good"), ("70", "Fair"), ("60", "Pass"), ("50", "Poor"))
+    assert [found.rows for found in tables_of(drawn(lambda canvas: write_rows(canvas, rows, [100, 200])))] == [rows]

@@ -1,0 +1,92 @@
+import pytest
+
+from docsluice.model import Merge
+from tests.readers.pdf.tables.making import CHINESE, LOOKS, PROSE, drawn, flowed, only_table, prose, table, write_rows
+
+ACCOUNTS = (
+    ("", "2024", "2023"),
+    ("Revenue", "", ""),
+    ("Product sales", "12,400", "11,050"),
+    ("Services and other income from customers abroad", "3,210", "2,980"),
+    ("Cost of sales", "(8,120)", "(7,700)"),
+    ("Net income", "7,490", "6,330"),
+)
+ROLES = (
+    ("Role", "Duty", "Reports to"),
+    ("Project lead", "Owns the plan and the budget, and signs off each stage", "Steering group"),
+    ("Quality and release manager", "Runs the tests", "Head of Engineering"),
+    ("Writer", "Keeps the manual and the release notes up to date", "Project lead"),
+)
+PLANS = (
+    ("Feature", "Free", "Team", "Company"),
+    ("Single sign-on", "", "", "Yes"),
+    ("Audit log", "", "Yes", "Yes"),
+    ("Support", "Forum", "Email", "Phone"),
+)
+RESULTS = (
+    ("项目", "本期金额", "说明"),
+    ("营业收入", "4,755.11", "主要系本期订单减少以及部分客户推迟验收所致"),
+    ("归属于上市公司股东的净利润", "-7,889.34", "费用下降"),
+    ("管理费用", "1,200.00", "无"),
+)
+SAMPLES = {
+    "accounts": (ACCOUNTS, [160, 80, 80], "Helvetica"),
+    "wrapped text": (ROLES, [110, 190, 120], "Helvetica"),
+    "gaps": (PLANS, [110, 80, 80, 80], "Helvetica"),
+    "Chinese": (RESULTS, [100, 90, 140], CHINESE),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_table_reads_the_same_however_it_is_ruled(sample, look):
+    rows, widths, font = SAMPLES[sample]
+    document = flowed(prose(), table(rows, LOOKS[look], widths, font), prose())
+    assert [block.table.rows if block.table else block.text for block in document.blocks] == [PROSE, rows, PROSE]
+    assert only_table(document).header_rows == 1
+
+
+def test_a_heading_covers_the_columns_that_its_rule_does():
+    def draw(canvas):
+        for left, right, y in ((95, 440, 728), (195, 300, 712), (325, 440, 712), (95, 440, 695), (95, 440, 660)):
+            canvas.line(left, y, right, y)
+        write_rows(canvas, [("Home", "Abroad")], [232, 365], top=716)
+        write_rows(canvas, [("Item", "Count", "Value", "Count", "Value"), *body], [100, 200, 270, 330, 400])
+
+    body = (("Pens", "12", "18.00", "4", "6.00"), ("Ink", "7", "63.00", "1", "9.00"))
+    found = only_table(drawn(draw))
+    assert found.rows == (("Item", "Home", "", "Abroad", ""), ("", "Count", "Value", "Count", "Value"), *body)
+    assert found.header_rows == 2
+    assert Merge(row=0, column=1, columns=2) in found.merges
+
+
+def test_currency_signs_and_dot_leaders_are_no_columns():
+    rows = [
+        ("Item", "", "Cost", "", "Tax"),
+        ("Pens ................", "$", "1,200", "$", "240"),
+        ("Ink . . . . . . . . . .", "", "700", "", "140"),
+        ("Total ...............", "$", "1,900", "$", "380"),
+    ]
+    assert only_table(drawn(lambda canvas: write_rows(canvas, rows, [100, 200, 230, 300, 330]))).rows == (
+        ("Item", "Cost", "Tax"),
+        ("Pens", "$ 1,200", "$ 240"),
+        ("Ink", "700", "140"),
+        ("Total", "$ 1,900", "$ 380"),
+    )
+
+
+def test_a_label_wraps_down_to_its_figures_at_the_pitch_of_the_rows():
+    rows = [
+        ("Group", "Men", "Women"),
+        ("Nurses", "12", "80"),
+        ("Teachers who hold", "", ""),
+        ("a second job", "31", "45"),
+        ("Clerks", "9", "14"),
+    ]
+    found = only_table(drawn(lambda canvas: write_rows(canvas, rows, [100, 240, 300], pitch=12)))
+    assert found.rows[2:] == (("Teachers who hold a second job", "31", "45"), rows[-1])
+
+
+def test_a_worksheet_with_nothing_filled_in():
+    rows = (("Sample", "Weight", "Colour"), ("Clay", "", ""), ("Sand", "", ""), ("Peat", "", ""))
+    assert only_table(flowed(prose(), table(rows, LOOKS["three rules"], [90, 90, 90]))).rows == rows
