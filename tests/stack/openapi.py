@@ -90,7 +90,10 @@ OPERATIONS = {
     ("get", "/documents/{id}/assets/{asset_id}"): {
         "name": "get_asset",
         "summary": "Get a picture that the document holds",
-        200: ("A bitmap under its own type, or anything else as a download.", {"image/*": BYTES, "application/octet-stream": BYTES}),
+        200: (
+            "A bitmap under its own type, or anything else as a download.",
+            {"image/*": BYTES, "application/octet-stream": BYTES},
+        ),
         303: TOO_LARGE_TO_RETURN,
     },
     ("get", "/documents/{id}/blocks/{block_id}/crop"): {
@@ -148,7 +151,9 @@ def openapi_document():
         "security": [{"sigv4": []}],
         "paths": paths,
         "components": {
-            "securitySchemes": {"sigv4": {"type": "apiKey", "in": "header", "name": "Authorization", "description": signature}},
+            "securitySchemes": {
+                "sigv4": {"type": "apiKey", "in": "header", "name": "Authorization", "description": signature}
+            },
             "responses": {"Problem": {"description": "An error. docs/api.md lists the codes.", "content": problem}},
             "schemas": schemas["$defs"],
         },

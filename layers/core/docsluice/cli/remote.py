@@ -23,7 +23,8 @@ StackName = Annotated[str, typer.Option("--stack", "--stack-name", envvar="DOCSL
 Region = Annotated[str | None, typer.Option(help="The stack's Region.  [default: your AWS settings']")]
 Profile = Annotated[str | None, typer.Option(help="The AWS profile to use.")]
 Names = Annotated[
-    list[str] | None, typer.Argument(metavar="[NAME]...", help="Keys, folders of keys, s3:// addresses or document ids.")
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="Keys, folders of keys, s3:// addresses or document ids."),
 ]
 
 

@@ -51,7 +51,9 @@ def test_merged_cells_lie_inside_the_table_and_cover_no_text(page):
         covered = [
             place
             for merge in table.merges
-            for place in product(range(merge.row, merge.row + merge.rows), range(merge.column, merge.column + merge.columns))
+            for place in product(
+                range(merge.row, merge.row + merge.rows), range(merge.column, merge.column + merge.columns)
+            )
         ]
         assert len(covered) == len(set(covered))
         hidden = set(covered) - {(merge.row, merge.column) for merge in table.merges}

@@ -51,7 +51,9 @@ def _sent_file(event: BaseProxyEvent, settings: Settings) -> File:
     if not query.file_name and (media_type == "application/json" or _DIRECT_REQUEST.match(body)):
         request = DirectRequest.read(json_in(body))
         file_type = request.file_type or query.file_type
-        return open_file(request.content(), request.file_name, settings, file_type=file_type, mime_type=request.mime_type)
+        return open_file(
+            request.content(), request.file_name, settings, file_type=file_type, mime_type=request.mime_type
+        )
     return open_file(body, query.file_name or "document", settings, file_type=query.file_type, mime_type=media_type)
 
 

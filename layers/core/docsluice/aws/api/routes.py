@@ -68,4 +68,6 @@ def get_asset(id: str, asset_id: str) -> Response[bytes] | Response[str]:
 def crop_block(id: str, block_id: str) -> Response[bytes] | Response[str]:
     from docsluice.aws.api import crops  # loads PDFium
 
-    return picture_reply(stack, crops.crop_block(stack, id, block_id, CropQuery.from_query(app.current_event)), "image/png")
+    return picture_reply(
+        stack, crops.crop_block(stack, id, block_id, CropQuery.from_query(app.current_event)), "image/png"
+    )

@@ -43,7 +43,9 @@ def send(stack: Deployment, path: Path, key: str) -> Sent:
     with file:
         check_size(path.stat().st_size, stack.settings)
         before = stack.records.get(its_id)
-        return Sent(key, its_id, stack.sources.client.put_object(Bucket=stack.inbox, Key=key, Body=file)["ETag"], before)
+        return Sent(
+            key, its_id, stack.sources.client.put_object(Bucket=stack.inbox, Key=key, Body=file)["ETag"], before
+        )
 
 
 def wait_for(stack: Deployment, uploads: Iterable[Sent], patience: float) -> Iterator[tuple[Sent, Record | str]]:

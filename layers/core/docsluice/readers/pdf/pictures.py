@@ -1,7 +1,6 @@
 """Figures, and pages that need OCR, as assets."""
 
 from contextlib import closing
-from io import BytesIO
 from math import sqrt
 
 from docsluice.markup.inline import asset_image

@@ -2,7 +2,7 @@
 
 import zlib
 from io import BytesIO
-from math import ceil, sqrt
+from math import sqrt
 
 from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile

@@ -3,10 +3,8 @@
 import ctypes
 from collections.abc import Iterator
 from hashlib import sha256
-from io import BytesIO
 
 import pypdfium2
-from PIL.JpegImagePlugin import JpegImageFile
 from pypdfium2 import raw
 
 from docsluice.readers.pdf.boxes import area, intersection
@@ -42,7 +40,9 @@ def read_pictures(page: pypdfium2.PdfPage, frame: Frame) -> list[Picture]:
             raw.FPDFImageObj_GetImagePixelSize(ctypes.cast(member, raw.FPDF_PAGEOBJECT), width, height)
             is_upright = not frame.rotation and matrix.a > 0 and matrix.d > 0 and not matrix.b and not matrix.c
             key = sha256(stored_bytes(member)).digest()
-            pictures.append(Picture(box, key, width.value, height.value, member if is_upright else None, calls.object_mark(member)))
+            pictures.append(
+                Picture(box, key, width.value, height.value, member if is_upright else None, calls.object_mark(member))
+            )
     return pictures
 
 

@@ -22,7 +22,9 @@ def is_plain(page: PdfPage, source: pypdfium2.PdfPage) -> bool:
     for before, word in pairwise(body):
         size, drop = before.font.size, word.top - before.top
         is_new_line = drop > 0.7 * size
-        is_tabbed = word.left - before.right > _WIDEST_SPACE * size and not (starts_line and len(before.text) <= _LONGEST_LABEL)
+        is_tabbed = word.left - before.right > _WIDEST_SPACE * size and not (
+            starts_line and len(before.text) <= _LONGEST_LABEL
+        )
         if drop < -0.7 * size or word.font.angle or (is_tabbed and not is_new_line):
             return False
         starts_line = is_new_line

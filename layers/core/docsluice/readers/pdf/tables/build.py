@@ -67,7 +67,9 @@ def _floors(box: Box, words: list[Word], ruling: Ruling) -> list[float]:
     by_foot = sorted(words, key=attrgetter("bottom"))
     floors = set()
     for rule in between(ruling.across, top + SNAP, bottom - SNAP):
-        if rule.at not in floors and (rule.end - rule.start > 0.8 * (right - left) or not _is_underline(rule, by_foot, ruling)):
+        if rule.at not in floors and (
+            rule.end - rule.start > 0.8 * (right - left) or not _is_underline(rule, by_foot, ruling)
+        ):
             floors.add(rule.at)
     return [top, *sorted(floors), bottom]
 

@@ -26,7 +26,9 @@ def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -
     while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
         count -= 1  # the title of the first group of rows
     later_labels = [lines[index].phrases[0] for index in _labelled(lines[:count])[1:]]
-    return count if all(label.is_bold or label.text[0] == "(" or label.text[0].islower() for label in later_labels) else 0
+    return (
+        count if all(label.is_bold or label.text[0] == "(" or label.text[0].islower() for label in later_labels) else 0
+    )
 
 
 def _labelled(lines: list[Line]) -> list[int]:

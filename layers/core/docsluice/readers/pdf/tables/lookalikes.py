@@ -100,7 +100,9 @@ def _is_contents(grid: Grid, ruling: Ruling) -> bool:
         return False
     left, top, _, bottom = grid.box
     is_framed = grid.walled and bool(ruling.within((left, top, left, bottom)).down)
-    titled = sum(not entry[-2].is_value for entry in entries if len(entry) == 2 or (len(entry) == 3 and _is_numbered(entry[0])))
+    titled = sum(
+        not entry[-2].is_value for entry in entries if len(entry) == 2 or (len(entry) == 3 and _is_numbered(entry[0]))
+    )
     numbers = [int(entry[-1].text) for entry in entries if entry[-1].text.isdecimal()]
     return not is_framed and 2 * titled > len(entries) and numbers == sorted(numbers)
 

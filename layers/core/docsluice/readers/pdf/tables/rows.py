@@ -84,7 +84,9 @@ def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
     return [
         pair
         for pair in pairs
-        if pair.are_figures or pair.gap > _BLANK_LINE or (pair.lower.first == 0 and not pair.reads_on and not pair.is_full())
+        if pair.are_figures
+        or pair.gap > _BLANK_LINE
+        or (pair.lower.first == 0 and not pair.reads_on and not pair.is_full())
     ]
 
 

@@ -67,6 +67,10 @@ def _belongs(lines: list[Line], band: Box) -> bool:
     edges = [top, *(edge for line in lines for edge in (line.top, line.bottom)), bottom]
     has_void = any(below - above > 7 * size for above, below in pairwise(edges))
     overhangs = any(line.phrases[0].left < left - size or line.phrases[-1].right > right + size for line in lines)
-    is_title = len(lines) < 3 and all(len(line.phrases) == 1 for line in lines) and bottom - top > (1.5 + 1.3 * len(lines)) * size
+    is_title = (
+        len(lines) < 3
+        and all(len(line.phrases) == 1 for line in lines)
+        and bottom - top > (1.5 + 1.3 * len(lines)) * size
+    )
     is_prose = 6 * sum(interrupts(line, left, right) for line in lines) >= len(lines)
     return not (has_void or overhangs or is_title or is_prose or is_caption(lines[0]) or is_caption(lines[-1]))
