@@ -19,7 +19,7 @@ def _section(chance: random.Random, number: int) -> str:
         return sentences(count, chance.random())
 
     paragraphs = "".join(
-        f'<p class="body">{text(2)} <b>{text(1)}</b> <a href="https://example.com/{number}">更多信息</a> {text(1)}</p>\n'
+        f'<p class="body">{text(2)} <b>{text(1)}</b> <a href="https://example.com/{number}">更多</a> {text(1)}</p>\n'
         for _ in range(3)
     )
     items = "".join(f"<li>{text(1)}</li>" for _ in range(4))
