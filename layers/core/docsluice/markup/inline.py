@@ -8,6 +8,8 @@ from urllib.parse import quote
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^[^\]\s]+\]")
+
 _MAY_BE_SYNTAX = re.compile(r"[\\`*_\]<&~]")
 _SYNTAX = re.compile(
     r"""

@@ -1,13 +1,10 @@
 """Give each block the headings that it stands under."""
 
-import re
-
-from docsluice.markup.inline import plain_text
+from docsluice.markup.inline import FOOTNOTE_MARK, plain_text
 from docsluice.model import FURNITURE, Block
 
 # A path is repeated on every block and chunk below it, so a paragraph styled as a heading is cut short there.
 _MAX_TITLE_LENGTH = 200
-_FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^[^\]\s]+\]")
 
 
 def assign_sections(blocks: list[Block]) -> list[Block]:
@@ -23,7 +20,7 @@ def assign_sections(blocks: list[Block]) -> list[Block]:
         if block.kind == "heading":
             level = block.level or 1
             levels = [*(outer for outer in levels if outer < level), level]
-            title = " ".join(plain_text(_FOOTNOTE_MARK.sub("", block.text)).split())[:_MAX_TITLE_LENGTH]
+            title = " ".join(plain_text(FOOTNOTE_MARK.sub("", block.text)).split())[:_MAX_TITLE_LENGTH]
             path = (*path[: len(levels) - 1], title)
         placed.append(block if block.section_path == path else block.model_copy(update={"section_path": path}))
     return placed

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from docsluice.markup.inline import FOOTNOTE_MARK
 from docsluice.model import Block
 from docsluice.readers.grid import cell_text
 from docsluice.readers.html import read_fragment
@@ -23,6 +24,7 @@ from docsluice.settings import Settings
 TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})
 _MATHML = re.compile(r"m(?:ath|[ino]|row|su[bp]|subsup|frac|sqrt|root|text|t[rd]|table)|semantics|annotation")
+_ESCAPED_MARK = re.compile(r"\\(\[\^[^\]\s]+\])")
 _NEED_NO_CLOSING = frozenset({"br", "hr", "wbr", "li", "p", "tr", "td", "th"})
 _NOR_WITH_ATTRIBUTES = frozenset({"a", "div", "font", "img", "input", "source", "span"})
 
@@ -39,7 +41,8 @@ class InlineReader:
         if "]" in markdown or "<" in markdown:
             tokens = self._tokens(markdown)
             if "](" in markdown or any(map(_needs_rewriting, tokens)):
-                return cell_text(self.blocks(f'<div style="white-space:pre">{_html(tokens, self.addresses)}</div>'))
+                blocks = self.blocks(f'<div style="white-space:pre">{_html(tokens, self.addresses)}</div>')
+                return _with_footnote_marks(cell_text(blocks), set(FOOTNOTE_MARK.findall(markdown)))
         return markdown.replace("\0", "\ufffd")
 
     def html(self, markdown: str) -> str:
@@ -56,6 +59,11 @@ class InlineReader:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("strikethrough")
     return keep_addresses(parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True))
+
+
+def _with_footnote_marks(text: str, marks: set[str]) -> str:
+    """The HTML reader takes the author's marks for plain text, and escapes them."""
+    return _ESCAPED_MARK.sub(lambda found: found[1] if found[1] in marks else found[0], text)
 
 
 def _needs_rewriting(token: Token) -> bool:
