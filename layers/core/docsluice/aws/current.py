@@ -1,12 +1,21 @@
 """Read a document's result, which a newer one may replace and clear away at any moment."""
 
+import json
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from docsluice.aws.record import Published, Record
 from docsluice.aws.records import Records
+from docsluice.aws.results import Results
+from docsluice.writers.folder import MANIFEST
 
 Found = TypeVar("Found")
+
+
+class Manifest(NamedTuple):
+    data: bytes
+    media_types: dict[str, str]
+    """Of each other file in the result, by its path."""
 
 
 def read_current(
@@ -23,6 +32,13 @@ def read_current(
         if record.result == result:
             break
     return record, None
+
+
+def read_manifest(results: Results, result: Published) -> Manifest | None:
+    data = results.read(result.prefix + MANIFEST)
+    if data is None:
+        return None
+    return Manifest(data, {file["path"]: file["media_type"] for file in json.loads(data)["files"]})
 
 
 def why_no_result(record: Record) -> str:

@@ -5,13 +5,18 @@ from typing import Annotated
 import typer
 
 from docsluice import __version__
+from docsluice.cli.backfill import backfill
+from docsluice.cli.download import download
 from docsluice.cli.parse import parse
+from docsluice.cli.retry import retry
+from docsluice.cli.status import status
+from docsluice.cli.upload import upload
 from docsluice.cli.view import view
 
 # A pretty traceback would print local variables, and with them passwords and document text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(parse)
-app.command()(view)
+for command in (parse, view, upload, status, download, retry, backfill):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,12 +1,17 @@
 """`docsluice backfill`"""
 
-from collections import Counter
-from typing import Annotated
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from docsluice.cli import remote
 from docsluice.cli.console import say
+
+if TYPE_CHECKING:
+    from docsluice.aws.client.deployment import Address, Deployment
+
+_FILES_A_REPORT = 50_000
 
 
 def backfill(
@@ -16,21 +21,30 @@ def backfill(
     region: remote.Region = None,
     profile: remote.Profile = None,
 ) -> None:
-    """Parse what is already in the inbox and the watched bucket. First shows where the files would go, and asks."""
-    from docsluice.aws.client.destinations import destination
-
+    """Parse the files that were there before the stack. First shows where the files would go, and asks."""
     with remote.connected(stack, region, profile) as deployment:
-        files = list(deployment.files(prefix))
+        files = _show_plan(deployment, prefix)
         if not files:
             say("There are no files to backfill.")
             return
-        for bucket, total in Counter(hint.bucket for hint, _ in files).items():
-            remote.print_row(f"Files in s3://{bucket}/{max(prefix, deployment.watched[bucket], key=len)}: {total:,}")
-            sized = ((hint.key, size) for hint, size in files if hint.bucket == bucket)
-            for place, number in Counter(destination(*file, deployment.settings) for file in sized).most_common():
-                remote.print_row(f"{number:>9,}  {place}")
-        remote.print_row("A file that was already parsed under today's settings is skipped, and costs nothing.")
+        say("This goes by names and sizes. A file already parsed under today's settings is skipped, and costs nothing.")
         if not yes:
             typer.confirm("Send them?", abort=True, err=True)
-        remote.queue_all(deployment, [hint for hint, _ in files])
-    say(f"{len(files):,} queued. Follow them with `docsluice status`.")
+        remote.queue_all(deployment, files)
+
+
+def _show_plan(stack: "Deployment", prefix: str) -> list["Address"]:
+    from docsluice.aws.client.destinations import destination
+
+    files = []
+    plan: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for file, size in stack.files(prefix):
+        files.append(file)
+        plan[file.bucket][destination(file.key, size, stack.settings)] += 1
+        if len(files) % _FILES_A_REPORT == 0:
+            say(f"{len(files):,} files listed so far")
+    for bucket, places in plan.items():
+        remote.print_row(f"Files in s3://{bucket}/{max(prefix, stack.watched[bucket], key=len)}: {places.total():,}")
+        for place, number in places.most_common():
+            remote.print_row(f"{number:>9,}  {place}")
+    return files

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from docsluice.cli.console import ExitCode, progress_bar, say
+from docsluice.cli.console import ExitCode, progress_bar, say, tally, worst
 from docsluice.cli.workers import Lost, run_isolated
 from docsluice.errors import ParseError
 from docsluice.inputs import Input
@@ -52,8 +52,8 @@ def run_batch(
                 say(f"{file.name}: {message}")
             advance()
     if len(inputs) > 1:
-        say(f"{counts[ExitCode.OK]} parsed, {counts[ExitCode.PARTIAL]} partial, {counts[ExitCode.FAILED]} failed")
-    return next((code for code in (ExitCode.FAILED, ExitCode.PARTIAL) if counts[code]), ExitCode.OK)
+        say(tally(counts, "parsed"))
+    return worst(counts)
 
 
 def _parse_one(file: Input, write: Writer, settings: Settings, password: str | None) -> _Outcome:

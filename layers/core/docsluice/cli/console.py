@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -9,7 +10,7 @@ from typing import NoReturn
 
 import typer
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class ExitCode(IntEnum):
@@ -19,9 +20,21 @@ class ExitCode(IntEnum):
     PARTIAL = 3
 
 
+def printable(text: str) -> str:
+    """A file's name may hold terminal escapes, and bytes that are no text."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
 def say(message: str) -> None:
-    # A file's name may hold terminal escapes.
-    print(_CONTROL.sub("\ufffd", message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
+
+
+def worst(codes: Counter[ExitCode]) -> ExitCode:
+    return next((code for code in (ExitCode.FAILED, ExitCode.PARTIAL) if codes[code]), ExitCode.OK)
+
+
+def tally(codes: Counter[ExitCode], done: str) -> str:
+    return f"{codes[ExitCode.OK]:,} {done}, {codes[ExitCode.PARTIAL]:,} partial, {codes[ExitCode.FAILED]:,} failed"
 
 
 def stop(message: str, code: ExitCode = ExitCode.USAGE) -> NoReturn:
@@ -30,16 +43,19 @@ def stop(message: str, code: ExitCode = ExitCode.USAGE) -> NoReturn:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Show progress on a terminal, and yield the function that advances it by one."""
+def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
+    """Show progress on a terminal, and yield the function that advances it, by one unless told more."""
     if total < 2 or not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda steps=1: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     # No refresh thread: worker processes are forked while the bar is up.
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as progress:
+    # What is printed meanwhile goes above the bar, unless it is meant for a file or a pipe.
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as progress:
         task = progress.add_task(label, total=total)
-        yield lambda: progress.update(task, advance=1, refresh=True)
+        yield lambda steps=1: progress.update(task, advance=steps, refresh=True)

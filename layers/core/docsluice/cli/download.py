@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docsluice.cli import remote
-from docsluice.cli.console import ExitCode, progress_bar, say
+from docsluice.cli.console import ExitCode, progress_bar, say, tally, worst
 
 if TYPE_CHECKING:
     from docsluice.aws.client.documents import Listed
@@ -32,22 +32,22 @@ def download(
     region: remote.Region = None,
     profile: remote.Profile = None,
 ) -> None:
-    """Copy result folders from a stack: those named, or all. Exits with 1 if any failed, or 3 if any is partial."""
+    """Copy results from a stack: those named, or all. Exits with 1 if any failed, or 3 if any is partial."""
     from docsluice.aws.client.documents import NO_RECORD, read_folder, under
     from docsluice.aws.client.parallel import in_parallel
 
     def fetch(listed: "Listed") -> "Fetched | None":
-        return listed.record and read_folder(deployment, listed.record)
+        return read_folder(deployment, listed.record) if listed.record else None
 
     codes: Counter[ExitCode] = Counter()
     with remote.connected(stack, region, profile) as deployment:
         wanted = remote.find_named(deployment, names) if names else list(under(deployment))
         with progress_bar("Downloading", len(wanted)) as advance:
             for listed, fetched in in_parallel(fetch, wanted):
-                codes[_save(output, *fetched) if fetched else remote.failed(listed.key, NO_RECORD)] += 1
+                codes[_save(output, *fetched) if fetched else remote.failed(listed.address.key, NO_RECORD)] += 1
                 advance()
-    say(remote.tally(codes, "downloaded"))
-    raise typer.Exit(remote.worst(codes))
+    say(tally(codes, "downloaded"))
+    raise typer.Exit(worst(codes))
 
 
 def _save(output: Path, record: "Record", files: "dict[str, ResultFile] | None") -> ExitCode:

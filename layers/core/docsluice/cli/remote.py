@@ -1,6 +1,5 @@
 """What the commands for a deployed stack share."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -11,9 +10,8 @@ from docsluice.cli.console import ExitCode, printable, progress_bar, say, stop
 from docsluice.errors import ParseError
 
 if TYPE_CHECKING:
-    from docsluice.aws.client.deployment import Deployment
+    from docsluice.aws.client.deployment import Address, Deployment
     from docsluice.aws.client.documents import Listed
-    from docsluice.aws.hints import Hint
     from docsluice.aws.record import Record
 
 DEFAULT_STACK = "docsluice"
@@ -48,22 +46,27 @@ def find_named(stack: "Deployment", names: list[str]) -> list["Listed"]:
     """Return each document once. Stops if a name stands for none."""
     from docsluice.aws.client.documents import named
 
-    found = {}
+    found: dict[Address, Listed] = {}
     for name in names:
-        listed = named(stack, name)
+        listed = named(stack, name.encode(errors="replace").decode())
         if not listed:
             stop(f"The stack has no document or folder named {name!r}.", ExitCode.FAILED)
-        found |= {entry.record.document_id if entry.record else entry.key: entry for entry in listed}
+        found |= {entry.address: entry for entry in listed}
     return list(found.values())
 
 
-def queue_all(stack: "Deployment", hints: list["Hint"]) -> None:
+def queue_all(stack: "Deployment", files: list["Address"], retry: bool = False) -> None:
     from docsluice.aws.client.parallel import in_parallel
+    from docsluice.aws.hints import Hint
 
-    batches = [hints[start : start + _HINTS_A_STEP] for start in range(0, len(hints), _HINTS_A_STEP)]
-    with progress_bar("Queueing, in hundreds", len(batches)) as advance:
-        for _ in in_parallel(stack.queue.send, batches):
-            advance()
+    def send(batch: list["Address"]) -> None:
+        stack.queue.send(Hint(bucket=bucket, key=key, retry=retry) for bucket, key in batch)
+
+    batches = (files[start : start + _HINTS_A_STEP] for start in range(0, len(files), _HINTS_A_STEP))
+    with progress_bar("Queueing", len(files)) as advance:
+        for batch, _ in in_parallel(send, batches):
+            advance(len(batch))
+    say(f"{len(files):,} queued. Follow them with `docsluice status`.")
 
 
 def print_row(*cells: str) -> None:
@@ -90,11 +93,3 @@ def report(record: "Record") -> ExitCode:
 def failed(key: str, message: str, code: str | None = None) -> ExitCode:
     say(f"{key}: error{f' ({code})' if code else ''}: {message}")
     return ExitCode.FAILED
-
-
-def worst(codes: Counter[ExitCode]) -> ExitCode:
-    return next((code for code in (ExitCode.FAILED, ExitCode.PARTIAL) if codes[code]), ExitCode.OK)
-
-
-def tally(codes: Counter[ExitCode], done: str) -> str:
-    return f"{codes[ExitCode.OK]} {done}, {codes[ExitCode.PARTIAL]} partial, {codes[ExitCode.FAILED]} failed"

@@ -1,19 +1,23 @@
 """A result folder on disk."""
 
 import json
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
 from docsluice.chunking.changes import Changes, chunk_changes
 from docsluice.model import Chunk
 from docsluice.result import Result
-from docsluice.writers.folder import CHUNKS, MANIFEST, load_chunks, result_files
+from docsluice.writers.folder import CHUNKS, MANIFEST, ResultFile, load_chunks, result_files
 
 
 def write_result(folder: Path, result: Result, chunks: list[Chunk]) -> None:
+    write_files(folder, result_files(result, chunks, _changes(folder, chunks)))
+
+
+def write_files(folder: Path, files: Mapping[str, ResultFile]) -> None:
     """Replace an earlier result, and leave alone any file that it did not list as its own."""
     earlier = _listed_files(folder)
-    files = result_files(result, chunks, _changes(folder, chunks))
     for name, file in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

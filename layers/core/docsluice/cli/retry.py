@@ -16,19 +16,17 @@ def retry(
     profile: remote.Profile = None,
 ) -> None:
     """Parse documents again. What a provider was already paid for is reused."""
-    from docsluice.aws.hints import Hint
+    from docsluice.aws.client.documents import address_of
 
     if not (names or failed):
         stop("Name the documents to retry, or add --failed.")
     with remote.connected(stack, region, profile) as deployment:
         if names:
-            records = [record for _, record in remote.find_named(deployment, names) if record]
+            statuses = ((file, record and record.status) for file, record in remote.find_named(deployment, names))
+            files = [file for file, status in statuses if (status == "failed" if failed else status != "deleted")]
         else:
-            records = list(deployment.records.with_status("failed"))
-        hints = [
-            Hint(bucket=record.source_bucket, key=record.source_key, retry=True)
-            for record in records
-            if record.status == "failed" or not failed
-        ]
-        remote.queue_all(deployment, hints)
-    say(f"{len(hints):,} queued. Follow them with `docsluice status`." if hints else "There is nothing to retry.")
+            files = [address_of(record) for record in deployment.records.with_status("failed")]
+        if files:
+            remote.queue_all(deployment, files, retry=True)
+        else:
+            say("There is nothing to retry.")

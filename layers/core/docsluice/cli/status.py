@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from docsluice.cli import remote
-from docsluice.cli.console import ExitCode, say
+from docsluice.cli.console import ExitCode, say, worst
 
 if TYPE_CHECKING:
     from docsluice.aws.client.deployment import Deployment
@@ -25,25 +25,26 @@ def status(
     region: remote.Region = None,
     profile: remote.Profile = None,
 ) -> None:
-    """Count a stack's documents, or show the ones named. Exits with 1 if any failed, or 3 if any is partial."""
+    """Count a stack's documents, or show some. Exits with 1 if a named one failed, or 3 if one is partial."""
     from docsluice.aws.client.documents import NO_RECORD
 
     codes: Counter[ExitCode] = Counter()
     with remote.connected(stack, region, profile) as deployment:
         if names:
-            for key, record in remote.find_named(deployment, names):
+            for file, record in remote.find_named(deployment, names):
                 if record is None:
-                    codes[remote.failed(key, NO_RECORD)] += 1
+                    codes[remote.failed(file.key, NO_RECORD)] += 1
                 elif only in (None, record.status):
                     codes[_show(record)] += 1
         elif only:
-            codes.update(map(_show, deployment.records.with_status(only)))
+            for record in deployment.records.with_status(only):
+                _show(record)
         else:
-            codes = _summarise(deployment)
-    raise typer.Exit(remote.worst(codes))
+            _summarise(deployment)
+    raise typer.Exit(worst(codes))
 
 
-def _summarise(stack: "Deployment") -> Counter[ExitCode]:
+def _summarise(stack: "Deployment") -> None:
     from docsluice.aws.client.documents import count
 
     counts = {name: count(stack, name) for name in ("succeeded", "partial", "failed", "processing")}
@@ -53,7 +54,6 @@ def _summarise(stack: "Deployment") -> Counter[ExitCode]:
             _show(record)
         if counts[name] > _LATEST:
             say(f"Those are the latest. To list all, add --only {name}.")
-    return Counter({ExitCode.FAILED: counts["failed"], ExitCode.PARTIAL: counts["partial"]})
 
 
 def _show(record: "Record") -> ExitCode:

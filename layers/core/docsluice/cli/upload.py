@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docsluice.cli import remote
-from docsluice.cli.console import ExitCode, progress_bar, say, stop
+from docsluice.cli.console import ExitCode, progress_bar, say, stop, tally, worst
 from docsluice.errors import ParseError
 from docsluice.inputs import Input, find_inputs
 
@@ -20,32 +20,34 @@ def upload(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)],
     wait: Annotated[bool, typer.Option("--wait", help="Wait for each file's outcome.")] = False,
     prefix: Annotated[str, typer.Option(help="The folder of the inbox to upload to.", show_default=False)] = "",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace other bytes at the same key.")] = False,
     timeout: Annotated[float, typer.Option(min=1, help="Stop waiting if no file ends for this many seconds.")] = 7_500,
     stack: remote.StackName = remote.DEFAULT_STACK,
     region: remote.Region = None,
     profile: remote.Profile = None,
 ) -> None:
-    """Put files in a stack's inbox, each under its relative path, and print their document ids."""
+    """Put files in a stack's inbox. Each goes under its relative path, and its document id is printed."""
     folder = f"{prefix.strip('/')}/".removeprefix("/")
     inputs = [Input(path, folder + name) for path, name in find_inputs(paths)]
     if not inputs:
         stop("The folder holds no files.", ExitCode.FAILED)
     with remote.connected(stack, region, profile) as deployment:
-        uploads = _send_all(deployment, inputs)
+        uploads = _send_all(deployment, inputs, overwrite)
         codes = Counter({ExitCode.FAILED: len(inputs) - len(uploads)})
-        if wait:
+        if wait and uploads:
+            say("Waiting for the stack. It goes on if you press Ctrl-C.")
             codes += _wait_for_all(deployment, uploads, timeout)
-    say(remote.tally(codes, "parsed") if wait else f"{len(uploads)} uploaded, {codes[ExitCode.FAILED]} failed")
-    raise typer.Exit(remote.worst(codes))
+    say(tally(codes, "parsed") if wait else f"{len(uploads):,} uploaded, {codes[ExitCode.FAILED]:,} failed")
+    raise typer.Exit(worst(codes))
 
 
-def _send_all(stack: "Deployment", inputs: list[Input]) -> list["Sent"]:
+def _send_all(stack: "Deployment", inputs: list[Input], overwrite: bool) -> list["Sent"]:
     from docsluice.aws.client.parallel import in_parallel
     from docsluice.aws.client.uploads import send
 
     def try_to_send(file: Input) -> "Sent | ParseError":
         try:
-            return send(stack, file.path, file.name)
+            return send(stack, file.path, file.name, overwrite)
         except ParseError as error:
             return error
 
@@ -57,8 +59,6 @@ def _send_all(stack: "Deployment", inputs: list[Input]) -> list["Sent"]:
             else:
                 uploads.append(sent)
                 remote.print_row(sent.document_id, sent.key)
-                if sent.replaces_a_file:
-                    say(f"{sent.key}: replaced the inbox's earlier file")
             advance()
     return uploads
 

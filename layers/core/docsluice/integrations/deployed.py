@@ -20,8 +20,12 @@ def stack_chunks(
         stack = connect(name, region, profile)
         for file, (fault, chunks) in in_parallel(lambda file: _load(stack, file), under(stack, prefix)):
             if fault:
-                report(file.key, fault, on_error)
+                report(_source(file), fault, on_error)
             yield from chunks
+
+
+def _source(file: Listed) -> str:
+    return f"s3://{file.address.bucket}/{file.address.key}"
 
 
 def _load(stack: Deployment, file: Listed) -> tuple[Exception | None, list[SourcedChunk]]:
@@ -30,7 +34,7 @@ def _load(stack: Deployment, file: Listed) -> tuple[Exception | None, list[Sourc
     record, chunks = read_chunks(stack, file.record)
     if chunks is None:
         return _fault(record) or StackError(why_no_result(record)), []
-    return _fault(record), [SourcedChunk(chunk, record.document_id, file.key) for chunk in chunks]
+    return _fault(record), [SourcedChunk(chunk, record.document_id, _source(file)) for chunk in chunks]
 
 
 def _fault(record: Record) -> Exception | None:

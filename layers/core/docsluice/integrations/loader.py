@@ -21,10 +21,11 @@ class ChunkSource:
         *,
         settings: Settings | None = None,
         count_tokens: TokenCounter = estimate_tokens,
+        password: str | None = None,
         on_error: OnError | None = None,
     ) -> None:
         paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
-        self.chunks = partial(local_chunks, paths, settings, count_tokens, on_error)
+        self.chunks = partial(local_chunks, paths, settings, count_tokens, password, on_error)
 
     @classmethod
     def from_stack(

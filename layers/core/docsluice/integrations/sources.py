@@ -42,19 +42,29 @@ def local_chunks(
     paths: Sequence[FilePath],
     settings: Settings | None = None,
     count_tokens: TokenCounter = estimate_tokens,
+    password: str | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[SourcedChunk]:
     settings = settings or load_settings()
-    for path, name in find_inputs([Path(path) for path in paths]):
+    for path, name in _as_given(paths).items():
         try:
-            document = convert(path, name=name, settings=settings).document
+            document = convert(path, name=name, password=password, settings=settings).document
         except ParseError as error:
             report(name, error, on_error)
             continue
         if document.unread_pages:
             report(name, unread_pages(len(document.unread_pages)), on_error)
         for piece in chunk(document, settings.chunk_max_tokens, settings.chunk_overlap, count_tokens=count_tokens):
-            yield SourcedChunk(piece, document.id, name)
+            yield SourcedChunk(piece, document.id, document.source.name)
+
+
+def _as_given(paths: Sequence[FilePath]) -> dict[Path, str]:
+    """Name each file by its whole path as given, so that two loaders' report.pdf stay apart in one index."""
+    names: dict[Path, str] = {}
+    for given in map(Path, paths):
+        for path, name in find_inputs([given]):
+            names.setdefault(path, (given / name if given.is_dir() else given).as_posix())
+    return names
 
 
 def unread_pages(count: int) -> ParseError:

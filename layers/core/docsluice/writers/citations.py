@@ -1,8 +1,20 @@
 """A place in a source, as flat values for a search index or as words for a person."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from docsluice.model import Locator
+from docsluice.model import Block, Box, Locator, enclosing_box
+
+
+def block_boxes(block: Block) -> dict[int, Box]:
+    """Return a block's box by page. A table that runs over pages has one on each."""
+    table, locator = block.table, block.locator
+    cells: defaultdict[int, list[Box]] = defaultdict(list)
+    if table and table.row_pages and table.cell_boxes and len(set(table.row_pages)) > 1:
+        for page, row in zip(table.row_pages, table.cell_boxes, strict=True):
+            cells[page] += filter(None, row)
+    own = {locator.page: locator.bbox} if locator.page and locator.bbox else {}
+    return own | {page: enclosing_box(boxes) for page, boxes in cells.items() if boxes}
 
 
 def flat_place(locators: Sequence[Locator]) -> dict[str, str | int]:

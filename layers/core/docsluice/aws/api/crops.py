@@ -1,5 +1,6 @@
 """A block of a PDF as a picture, to show beside a citation."""
 
+import json
 from functools import partial
 from io import BytesIO
 from math import ceil, floor
@@ -14,7 +15,7 @@ from docsluice.aws.sources import SourceChanged
 from docsluice.aws.stack import Stack
 from docsluice.errors import ParseError
 from docsluice.formats import Format
-from docsluice.model import Block, Box, Document, Page
+from docsluice.model import Block, Box, Page
 from docsluice.readers.pdf.render import render_page
 from docsluice.writers.citations import block_boxes
 from docsluice.writers.folder import DOCUMENT
@@ -33,8 +34,8 @@ def _crop(stack: Stack, record: Record, block_id: str, query: CropQuery, result:
     data = stack.results.read(result.prefix + DOCUMENT)
     if data is None:
         return None
-    document = Document.model_validate_json(data)
-    block = next((block for block in document.blocks if block.id == block_id), None)
+    document = json.loads(data)  # only one of its blocks is worth building
+    block = next((Block(**block) for block in document["blocks"] if block["id"] == block_id), None)
     if block is None:
         raise Refusal("not_found", "The document's current result has no block with this id.")
     number, box = _place(block, query.page)
@@ -45,7 +46,7 @@ def _crop(stack: Stack, record: Record, block_id: str, query: CropQuery, result:
             "source_changed", "The file has changed since this result was made. Ask again when it has a new result."
         ) from None
     picture = render_page(file, number, query.dpi)
-    page = next((page for page in document.pages if page.number == number), None)
+    page = next((Page(**page) for page in document["pages"] if page["number"] == number), None)
     if page and box:
         picture = _cut_out(picture, page, box, margin=_MARGIN_INCHES * query.dpi)
     picture.save(png := BytesIO(), "PNG")
@@ -60,7 +61,7 @@ def _place(block: Block, wanted: int | None) -> tuple[int, Box | None]:
         raise ParseError("invalid_request", "The block has no page, so there is nothing to crop.")
     if number not in pages:
         raise ParseError("invalid_request", f"The block is not on page {number}. Leave the page out.")
-    return number, dict(block_boxes(block)).get(number)
+    return number, block_boxes(block).get(number)
 
 
 def _cut_out(picture: Image, page: Page, box: Box, margin: float) -> Image:

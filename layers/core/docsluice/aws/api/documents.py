@@ -1,12 +1,11 @@
 """Records: list, show, retry and delete."""
 
-import json
 from collections.abc import Callable
 
 from docsluice.aws.api.problems import Refusal
 from docsluice.aws.api.replies import DocumentPage, DocumentRecord, link_to
 from docsluice.aws.api.requests import DocumentsQuery
-from docsluice.aws.current import Found, read_current, why_no_result
+from docsluice.aws.current import Found, read_current, read_manifest, why_no_result
 from docsluice.aws.hints import Hint
 from docsluice.aws.lifecycle import reconcile
 from docsluice.aws.record import Published, Record, Status
@@ -28,9 +27,9 @@ def list_documents(stack: Stack, query: DocumentsQuery) -> DocumentPage:
 
     documents: list[DocumentRecord] = []
     while statuses and len(documents) < query.limit:
-        page = stack.records.page(statuses[0], query.limit - len(documents), cursor)
+        page = stack.records.page(statuses[0], query.limit - len(documents), cursor and f"{cursor}==")
         documents += map(DocumentRecord.of, page.records)
-        cursor = page.cursor or ""
+        cursor = (page.cursor or "").rstrip("=")  # so that it goes into a signed URL as it is
         if not cursor:
             del statuses[0]
     return DocumentPage(documents=documents, cursor=f"{statuses[0]}.{cursor}" if statuses else None)
@@ -38,11 +37,11 @@ def list_documents(stack: Stack, query: DocumentsQuery) -> DocumentPage:
 
 def show(stack: Stack, document_id: str) -> DocumentRecord:
     def links(result: Published) -> dict[str, str] | None:
-        manifest = stack.results.read(result.prefix + MANIFEST)
+        manifest = read_manifest(stack.results, result)
         if manifest is None:
             return None
         # Assets have a route of their own, which keeps them from running in a browser.
-        names = [file["path"] for file in json.loads(manifest)["files"] if "/" not in file["path"]]
+        names = [path for path in manifest.media_types if "/" not in path]
         return {name: link_to(stack, result.prefix + name) for name in (*names, MANIFEST)}
 
     return DocumentRecord.of(*read_current(stack.records, find(stack, document_id), links))

@@ -27,7 +27,7 @@ from docsluice.settings import Settings
 INLINE_SECONDS = 18.0
 """Leaves time to store the file before API Gateway gives up, at 29."""
 
-_DIRECT_REQUEST = re.compile(rb'\s*\{.*"contentBase64"', re.DOTALL)
+_DIRECT_REQUEST = re.compile(rb'(\xef\xbb\xbf)?\s*\{.*"contentBase64"', re.DOTALL)
 
 
 class _OutOfTime(BaseException):
@@ -47,8 +47,11 @@ def _sent_file(event: BaseProxyEvent, settings: Settings) -> File:
     media_type = event.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type.startswith("multipart/"):
         raise ParseError("invalid_request", "Send the file itself as the body, not a form, and name it in ?fileName=.")
+    is_json, looks_direct = media_type == "application/json", _DIRECT_REQUEST.match(body)
+    if query.file_name and is_json and looks_direct:
+        raise ParseError("invalid_request", "The body is a direct request, which names its file. Leave ?fileName= out.")
     # curl and fetch() send JSON under other types unless they are told not to.
-    if not query.file_name and (media_type == "application/json" or _DIRECT_REQUEST.match(body)):
+    if not query.file_name and (is_json or looks_direct):
         request = DirectRequest.read(json_in(body))
         file_type = request.file_type or query.file_type
         return open_file(

@@ -1,8 +1,10 @@
 """Every route. A test holds this list against template.yaml and docs/openapi.json."""
 
-import re
+from typing import Any
+from urllib.parse import quote
 
 from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
+from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from docsluice.aws.api import documents
 from docsluice.aws.api.assets import read_asset
@@ -14,13 +16,16 @@ from docsluice.aws.api.requests import ChunksQuery, CropQuery, DocumentsQuery, U
 from docsluice.aws.api.uploads import presign_upload
 from docsluice.aws.stack import Stack
 
-# Behind a custom domain, the path starts with the domain's base path.
-_BASE_PATH = re.compile(r".*?(?=/(parse|documents)(/|$))")
-
 stack = Stack()
-app = APIGatewayRestResolver(debug=False, strip_prefixes=[_BASE_PATH])
+app = APIGatewayRestResolver(debug=False)
 app.exception_handler(Exception)(problem_for)
 app.not_found(lambda _: problem_for(Refusal("not_found", "There is nothing at this path.")))
+
+
+def respond(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    # The route that API Gateway matched and authorised. `path` would start with a custom domain's base path.
+    parts = {name: quote(value, safe="") for name, value in (event.get("pathParameters") or {}).items()}
+    return app.resolve({**event, "path": event["resource"].format_map(parts)}, context)
 
 
 @app.post("/parse")
@@ -68,6 +73,5 @@ def get_asset(id: str, asset_id: str) -> Response[bytes] | Response[str]:
 def crop_block(id: str, block_id: str) -> Response[bytes] | Response[str]:
     from docsluice.aws.api import crops  # loads PDFium
 
-    return picture_reply(
-        stack, crops.crop_block(stack, id, block_id, CropQuery.from_query(app.current_event)), "image/png"
-    )
+    png = crops.crop_block(stack, id, block_id, CropQuery.from_query(app.current_event))
+    return picture_reply(stack, png, "image/png")

@@ -5,21 +5,31 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import NoRegionError
 
 from docsluice.aws.client.errors import StackError
-from docsluice.aws.hints import Hint, Queue
+from docsluice.aws.hints import Queue
 from docsluice.aws.records import Records
 from docsluice.aws.results import PARALLEL_REQUESTS, Results
 from docsluice.aws.sources import Sources
-from docsluice.aws.stack import Stack
+from docsluice.ids import document_id
 from docsluice.settings import Settings
 
 _OUTPUTS = {"InboxBucket", "ResultsBucket", "RecordsTable", "QueueUrl"}
 _CLIENTS = Config(retries={"mode": "standard"}, connect_timeout=10, max_pool_connections=PARALLEL_REQUESTS)
+
+
+class Address(NamedTuple):
+    bucket: str
+    key: str
+
+    @property
+    def document_id(self) -> str:
+        return document_id(self.key, self.bucket)
 
 
 @dataclass(frozen=True)
@@ -37,34 +47,38 @@ class Deployment:
         bucket = self.parameters.get("WatchBucket")
         return {self.inbox: "", **({bucket: self.parameters.get("WatchPrefix", "")} if bucket else {})}
 
-    def files(self, prefix: str = "") -> Iterator[tuple[Hint, int]]:
+    def files(self, prefix: str = "") -> Iterator[tuple[Address, int]]:
         """Yield each file that the stack watches under a prefix of keys, and its size."""
         for bucket, watched in self.watched.items():
             wider, narrower = sorted((prefix, watched), key=len)
             if narrower.startswith(wider):
-                yield from ((Hint(bucket=bucket, key=key), size) for key, size in self.sources.sizes(bucket, narrower))
+                yield from ((Address(bucket, key), size) for key, size in self.sources.sizes(bucket, narrower))
 
     @cached_property
     def settings(self) -> Settings:
         """The settings that the template makes of its parameters, with no secrets and nothing of this machine's."""
         given = self.parameters
-        docmind, routing = given.get("DocMindSecretArn", ""), given["Routing"]
-        if routing == "auto":
-            routing = "docmind" if docmind else "local-first"
-        stack = Stack(
-            docmind_secret=docmind,
-            vision_secret=given.get("VisionSecretArn", ""),
-            more_settings={
-                **{name: field.default for name, field in Settings.model_fields.items()},
-                "routing": routing,
-                "vision_base_url": given.get("VisionBaseUrl") or None,
-                **json.loads(given["MoreSettings"]),
-            },
-        )
-        return stack.settings
+        docmind = "withheld" if given["DocMindSecretArn"] else None
+        automatic = "docmind" if docmind else "local-first"
+        values: dict[str, Any] = {name: field.default for name, field in Settings.model_fields.items()} | {
+            "routing": automatic if given["Routing"] == "auto" else given["Routing"],
+            "docmind_access_key_id": docmind,
+            "docmind_access_key_secret": docmind,
+            "vision_api_key": "withheld" if given["VisionSecretArn"] else None,
+            "vision_base_url": given["VisionBaseUrl"] or None,
+        }
+        try:
+            for name, value in json.loads(given["MoreSettings"]).items():
+                if value is not None:
+                    values[name.lower().removeprefix("docsluice_")] = value
+            return Settings(**values)
+        except ValueError:
+            raise StackError("The stack's parameter MoreSettings is not valid. Correct it and deploy again.") from None
 
 
 def connect(name: str, region: str | None = None, profile: str | None = None) -> Deployment:
+    if not name:
+        raise StackError("The stack's name is empty.")
     # The AWS CLI and SAM CLI honour AWS_REGION; boto3 knows only AWS_DEFAULT_REGION.
     session = boto3.Session(region_name=region or os.environ.get("AWS_REGION") or None, profile_name=profile)
     if not session.region_name:

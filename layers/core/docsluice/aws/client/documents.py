@@ -1,14 +1,13 @@
 """Find a stack's documents, and read their results."""
 
-import json
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import NamedTuple
 
-from docsluice.aws.client.deployment import Deployment
+from docsluice.aws.client.deployment import Address, Deployment
 from docsluice.aws.client.parallel import in_parallel
-from docsluice.aws.current import read_current
-from docsluice.aws.hints import Hint
+from docsluice.aws.current import read_current, read_manifest
 from docsluice.aws.record import Published, Record, Status
 from docsluice.ids import document_id
 from docsluice.model import Chunk
@@ -18,7 +17,7 @@ NO_RECORD = "The stack has not seen this file yet. If it was there before the st
 
 
 class Listed(NamedTuple):
-    key: str
+    address: Address
     record: Record | None
     """None for a file that the stack has not seen yet."""
 
@@ -28,7 +27,7 @@ def under(stack: Deployment, prefix: str = "") -> Iterator[Listed]:
 
     The buckets are listed, not the index by status, where a record that changes meanwhile would slip past.
     """
-    return _listed(stack, (hint for hint, _ in stack.files(prefix)))
+    return _listed(stack, (address for address, _ in stack.files(prefix)))
 
 
 def named(stack: Deployment, name: str) -> list[Listed]:
@@ -39,12 +38,16 @@ def named(stack: Deployment, name: str) -> list[Listed]:
     else:
         bucket, key = "", name
         ids = [name, *(document_id(key, watched) for watched in stack.watched)]
-    records = [Listed(record.source_key, record) for record in map(stack.records.get, ids) if record]
+    records = [Listed(address_of(record), record) for record in map(stack.records.get, ids) if record]
     if any(record and record.status != "deleted" for _, record in records):
         return records
     folder = key.removesuffix("/") + "/" if key else ""
-    hints = [hint for hint, _ in stack.files(key) if hint.key == key or hint.key.startswith(folder)]
-    return [*_listed(stack, (hint for hint in hints if bucket in ("", hint.bucket)))] or records
+    files = (file for file, _ in stack.files(key) if file.key == key or file.key.startswith(folder))
+    return [*_listed(stack, (file for file in files if bucket in ("", file.bucket)))] or records
+
+
+def address_of(record: Record) -> Address:
+    return Address(record.source_bucket, record.source_key)
 
 
 def count(stack: Deployment, status: Status) -> int:
@@ -69,19 +72,18 @@ def read_folder(stack: Deployment, record: Record) -> tuple[Record, dict[str, Re
     return read_current(stack.records, record, partial(_folder, stack))
 
 
-def _listed(stack: Deployment, hints: Iterable[Hint]) -> Iterator[Listed]:
-    for hint, record in in_parallel(lambda hint: stack.records.get(hint.document_id), hints):
-        yield Listed(hint.key, record)
+def _listed(stack: Deployment, files: Iterable[Address]) -> Iterator[Listed]:
+    return starmap(Listed, in_parallel(lambda file: stack.records.get(file.document_id), files))
 
 
 def _folder(stack: Deployment, result: Published) -> dict[str, ResultFile] | None:
-    manifest = stack.results.read(result.prefix + MANIFEST)
+    manifest = read_manifest(stack.results, result)
     if manifest is None:
         return None
     files = {}
-    for entry in json.loads(manifest)["files"]:
-        data = stack.results.read(result.prefix + entry["path"])
+    for path, media_type in manifest.media_types.items():
+        data = stack.results.read(result.prefix + path)
         if data is None:
             return None
-        files[entry["path"]] = ResultFile(data, entry["media_type"])
-    return {**files, MANIFEST: ResultFile(manifest, "application/json")}
+        files[path] = ResultFile(data, media_type)
+    return {**files, MANIFEST: ResultFile(manifest.data, "application/json")}

@@ -4,8 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from hashlib import file_digest, md5
+from io import BufferedReader
 from pathlib import Path
 from time import monotonic, sleep
+from typing import Any
 
 from docsluice.aws.client.deployment import Deployment
 from docsluice.aws.client.keys import check_key
@@ -17,6 +20,7 @@ from docsluice.pipeline import check_size
 
 _POLL_SECONDS = 1
 _POLLED_AT_ONCE = 200
+_LOST_A_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey"}
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,9 @@ class Sent:
     before: Record | None
     """The key's record before the upload."""
 
-    @property
-    def replaces_a_file(self) -> bool:
-        return bool(self.before and self.before.version and self.before.version.etag != self.etag)
 
-
-def send(stack: Deployment, path: Path, key: str) -> Sent:
-    """Raises `ParseError` for a file that the stack could do nothing with."""
+def send(stack: Deployment, path: Path, key: str, overwrite: bool = False) -> Sent:
+    """Raises `ParseError` for a file that the stack could do nothing with, or that would replace another."""
     check_key(key)
     its_id = document_id(key, stack.inbox)
     try:
@@ -43,9 +43,39 @@ def send(stack: Deployment, path: Path, key: str) -> Sent:
     with file:
         check_size(path.stat().st_size, stack.settings)
         before = stack.records.get(its_id)
-        return Sent(
-            key, its_id, stack.sources.client.put_object(Bucket=stack.inbox, Key=key, Body=file)["ETag"], before
-        )
+        condition = {} if overwrite else _unless_replacing(stack, key, file, before)
+        s3 = stack.sources.client
+        try:
+            reply = s3.put_object(Bucket=stack.inbox, Key=key, Body=file, **condition)
+        except s3.exceptions.ClientError as error:
+            if error.response["Error"]["Code"] in _LOST_A_RACE:
+                raise _taken() from None
+            raise
+    return Sent(key, its_id, reply["ETag"], before)
+
+
+def _unless_replacing(stack: Deployment, key: str, file: BufferedReader, record: Record | None) -> dict[str, Any]:
+    """Return the condition under which a write loses nothing: the key is free, or holds these very bytes."""
+    there = stack.sources.look(stack.inbox, key)
+    if there is None:
+        return {"IfNoneMatch": "*"}
+    result = record.result if record else None
+    # An ETag is the MD5 of the bytes unless they were uploaded in parts.
+    if result and result.version.etag == there.etag:
+        same = file_digest(file, "sha256").hexdigest() == result.sha256
+    else:
+        same = file_digest(file, partial(md5, usedforsecurity=False)).hexdigest() == there.etag.strip('"')
+    if not same:
+        raise _taken()
+    file.seek(0)
+    return {"IfMatch": there.etag}
+
+
+def _taken() -> ParseError:
+    return ParseError(
+        "invalid_request",
+        "The inbox holds other bytes at this key. Add --overwrite to replace them, or --prefix to keep both.",
+    )
 
 
 def wait_for(stack: Deployment, uploads: Iterable[Sent], patience: float) -> Iterator[tuple[Sent, Record | str]]:
