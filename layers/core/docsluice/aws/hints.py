@@ -1,5 +1,6 @@
 """An event is only a hint that a key may have changed: its kind, its order and its number do not matter."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -54,7 +55,8 @@ class Queue:
     url: str
 
     def send(self, hints: Iterable[Hint]) -> None:
-        bodies = (hint.model_dump_json() for hint in hints)
+        # In ASCII, because a key may hold characters that SQS refuses.
+        bodies = (json.dumps(hint.model_dump()) for hint in hints)
         while batch := list(islice(bodies, _MESSAGES_PER_REQUEST)):
             reply = self.client.send_message_batch(
                 QueueUrl=self.url, Entries=[{"Id": str(index), "MessageBody": body} for index, body in enumerate(batch)]
