@@ -124,3 +124,7 @@ def test_spans_hold_every_word_once_and_in_order(lines, line_end):
     cited = [data[block.locator.span.start : block.locator.span.end].decode() for block in found]
     assert [re.findall(r"\w+", text) for text in cited] == [re.findall(r"\w+", block.text) for block in found]
     assert " ".join(cited).split() == data.decode().split()
+
+
+def test_an_indented_prompt_is_no_heading():
+    assert headings("# Disks\n\nList them:\n\n    # losetup -a\n    /dev/loop0\n") == [(1, "Disks")]

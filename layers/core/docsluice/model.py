@@ -70,6 +70,9 @@ class Locator(Frozen):
     span: Span | None = None
 
 
+NOWHERE = Locator()
+
+
 class Merge(Frozen):
     """A merged cell. Its text stands at `row` and `column` (from 0); the other cells it covers are empty."""
 
@@ -117,7 +120,7 @@ class Block(Frozen):
     level: int | None = None
     language: str | None = None
     section_path: tuple[str, ...] = ()
-    locator: Locator = Locator()
+    locator: Locator = NOWHERE
     table: Table | None = None
     asset_id: str | None = None
     confidence: float | None = None

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from docsluice.chunking.pieces import Frame, Piece
 from docsluice.markup.blocks import render_blocks
-from docsluice.model import Block, Box, Locator, Span, Table, enclosing_box
+from docsluice.model import NOWHERE, Block, Box, Locator, Span, Table, enclosing_box
 
 _CELL_RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
 
@@ -42,7 +42,7 @@ def excerpt(pieces: list[Piece]) -> Excerpt:
         locators += own
         previous = frame
     text = "".join(gap + markdown for _, gap, markdown in render_blocks(shown)).strip("\n")
-    located = tuple(locator for locator in dict.fromkeys(locators) if locator != Locator())
+    located = tuple(locator for locator in dict.fromkeys(locators) if locator != NOWHERE)
     return Excerpt(text, tuple(dict.fromkeys(block_ids)), located)
 
 

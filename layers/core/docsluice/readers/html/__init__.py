@@ -3,6 +3,7 @@
 from docsluice.model import Block, Metadata
 from docsluice.readers.decoding import decode
 from docsluice.readers.html.page import Page, parse_page
+from docsluice.readers.html.places import Places
 from docsluice.readers.html.walk import read_page
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
@@ -10,7 +11,9 @@ from docsluice.settings import Settings
 
 def read_html(file: File) -> Reading:
     reading = Reading()
-    page = parse_page(decode(file.data), reading, file.settings)
+    html = decode(file.data)
+    page = parse_page(html, reading, file.settings)
+    page.places = Places(html, page.root)
     reading.blocks = read_page(page) or _read_noscript(page)
     reading.metadata = Metadata(title=page.title)
     return reading
@@ -23,6 +26,10 @@ def read_fragment(html: str, reading: Reading, settings: Settings) -> list[Block
 
 def _read_noscript(page: Page) -> list[Block]:
     """<noscript> mostly repeats the page or asks for scripts, but a page drawn by scripts has nothing else."""
+    if page.root.find(".//script") is not None:
+        page.reading.warn(
+            "content_skipped", "The page is drawn by scripts, which are not run. Print it to PDF instead."
+        )
     for element in page.root.iter("noscript"):
         element.tag = "div"
     return read_page(page)

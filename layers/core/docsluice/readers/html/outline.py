@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from docsluice.markup.inline import linked_assets
-from docsluice.model import Block, Locator
+from docsluice.model import NOWHERE, Block, Locator
 
 _PICTURE = re.compile(r"!\[(?:[^\\\]]|\\.)*+\]\([^\s()]*\)")
 _LOOKS_NUMBERED = re.compile(r"\A(\d{1,9})(?=[.)] )")
-_NOWHERE = Locator()
 
 
 class Outline:
@@ -23,7 +22,7 @@ class Outline:
         """Set while the open item has no block yet: "" for a bullet."""
 
     @contextmanager
-    def item(self, number: str, locator: Locator = _NOWHERE) -> Iterator[None]:
+    def item(self, number: str, locator: Locator = NOWHERE) -> Iterator[None]:
         self._show_number(locator)
         self._list_depth += 1
         self._number = number
@@ -37,7 +36,7 @@ class Outline:
         yield
         self._quote_depth -= 1
 
-    def add_paragraph(self, text: str, locator: Locator = _NOWHERE) -> None:
+    def add_paragraph(self, text: str, locator: Locator = NOWHERE) -> None:
         if not text:
             return
         if self._number is not None:

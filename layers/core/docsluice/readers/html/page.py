@@ -1,13 +1,14 @@
 """HTML text to a tree, with nothing lost to libxml2's limits or to the ways it differs from a browser."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lxml import etree
 
 from docsluice.errors import ParseError, too_large
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.css import StyleSheet
+from docsluice.readers.html.places import Places
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 
@@ -16,7 +17,7 @@ Element = etree._Element
 _PARSER_DEPTH = 2048
 _NEVER_CLOSED = re.compile(r"(?i)</?(?:font|wbr|source|track|embed)\b[^<>]*>")
 _NEXT_ITEM = re.compile(r"(?i)(?=<(?:p|li|t[dhr]|d[dt])[\s>])")
-_SWALLOWS_THE_REST = {"<!--": "-->", "<script": "</script", "<style": "</style", "<title": "</title"}
+_UNTIL_CLOSED = re.compile(r"(?s)<!--.*?(?:-->|(?P<open>\Z))|<(script|style|title)[\s>].*?(?:</\2|(?P<open_tag>\Z))")
 _CUT_TAG = re.compile(r"</?[a-z]")
 _STRAY_TABLE_PARTS = etree.XPath(
     "//td[not(parent::tr)] | //th[not(parent::tr)] | //tr[not(parent::tbody or parent::table or parent::thead)]"
@@ -30,6 +31,8 @@ class Page:
     addresses: Addresses
     reading: Reading
     settings: Settings
+    places: Places = field(default_factory=Places)
+    """Empty for HTML that stands inside another format."""
     cells: int = 0
     """In the tables read so far."""
 
@@ -78,10 +81,8 @@ def _with_tags_closed(html: str) -> str:
 
 
 def _breaks_off(html: str) -> bool:
-    for opening, closing in _SWALLOWS_THE_REST.items():
-        if html.rfind(opening) > html.rfind(closing):
-            return True
-    return bool(_CUT_TAG.search(html, html.rfind(">") + 1))
+    left_open = any(match.lastgroup in ("open", "open_tag") for match in _UNTIL_CLOSED.finditer(html))
+    return left_open or bool(_CUT_TAG.search(html, html.rfind(">") + 1))
 
 
 def _close_open_cells(root: Element) -> None:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from docsluice.markup.inline import escape
-from docsluice.model import Block
+from docsluice.model import Block, Span
 from docsluice.readers.grid import Cell, build_table, cell_text, check_cells, flow_cells
 from docsluice.readers.html.numbering import integer
 from docsluice.readers.html.page import Element, Page
@@ -54,9 +54,11 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     groups = sorted(parts.groups, key=lambda group: (group[0] != "thead", group[0] == "tfoot"))
     rows = [row for _, group in groups for row in group]
     caption = cell_text(parts.caption)
-    blocks = [*parts.strays, Block(kind="caption", text=caption)] if caption else parts.strays
+    blocks = parts.strays
+    if caption:
+        blocks.append(Block(kind="caption", text=caption, locator=parts.caption[0].locator))
     if table.get("role") in ("presentation", "none") or (not caption and _is_layout(rows)):
-        return blocks + [block for row in rows for content in row for block in _unwrapped(content)]
+        return blocks + [block for row in rows for content in row for block in _unwrapped(content, page)]
     spanning = (_cells(row, len(group) - index) for _, group in groups for index, row in enumerate(group))
     cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
@@ -65,12 +67,20 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
         check_cells(page.cells, page.settings)
-        blocks.append(Block(kind="table", table=built))
+        built = built.model_copy(update={"row_spans": _row_spans(rows, cells, page)})
+        blocks.append(Block(kind="table", table=built, locator=page.places.locator(table)))
     return blocks
 
 
+def _row_spans(rows: list[_Row], cells: list[Cell], page: Page) -> tuple[Span, ...] | None:
+    """None also if the rows are shown in another order than typed, as a <tfoot> may be."""
+    kept = dict.fromkeys(cell.row for cell in cells)
+    spans = tuple(span for row in kept if (span := page.places.span(rows[row][0].element)))
+    return spans if spans and all(above.end <= below.start for above, below in pairwise(spans)) else None
+
+
 def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> None:
-    _keep_stray(parent.text, parts)
+    _keep_stray(parent.text, parent, parts, page)
     for child in parent:
         tag = child.tag
         look = page.styles.look(child)
@@ -92,20 +102,22 @@ def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> N
             _collect(child, parts, page, read)
         else:
             parts.strays += read(child)
-        _keep_stray(child.tail, parts)
+        _keep_stray(child.tail, parent, parts, page)
 
 
-def _keep_stray(text: str | None, parts: _Parts) -> None:
+def _keep_stray(text: str | None, parent: Element, parts: _Parts, page: Page) -> None:
     if text and not text.isspace():
-        parts.strays.append(Block(kind="paragraph", text=_words(text)))
+        parts.strays.append(Block(kind="paragraph", text=_words(text), locator=page.places.locator(parent)))
 
 
 def _words(text: str | None) -> str:
     return escape(" ".join(text.split())) if text else ""
 
 
-def _unwrapped(content: _Content) -> list[Block]:
-    return [Block(kind="paragraph", text=content.blocks)] if isinstance(content.blocks, str) else content.blocks
+def _unwrapped(content: _Content, page: Page) -> list[Block]:
+    if isinstance(content.blocks, str):
+        return [Block(kind="paragraph", text=content.blocks, locator=page.places.locator(content.element))]
+    return content.blocks
 
 
 def _cells(row: _Row, rows_left: int) -> list[Cell]:

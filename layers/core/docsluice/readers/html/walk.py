@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from docsluice.markup.runs import PLAIN, Style
-from docsluice.model import Block
+from docsluice.model import Block, Locator
 from docsluice.readers.html.css import restyled
 from docsluice.readers.html.embedded import field_text, listing, picture
 from docsluice.readers.html.line import Line
@@ -19,8 +19,10 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 class Walk:
     """Text gathers in `line` until an element that starts a new line ends the paragraph."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, holder: Element) -> None:
         self.page = page
+        self.holder = holder
+        """The nearest element around the text that starts a line."""
         self.line = Line()
         self.outline = Outline()
         self.keep_spaces = False
@@ -28,15 +30,20 @@ class Walk:
         self.title: Block | None = None
         """The heading or caption that the next text belongs to."""
 
+    @property
+    def locator(self) -> Locator:
+        return self.page.places.locator(self.holder)
+
     def visit(self, element: Element, style: Style) -> None:
         look = self.page.styles.look(element)
         if look.hidden:
             return
-        outer_spaces = self.keep_spaces
+        outer = self.keep_spaces, self.holder
         if look.keeps_spaces is not None:
             self.keep_spaces = look.keeps_spaces
         if look.block:
             self.end_paragraph()
+            self.holder = element
         elif look.boxed:
             self.line.add_text(" ", PLAIN)
         rule = _RULES.get(element.tag) or (_heading if element.get("role") == "heading" else Walk.enter)
@@ -45,7 +52,7 @@ class Walk:
             self.end_paragraph()
         elif look.boxed:
             self.line.add_text(" ", PLAIN)
-        self.keep_spaces = outer_spaces
+        self.keep_spaces, self.holder = outer
 
     def enter(self, element: Element, style: Style) -> None:
         if text := element.text:
@@ -59,9 +66,10 @@ class Walk:
         if not self.line.runs:
             return
         if self.title is None:
-            self.outline.add_paragraph(self.line.take())
+            self.outline.add_paragraph(self.line.take(), self.locator)
         elif text := self.line.take(bold=False):
-            self.outline.add(Block(kind=self.title.kind, level=self.title.level, text=text.replace("\n", " ")))
+            kind, level = self.title.kind, self.title.level
+            self.outline.add(Block(kind=kind, level=level, text=text.replace("\n", " "), locator=self.locator))
             self.title = None
 
 
@@ -73,7 +81,7 @@ def read_page(page: Page) -> list[Block]:
 
 
 def _read(element: Element, page: Page, style: Style) -> list[Block]:
-    walk = Walk(page)
+    walk = Walk(page, element)
     walk.visit(element, style)
     walk.end_paragraph()
     return walk.outline.blocks
@@ -108,7 +116,7 @@ def _list(walk: Walk, element: Element, style: Style) -> None:
 
 
 def _item(walk: Walk, element: Element, style: Style) -> None:
-    with walk.outline.item(walk.counter.number(element) if walk.counter else ""):
+    with walk.outline.item(walk.counter.number(element) if walk.counter else "", walk.locator):
         walk.enter(element, style)
         walk.end_paragraph()
 
@@ -128,7 +136,7 @@ def _code(walk: Walk, element: Element, style: Style) -> None:
     if element.find(".//table") is not None:
         walk.enter(element, style)
     elif (block := listing(element, walk.page)).text:
-        walk.outline.add(block)
+        walk.outline.add(block.model_copy(update={"locator": walk.locator}))
 
 
 def _link(walk: Walk, element: Element, style: Style) -> None:
@@ -160,7 +168,7 @@ def _maths(walk: Walk, element: Element, style: Style) -> None:
         return
     if element.get("display") == "block":
         walk.end_paragraph()
-        walk.outline.add(Block(kind="formula", text=formula))
+        walk.outline.add(Block(kind="formula", text=formula, locator=walk.locator))
     else:
         walk.line.add_markdown(f"${formula}$", style)
 

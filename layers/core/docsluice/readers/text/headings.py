@@ -9,6 +9,7 @@ from docsluice.readers.text.labels import Label, Rank, find_label
 
 _MAX_TITLE_BYTES = 120  # 40 Chinese characters
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_INDENTED_HASH = re.compile(r"\s+#")
 _SENTENCE = re.compile(r"[。；;]|[,，、:：.!！]$|^(?:[a-z]+\b|的|中[，的]|是|所述)|(?:\.{3}|…|\t) ?\d+$")
 _QUANTITY = re.compile(
     r"[万亿元倍米吨克升岁个%]|[千百]万|公[里斤顷]|[美欧]元|小时|分钟|等于|约为|[年月日天秒](?:[前后内\d]|$)"
@@ -32,7 +33,8 @@ class _Candidate(NamedTuple):
 def find_headings(raw_lines: list[str]) -> dict[int, Heading]:
     """Return the headings by their line, from 0. Levels follow the forms that this file uses, with no gaps."""
     lines = [line.strip() for line in raw_lines]
-    labelled = list(_labelled(lines))
+    # An indented "# ..." is a prompt or a comment in a listing.
+    labelled = [entry for entry in _labelled(lines) if not _INDENTED_HASH.match(raw_lines[entry.line])]
     refused = {entry.line for entry in labelled if not _reads_as_title(entry, lines)}
     refused |= _contents(labelled, lines)
     parents = {

@@ -1,6 +1,7 @@
 """Blocks as HTML in which a document's text stays text."""
 
 import re
+from collections.abc import Container
 from html import escape
 from typing import Any
 
@@ -14,9 +15,10 @@ _OUR_TAG = re.compile(r"</?(sup|sub|strong|em|del)>|<br>")
 _WEB_ADDRESS = re.compile(r"(?i)https?://|mailto:")
 
 
-def block_html(block: Block) -> str:
-    if block.table:
-        return _table(block.table)
+def block_html(block: Block, captions: Container[str]) -> str:
+    """`captions` are those that have a block of their own, and so need not be shown again."""
+    if table := block.table:
+        return _table(table, None if table.caption in captions else table.caption)
     if block.kind in ("code", "formula"):
         return f"<pre>{escape(block.text)}</pre>"
     if block.kind == "heading":
@@ -25,7 +27,7 @@ def block_html(block: Block) -> str:
     return f'<p class="depth-{min(block.level or 0, 6)}">{_inline(block.text)}</p>'
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, caption: str | None) -> str:
     spans = {(merge.row, merge.column): merge for merge in table.merges}
     covered = {
         (row, column)
@@ -33,7 +35,7 @@ def _table(table: Table) -> str:
         for row in range(merge.row, merge.row + merge.rows)
         for column in range(merge.column, merge.column + merge.columns)
     } - spans.keys()
-    html = [f"<caption>{_inline(table.caption)}</caption>"] if table.caption else []
+    html = [f"<caption>{_inline(caption)}</caption>"] if caption else []
     for row, cells in enumerate(table.rows):
         tag = "th" if row < table.header_rows else "td"
         html.append("<tr>")

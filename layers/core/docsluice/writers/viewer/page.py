@@ -90,11 +90,13 @@ def _content(document: Document, chunks: Sequence[Chunk]) -> Iterator[str]:
             f'<details class="chunk"><summary>Chunk {number} · {chunk.tokens} tokens</summary>'
             f"<pre>{escape(chunk.embed_text)}</pre></details>"
         )
+    captions = {block.text for block in document.blocks if block.kind == "caption"}
     for block in document.blocks:
         yield from starts[block.id]
         yield (
             f'<article class="{block.kind}" data-block="{block.id}" tabindex="0">'
-            f'<small>{block.kind}{_place(block.locator)}</small><div dir="auto">{block_html(block)}</div></article>\n'
+            f"<small>{block.kind}{_place(block.locator)}</small>"
+            f'<div dir="auto">{block_html(block, captions)}</div></article>\n'
         )
 
 
