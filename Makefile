@@ -36,8 +36,8 @@ lint: install ## Only lint and check types
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install tools ## Measure quality, time and memory beside other parsers
-	$(BIN)/python -m tests.benchmarks
+bench: tools .venv/full.done .tools/peers.done ## Measure quality, time and memory beside other parsers
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 install: .venv/dev.done ## Only install docsluice and its tools into .venv
 
@@ -63,4 +63,9 @@ tools: .tools/done
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python .tools/ministack
 	$(INSTALL) --python .tools/ministack/bin/python $(MINISTACK)
 	$(INSTALL) --python $(BIN)/python --target .tools/runtime $(RUNTIME)
+	@touch $@
+
+.tools/peers.done: tests/benchmarks/requirements-peers.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python .tools/peers
+	$(INSTALL) --python .tools/peers/bin/python --requirement $<
 	@touch $@

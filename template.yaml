@@ -7,7 +7,8 @@ Parameters:
     Description: 'Optional. A secret {"accessKeyId", "accessKeySecret"}. With it, files go to Alibaba Cloud in Hangzhou.'
     Type: String
     Default: ""
-    AllowedPattern: "|arn:[^:]+:secretsmanager:.+"
+    AllowedPattern: "|arn:[^:]+:secretsmanager:.+-[A-Za-z0-9]{6}"
+    ConstraintDescription: must be the secret's whole ARN, which ends in a hyphen and six characters
   Routing:
     Description: auto means docmind when DocMindSecretArn is given, and local-first when it is not.
     Type: String
@@ -17,7 +18,8 @@ Parameters:
     Description: 'Optional. A secret {"apiKey"}. With it, scanned pages and figures go to the vision endpoint.'
     Type: String
     Default: ""
-    AllowedPattern: "|arn:[^:]+:secretsmanager:.+"
+    AllowedPattern: "|arn:[^:]+:secretsmanager:.+-[A-Za-z0-9]{6}"
+    ConstraintDescription: must be the secret's whole ARN, which ends in a hyphen and six characters
   VisionBaseUrl:
     Description: Optional. An OpenAI-compatible endpoint in place of Bailian's in Beijing.
     Type: String
@@ -273,15 +275,26 @@ Resources:
       Environment:
         Variables:
           STACK_WORKFLOW_ARN: !Ref Workflow
-      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref StartRuns, !Ref WriteResults, !Ref SettleOutcomes]
-      Events:
-        Queued:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt Queue.Arn
-            BatchSize: 10
-            FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig: {MaximumConcurrency: !Ref RouterConcurrency}
+      Policies:
+        - !Ref ReadSources
+        - !Ref KeepRecords
+        - !Ref StartRuns
+        - !Ref WriteResults
+        - !Ref SettleOutcomes
+        - Statement:
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: !GetAtt Queue.Arn
+
+  # Not one of SAM's SQS events, which would let the function read every queue in the account.
+  RouterEvents:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref RouterFunction
+      EventSourceArn: !GetAtt Queue.Arn
+      BatchSize: 10
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: !Ref RouterConcurrency}
 
   ReaderFunction:
     Type: AWS::Serverless::Function
@@ -341,7 +354,15 @@ Resources:
       Environment:
         Variables:
           STACK_WORKFLOW_ARN: !Ref Workflow
-      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref StartRuns, !Ref SettleOutcomes]
+      Policies:
+        - !Ref ReadSources
+        - !Ref KeepRecords
+        - !Ref StartRuns
+        - !Ref SettleOutcomes
+        - Statement:
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: !GetAtt DeadLetters.Arn
       Events:
         ExecutionEnded:
           Type: EventBridgeRule
@@ -352,17 +373,19 @@ Resources:
               detail:
                 stateMachineArn: [!Ref Workflow]
                 status: [SUCCEEDED, FAILED, TIMED_OUT, ABORTED]
-        DeadLetter:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt DeadLetters.Arn
-            BatchSize: 10
-            FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig: {MaximumConcurrency: 2}
         Sweep:
           Type: Schedule
           Properties:
             Schedule: rate(1 minute)
+
+  JanitorEvents:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref JanitorFunction
+      EventSourceArn: !GetAtt DeadLetters.Arn
+      BatchSize: 10
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: 2}
 
   Workflow:
     Type: AWS::Serverless::StateMachine
@@ -464,7 +487,7 @@ Resources:
       OpenApiVersion: 3.0.1
       EndpointConfiguration: {Type: REGIONAL}
       Auth: {DefaultAuthorizer: AWS_IAM, InvokeRole: NONE}
-      BinaryMediaTypes: ["*/*"]
+      BinaryMediaTypes: ["*~1*"]  # */*, as CloudFormation wants it escaped
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40}
       GatewayResponses:  # API Gateway's own errors, in the shape of ours

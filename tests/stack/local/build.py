@@ -72,8 +72,10 @@ def local_copy(build, copy, notes):
     resources["Queue"]["Properties"]["VisibilityTimeout"] = 30
     resources["DeadLetters"]["Properties"]["VisibilityTimeout"] = 30
     # Every running function is a process on this machine. (The emulator would take the parameter as a string.)
-    queued = resources["RouterFunction"]["Properties"]["Events"]["Queued"]["Properties"]
-    queued["ScalingConfig"]["MaximumConcurrency"] = 2
+    resources["RouterEvents"]["Properties"]["ScalingConfig"]["MaximumConcurrency"] = 2
+    # The emulator does not undo CloudFormation's escapes.
+    api = resources["Api"]["Properties"]
+    api["BinaryMediaTypes"] = [media_type.replace("~1", "/") for media_type in api["BinaryMediaTypes"]]
 
     path = copy / "template.json"
     path.write_text(json.dumps(template))

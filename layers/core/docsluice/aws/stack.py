@@ -93,7 +93,9 @@ class Stack(BaseSettings):
 
     @cached_property
     def s3(self) -> "S3Client":
-        return boto3.client("s3", config=_CLIENTS.merge(Config(signature_version="s3v4")))
+        # Otherwise links are signed for S3's global host, which redirects for a new bucket and fails in newer Regions.
+        regional_links = Config(signature_version="s3v4", s3={"addressing_style": "virtual"})
+        return boto3.client("s3", config=_CLIENTS.merge(regional_links))
 
     @cached_property
     def events(self) -> "EventBridgeClient":
