@@ -8,9 +8,9 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from docsluice.model import Block, Box, Chunk, Document, Locator, enclosing_box
+from docsluice.model import Chunk, Document, Locator
 from docsluice.result import Result
-from docsluice.writers.citations import describe_place
+from docsluice.writers.citations import block_boxes, describe_place
 from docsluice.writers.viewer.blocks import block_html
 
 
@@ -50,9 +50,9 @@ def viewer_html(result: Result, chunks: Sequence[Chunk], page_jpegs: Mapping[int
 
 
 def _pages(document: Document, page_jpegs: Mapping[int, bytes]) -> Iterator[str]:
-    boxes: defaultdict[int | None, list[str]] = defaultdict(list)
+    boxes: defaultdict[int, list[str]] = defaultdict(list)
     for block in document.blocks:
-        for number, (left, top, right, bottom) in _boxes(block):
+        for number, (left, top, right, bottom) in block_boxes(block).items():
             boxes[number].append(
                 f'<rect class="{block.kind}" data-block="{block.id}" x="{left:g}" y="{top:g}" '
                 f'width="{right - left:g}" height="{bottom - top:g}"><title>{block.kind}</title></rect>'
@@ -65,18 +65,6 @@ def _pages(document: Document, page_jpegs: Mapping[int, bytes]) -> Iterator[str]
             f'<svg viewBox="{sizes.get(number, "0 0 0 0")}" preserveAspectRatio="none">{overlay}</svg></div>'
             f"<figcaption>Page {number}</figcaption></figure>"
         )
-
-
-def _boxes(block: Block) -> Iterator[tuple[int | None, Box]]:
-    """A table that runs over pages has a box on each."""
-    table = block.table
-    if table and table.row_pages and table.cell_boxes and len(set(table.row_pages)) > 1:
-        cells: defaultdict[int, list[Box]] = defaultdict(list)
-        for page, row in zip(table.row_pages, table.cell_boxes, strict=True):
-            cells[page] += [box for box in row if box]
-        yield from ((page, enclosing_box(boxes)) for page, boxes in cells.items() if boxes)
-    elif block.locator.bbox:
-        yield block.locator.page, block.locator.bbox
 
 
 def _content(document: Document, chunks: Sequence[Chunk]) -> Iterator[str]:
