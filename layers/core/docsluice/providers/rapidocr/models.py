@@ -1,5 +1,6 @@
 """RapidOCR's two models: one finds lines, and one reads them. Both come inside its package."""
 
+import os
 from functools import cache
 from importlib.resources import files
 from math import atan2, degrees, dist, sqrt
@@ -73,6 +74,8 @@ def recognise(picture: Image.Image, quads: list[Quad], flipped: bool = False) ->
 
 @cache
 def _engine() -> Any:
+    # ONNX Runtime, which loads with the first model, reports its use to Microsoft unless it finds this.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     return RapidOCR(
         params={
             "Global.log_level": "error",
