@@ -1,9 +1,8 @@
 """CPU time and peak memory on large generated files."""
 
-from tests.benchmarks.inputs.pdf import pdf_file
-
 from tests.benchmarks.chart import bar_chart
 from tests.benchmarks.inputs.html import html_file
+from tests.benchmarks.inputs.pdf import pdf_file
 from tests.benchmarks.inputs.sheet import sheet_file
 from tests.benchmarks.inputs.slides import slides_file
 from tests.benchmarks.inputs.word import word_file
