@@ -12,7 +12,7 @@ from docsluice.readers.pdf.audit import Audit
 from docsluice.readers.pdf.batches import OpenPage, laid_out_pages
 from docsluice.readers.pdf.bookmarks import apply_bookmarks
 from docsluice.readers.pdf.document import open_pdf
-from docsluice.readers.pdf.drafts import Draft, comment_drafts, table_draft, text_draft
+from docsluice.readers.pdf.drafts import Draft, aside_drafts, table_draft, text_draft
 from docsluice.readers.pdf.pictures import Pictures
 from docsluice.readers.pdf.rules import PAGE_RULES
 from docsluice.readers.pdf.source.strings import wide_string
@@ -65,7 +65,7 @@ def _read_page(opened: OpenPage, pictures: Pictures) -> list[Draft]:
             drafts.append(pictures.figure(region, opened))
         else:
             drafts.append(text_draft(region, page, frame))
-    return drafts + comment_drafts(page, frame)
+    return drafts + aside_drafts(page, frame)
 
 
 def _warn_of_unread_parts(document: pypdfium2.PdfDocument, reading: Reading) -> None:

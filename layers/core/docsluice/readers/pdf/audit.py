@@ -23,8 +23,7 @@ class Audit:
         source = Counter("".join([word.text for word in page.words]))
         cells = [cell for draft in drafts if draft.table for row in draft.table.rows for cell in row]
         kept = Counter("".join([*cells, *(draft.text for draft in drafts if draft.kind != "figure")]))
-        total, lost = _letters(source), _letters(source - kept) + page.unreadable
-        lost = min(lost, total)
+        total, lost = _letters(source) + page.unreadable, _letters(source - kept) + page.unreadable
         self.total += total
         self.lost += lost
         if lost > (1 - _MIN_KEPT) * total:

@@ -8,12 +8,14 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.model import Locator
-from docsluice.readers.pdf.characters import mend_characters
+from docsluice.readers.pdf.characters import has_unmapped_ligatures, restore_ligatures
+from docsluice.readers.pdf.flow import is_tangled
 from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.layout import Layout, apply_layout, lay_out
-from docsluice.readers.pdf.page import PdfPage
+from docsluice.readers.pdf.layout import Layout, lay_out
+from docsluice.readers.pdf.page import PdfPage, Region
+from docsluice.readers.pdf.phrases import find_runs
+from docsluice.readers.pdf.rules import WORD_RULES
 from docsluice.readers.pdf.source import probe_page
-from docsluice.readers.pdf.source.plain import is_plain
 from docsluice.reading import File, Reading
 
 _MAX_PAGES = 24
@@ -31,10 +33,8 @@ def laid_out_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading
     for batch in _batches(document, reading):
         layouts = _layouts(file, batch)
         for opened in batch:
-            layout = layouts.pop(opened.page.number, None)
-            mend_characters(opened.page, layout.text if layout else "")
-            if layout:
-                apply_layout(opened.page, layout)
+            if layout := layouts.get(opened.page.number):
+                _apply(layout, opened.page)
             with closing(opened.source):
                 yield opened
 
@@ -45,10 +45,13 @@ def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[list
     for number in range(1, len(document) + 1):
         try:
             source = document[number - 1]
-            batch.append(OpenPage(*probe_page(source, number), source))
+            page, frame = probe_page(source, number)
         except pypdfium2.PdfiumError:
             reading.warn("damaged_part", f"Page {number} is damaged and was not read.", Locator(page=number))
             continue
+        for rule in WORD_RULES:
+            rule(page)
+        batch.append(OpenPage(page, frame, source))
         objects += raw.FPDFPage_CountObjects(source)
         if len(batch) == _MAX_PAGES or objects > _MAX_OBJECTS:
             yield batch
@@ -57,7 +60,19 @@ def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[list
 
 
 def _layouts(file: File, batch: list[OpenPage]) -> dict[int, Layout]:
-    turns = {page.number: frame.turn for page, frame, source in batch if not (page.needs_ocr or is_plain(page, source))}
+    turns = {page.number: frame.turn for page, frame, _ in batch if _needs_layout(page)}
     layouts = lay_out(file.data, file.password, turns)
     # The password may be meant for other files, and this one open with the empty one.
     return lay_out(file.data, None, turns) if file.password and not layouts else layouts
+
+
+def _needs_layout(page: PdfPage) -> bool:
+    return not page.needs_ocr and (has_unmapped_ligatures(page) or is_tangled(page))
+
+
+def _apply(layout: Layout, page: PdfPage) -> None:
+    if has_unmapped_ligatures(page):
+        restore_ligatures(page, layout.text)
+        find_runs(page)
+    if is_tangled(page):
+        page.regions = [Region("paragraph", box) for box in layout.blocks]

@@ -10,6 +10,9 @@ _ODD = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 _BULLET_FONT = re.compile("(?i)ding|symbol|CMSY")
+_DINGBATS = re.compile("(?i)w(?:ing|eb)dings|dingbats")
+_LETTERS_AND_LIGATURES = re.compile(r"\W?(?:[^\W\d]|[-\x00-\x1f\x7f-\x9f])+\W{0,2}")
+_UNKNOWN = "\ufffd"
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 # Ligatures, Arabic letter shapes, and the radicals that some fonts give for the Chinese characters they look like.
 _VARIANT = re.compile("[\u2e80-\u2fdf\uf900-\ufdff\ufe70-\ufefc]+")
@@ -34,22 +37,22 @@ _WINGDINGS = dict(zip("¨opqrþýxüûàè", "☐☐☐•☐☑☒☒✓✗→�
 _WINGDINGS_2 = dict(zip("£*RSTPO", "☐☐☑☒☒✓✗", strict=True))
 
 
-def mend_characters(page: PdfPage, layout_text: str) -> None:
-    """`layout_text` is liteparse's reading, which knows unmapped ligatures by the names of their glyphs."""
-    if _ODD.search("".join([word.text for word in page.words])):
-        page.unreadable = sum(
-            len(word.text)
+def mend_characters(page: PdfPage) -> None:
+    has_dingbats = any(_DINGBATS.search(font.name) for font in {word.font for word in page.words})
+    if has_dingbats or _ODD.search("".join([word.text for word in page.words])):
+        mended = (
+            _mended(word) if _ODD.search(word.text) or (has_dingbats and len(word.text) == 1) else word
             for word in page.words
-            if len(_CONTROL.findall(word.text)) > 1 and any(map(str.isalpha, word.text))
         )
-        mended = (_mended(word, layout_text) if _ODD.search(word.text) else word for word in page.words)
         page.words = [word for word in mended if word.text]
 
 
-def _mended(word: Word, layout_text: str) -> Word:
+def _mended(word: Word) -> Word:
     text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if _CONTROL.search(text):
-        text = "•" if len(text) == 1 and _BULLET_FONT.search(word.font.name) else _with_ligatures(text, layout_text)
+    if len(text) == 1 and text < "\u0100" and _DINGBATS.search(word.font.name):
+        text = chr(0xF000 + ord(text)) if text > " " else "•"
+    elif _CONTROL.search(text):
+        text = "•" if len(text) == 1 and _BULLET_FONT.search(word.font.name) else _without_controls(text)
     text = _PRIVATE.sub(lambda match: _symbol(match[0], word), text)
     text = _VARIANT.sub(lambda match: normalize("NFKC", match[0]).translate(_RADICALS), text)
     text = _ACCENTED.sub(lambda match: normalize("NFC", match[2] + _ACCENTS[match[1]]), text)
@@ -58,13 +61,24 @@ def _mended(word: Word, layout_text: str) -> Word:
     return word._replace(text=text.replace("\xad", "-").strip())
 
 
-def _with_ligatures(text: str, layout_text: str) -> str:
-    parts = _CONTROL.split(text)
-    if 1 < len(parts) <= 4 and any(parts):
-        pattern = "(ff[il]?|f[ilt]|Th|t[it])".join(map(re.escape, parts))
-        if found := re.search(pattern, layout_text):
-            return found[0]
-    return "".join(parts)
+def _without_controls(text: str) -> str:
+    """Among letters, a control character is a ligature that the font gives no meaning."""
+    rest = _CONTROL.sub("", text)
+    is_word = len(text) - len(rest) < 4 and len(rest) > 1 and _LETTERS_AND_LIGATURES.fullmatch(text)
+    return _CONTROL.sub(_UNKNOWN, text) if is_word else rest
+
+
+def has_unmapped_ligatures(page: PdfPage) -> bool:
+    return _UNKNOWN in "".join([word.text for word in page.words])
+
+
+def restore_ligatures(page: PdfPage, layout_text: str) -> None:
+    """`layout_text` is liteparse's reading, which knows them by the names of their glyphs."""
+    for index, word in enumerate(page.words):
+        if _UNKNOWN in word.text:
+            pattern = "(?:ff[il]?|f[ilt]|Th|t[it])".join(map(re.escape, word.text.split(_UNKNOWN)[:4]))
+            if found := re.search(rf"(?<![a-z]){pattern}(?![a-z])", layout_text):
+                page.words[index] = word._replace(text=found[0])
 
 
 def _symbol(character: str, word: Word) -> str:

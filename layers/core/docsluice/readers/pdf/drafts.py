@@ -6,8 +6,10 @@ from itertools import pairwise
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Box, Kind, Locator, Origin, Table
 from docsluice.readers.pdf.frame import Frame
+from docsluice.readers.pdf.markers import BULLETED, ends_sentence
 from docsluice.readers.pdf.page import Font, PdfPage, Region
 from docsluice.readers.pdf.rules.code import verbatim
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.text import markdown_of, plain_of
 
 MAX_TITLE_LINES = 4
@@ -32,7 +34,17 @@ class Draft:
     font: Font = _NO_FONT
     """`bold` only if all of the text is."""
     lines: int = 0
-    bulleted: bool = False
+    indent: float = 0
+    """Where its first line starts, in points along the way it is read."""
+    hang: float = 0
+    """Where the text after a bullet or a number starts."""
+    indented: bool = False
+    """Whether its first line starts further in than the others."""
+    bullet: str = ""
+    unfinished: bool = False
+    """Whether its last line is full and ends no sentence."""
+    continues: bool = False
+    watermark: bool = False
     tabbed: bool = False
     """Whether a wide gap parts its first line."""
     declared_level: int | None = None
@@ -43,11 +55,10 @@ class Draft:
         return self.locator.page or 0
 
     def block(self) -> Block:
-        level = self.level if self.kind in ("heading", "list") else None
         return Block(
             kind=self.kind,
             text=self.text,
-            level=level,
+            level=self.level,
             locator=self.locator,
             table=self.table,
             asset_id=self.asset_id,
@@ -67,12 +78,20 @@ def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
         label, _, note = text.partition("]")
         text = f"{label}]: {note.lstrip()}"
     draft = draft_at(region.kind, text, region.box, page, frame)
-    draft.level, draft.plain, draft.lines = region.level, plain_of(lines), len(lines)
+    draft.plain, draft.lines = plain_of(lines), len(lines)
+    first, last = lines[0], lines[-1]
+    if region.kind == "list" and BULLETED.match(f"{region.words[0].text} ."):
+        draft.bullet = region.words[0].text[0]
+    second = region.words[min(1, len(region.words) - 1)]
+    is_leftward = RIGHT_TO_LEFT.search(first.text[:8])
+    draft.indent, draft.hang = (-first.right, -second.right) if is_leftward else (first.left, second.left)
+    draft.indented = first.left > region.box[0] + first.font.size / 2
+    is_full = last.right > region.box[2] - 0.2 * (region.box[2] - region.box[0]) > last.left + 8 * last.font.size
+    draft.unfinished = is_full and not ends_sentence(last.text)
     draft.font = lines[0].font._replace(bold=all(line.bold for line in lines))
     if len(lines) <= MAX_TITLE_LINES:
         words = lines[0].words
         draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
-        draft.bulleted = region.kind == "list" and region.words[0] is not words[0]
         draft.tabbed = any(b.left - a.right > 2.5 * draft.font.size for a, b in pairwise(words[1:])) or (
             len(words) == 2 and words[1].text.isdigit() and words[1].left - words[0].right > 2.5 * draft.font.size
         )
@@ -90,5 +109,9 @@ def table_draft(table: Table, region: Region, page: PdfPage, frame: Frame) -> Dr
     return draft
 
 
-def comment_drafts(page: PdfPage, frame: Frame) -> list[Draft]:
-    return [draft_at("note", f"Comment: {escape(note.text)}", note.box, page, frame) for note in page.comments]
+def aside_drafts(page: PdfPage, frame: Frame) -> list[Draft]:
+    """Watermarks and comments, which come after the page's own text."""
+    drafts = [draft_at("paragraph", escape(mark.text), mark.box, page, frame) for mark in page.watermarks]
+    for draft in drafts:
+        draft.watermark = True
+    return drafts + [draft_at("note", f"Comment: {escape(note.text)}", note.box, page, frame) for note in page.comments]

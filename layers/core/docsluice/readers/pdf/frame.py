@@ -19,6 +19,12 @@ class Frame(NamedTuple):
         left, bottom, right, top = self.crop
         return (top - bottom, right - left) if self.rotation % 180 else (right - left, top - bottom)
 
+    @property
+    def matrix(self) -> tuple[float, ...]:
+        """From stored to upright, as PDF writes a transformation."""
+        (e, f), (a, b), (c, d) = (self.upright(x, y, x, y)[:2] for x, y in ((0, 0), (1, 0), (0, 1)))
+        return round(a - e), round(b - f), round(c - e), round(d - f), e, f
+
     def upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         """Convert a stored rectangle, whose y runs upward."""
         x0, y0, x1, y1 = self.crop

@@ -5,13 +5,18 @@ import re
 BULLET = "[•◦▪▫■●○◆◇♦❖➢➤►▶▸‣⁃·∙]"
 _CHINESE = "[一二三四五六七八九十百零〇]+"
 NUMBER = (
-    rf"(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}}|[IVX]{{2,5}})[.)](?=\s|$|[\u4e00-\u9fff])"
+    rf"(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}}|[IVX]{{2,5}})[.)](?=\s|$|[\u4e00-\u9fff])|\d{{1,2}}\.(?=[A-Z][a-z])"
     rf"|[(（](?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,5}}|{_CHINESE})[)）]|\[\d{{1,3}}\](?=\s|$)"
     rf"|\d{{1,2}}(?:\.\d{{1,2}})+\.?(?=\s+[A-Z\u4e00-\u9fff]|$)"
     rf"|(?:\d{{1,3}}|{_CHINESE}) ?[、．）](?!\d)|[①-⒛]|第 ?(?:{_CHINESE}|\d+) ?[章节条]"
 )
 BULLETED = re.compile(rf"{BULLET}\s*(?=\S)|[-–—*o✓✔→]\s+(?=\S)")
 NUMBERED = re.compile(NUMBER)
+_WIDE_SIGNS = str.maketrans("（）．", "().")
+_COUNTERS = [
+    (re.compile(counter), first)
+    for counter, first in ((r"\d+", "1"), ("[a-z]+", "a"), ("[A-Z]+", "A"), (_CHINESE, "一"), ("[①-⒛]", "①"))
+]
 
 _LABEL = r"(?i:figure|fig\.?|chart|diagram|graph|abbildung|abb\.|table|tab\.|tableau|tabelle|exhibit)|附?[图表]"
 CAPTION = re.compile(rf"(?:{_LABEL})\s*[A-Z]?[-.]?[\dIVX]+(?:[-.–]\d+)*+[a-z]?(?:\s*$|\s*[-:.：．–—|]|\s+[^a-z\s(])")
@@ -26,3 +31,12 @@ def ends_sentence(text: str) -> bool:
 
 def is_contents_entry(text: str) -> bool:
     return bool(CONTENTS_ENTRY.search(text[-24:]))
+
+
+def numbering_style(text: str) -> str:
+    """Equal for "(a)" and "(b)", and for "2.1" and "3.4". Empty if the text starts with no number."""
+    number = NUMBERED.match(text)
+    style = number[0].replace(" ", "").translate(_WIDE_SIGNS) if number else ""
+    for counter, first in _COUNTERS:
+        style = counter.sub(first, style)
+    return style

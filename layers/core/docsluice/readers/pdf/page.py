@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from docsluice.model import Box, Kind, Table
 
+WHITE = "ffffffff"
+
 
 class Font(NamedTuple):
     name: str
@@ -15,6 +17,10 @@ class Font(NamedTuple):
     monospace: bool = False
     angle: int = 0
     """Degrees anticlockwise: text at 90 reads from the bottom up."""
+    invisible: bool = False
+    """The text layer of a scan is."""
+    unmapped: bool = False
+    """Whether the file fails to say what its glyphs mean."""
 
 
 class Word(NamedTuple):
@@ -57,14 +63,13 @@ class Shape(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """An embedded image. `key` is equal for equal images."""
+    """An embedded image, with the box of the part that shows."""
 
     box: Box
-    key: bytes
     width: int
     height: int
-    upright_object: int | None = None
-    """PDFium's handle, unless the page shows the image turned or flipped."""
+    handle: int | None = None
+    """PDFium's, unless the page shows the image turned, flipped or cropped."""
     mark: int = -1
 
 
@@ -84,6 +89,13 @@ class Line(NamedTuple):
     """Whether all of it is."""
 
 
+class Run(NamedTuple):
+    """Lines that the file draws one after the other, each right under the last."""
+
+    phrases: list[list[Word]]
+    box: Box
+
+
 @dataclass
 class Region:
     """A block in the making. A table has `table`; the text of any other kind is made from its words at the end."""
@@ -91,7 +103,6 @@ class Region:
     kind: Kind
     box: Box
     words: list[Word] = field(default_factory=list)
-    level: int | None = None
     table: Table | None = None
     lines: list[Line] = field(default_factory=list)
     """Its words again, once they have been sorted into lines."""
@@ -113,14 +124,23 @@ class PdfPage:
     regions: list[Region] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     comments: list[Word] = field(default_factory=list)
+    covers: list[Box] = field(default_factory=list)
+    """Where annotations draw on the page."""
+    watermarks: list[Word] = field(default_factory=list)
     heading_levels: dict[int, int] = field(default_factory=dict)
     """In a tagged PDF, the heading level of each mark that is in a heading."""
     alt_texts: dict[int, str] = field(default_factory=dict)
     needs_ocr: bool = False
     unreadable: int = 0
-    """How many characters are in words that a font without a Unicode map has garbled."""
+    """How many characters are left out because their font is garbled."""
     widest_space: float = 1.0
     """In font sizes. A wider gap parts two columns."""
+    runs: list[Run] = field(default_factory=list)
+    """Its words again, as the file draws them."""
+
+    def drop(self, words: list[Word]) -> None:
+        if dropped := set(map(id, words)):
+            self.words = [word for word in self.words if id(word) not in dropped]
 
 
 def bounds(words: Iterable[Word]) -> Box:
@@ -128,8 +148,8 @@ def bounds(words: Iterable[Word]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def region_of(kind: Kind, words: list[Word], level: int | None = None) -> Region:
-    return Region(kind, bounds(words), words, level)
+def region_of(kind: Kind, words: list[Word]) -> Region:
+    return Region(kind, bounds(words), words)
 
 
 def region_of_lines(kind: Kind, lines: list[Line]) -> Region:

@@ -1,14 +1,15 @@
 """Figures, and pages that need OCR, as assets."""
 
 from contextlib import closing
+from hashlib import sha256
 from math import sqrt
 
 from docsluice.markup.inline import asset_image
 from docsluice.readers.pdf.batches import OpenPage
-from docsluice.readers.pdf.boxes import area, intersection
+from docsluice.readers.pdf.boxes import area, holds, intersection
 from docsluice.readers.pdf.drafts import Draft, draft_at
-from docsluice.readers.pdf.page import Region
-from docsluice.readers.pdf.source.images import as_jpeg, stored_jpeg
+from docsluice.readers.pdf.page import Picture, Region
+from docsluice.readers.pdf.source.images import as_jpeg, stored_bytes, stored_jpeg
 from docsluice.reading import Reading
 
 _MAX_SCALE = 2.0  # pixels to a point
@@ -28,13 +29,10 @@ class Pictures:
 
     def figure(self, region: Region, opened: OpenPage) -> Draft:
         page, picture = opened.page, region.picture
-        if picture and picture.key in self._known:
-            asset_id = self._known[picture.key]
+        if picture and _is_shown_as_stored(picture, opened):
+            asset_id = self._stored(picture, region, opened)
         else:
-            jpeg = (picture and stored_jpeg(picture, self._pixels)) or self._drawn(region, opened)
-            asset_id = self._reading.add_asset(jpeg, "image/jpeg")
-        if picture:
-            self._known[picture.key] = asset_id
+            asset_id = self._reading.add_asset(self._drawn(region, opened), "image/jpeg")
         alt_text = page.alt_texts.get(picture.mark, "") if picture else ""
         draft = draft_at("figure", asset_image(alt_text, asset_id), region.box, page, opened.frame)
         draft.asset_id = asset_id
@@ -46,6 +44,14 @@ class Pictures:
         is_one_image = len(page.pictures) == 1 and not page.words and area(page.pictures[0].box) > 0.95 * area(box)
         return self.figure(Region("figure", box, picture=page.pictures[0] if is_one_image else None), opened)
 
+    def _stored(self, picture: Picture, region: Region, opened: OpenPage) -> str:
+        data = stored_bytes(picture)
+        key = sha256(data).digest()
+        if key not in self._known:
+            jpeg = stored_jpeg(picture, data, self._pixels) or self._drawn(region, opened)
+            self._known[key] = self._reading.add_asset(jpeg, "image/jpeg")
+        return self._known[key]
+
     def _drawn(self, region: Region, opened: OpenPage) -> bytes:
         """Drawing the page, not the image, takes in masks, strips and whatever is written on top."""
         page, frame, source = opened
@@ -56,3 +62,15 @@ class Pictures:
         crop = (left, page.height - bottom, page.width - right, top)
         with closing(source.render(scale, frame.turn, crop, rev_byteorder=True, prefer_bgrx=True)) as bitmap:
             return as_jpeg(bitmap.to_pil())
+
+
+def _is_shown_as_stored(picture: Picture, opened: OpenPage) -> bool:
+    """Not if anything lies on it: an arrow or a label belongs to the figure, and a black box hides what it covers."""
+    page, box = opened.page, picture.box
+    _, top, _, bottom = box
+    overlaps = (area(intersection(shape.box, box)) for shape in page.shapes if shape.box[1] < bottom)
+    return bool(picture.handle) and not (
+        any(0.0005 * area(box) < overlap < 0.9 * area(box) for overlap in overlaps)
+        or any(word.top < bottom and word.bottom > top and holds(box, word.x, word.y) for word in page.words)
+        or any(area(intersection(cover, box)) for cover in page.covers)
+    )

@@ -49,7 +49,8 @@ def laid_level(word: Word) -> Word:
     """The word as it would stand if the page were turned to read it."""
     if not word.font.angle:
         return word
-    return Word(word.text, *turned(word.box, round(word.font.angle / 90) % 4 * 90, 0, 0), *word[5:])
+    left, top, right, bottom = turned(word.box, round(word.font.angle / 90) % 4 * 90, 0, 0)
+    return word._replace(left=left, top=top, right=right, bottom=bottom)
 
 
 def line_of(words: list[Word]) -> Line:
@@ -85,8 +86,12 @@ def _main_word(words: list[Word]) -> Word:
 
 def _has_space(before: Word, word: Word) -> bool:
     gap = (word.left - before.right) / word.font.size
-    if word.text[0] > "\u2e7f" and UNSPACED.match(word.text) and UNSPACED.match(before.text[-1]):
-        return gap > 0.45  # a justified line spreads its characters
+    first, last = word.text[0], before.text[-1]
+    if first > "\u058f" or last > "\u058f":
+        if UNSPACED.match(first) or UNSPACED.match(last):
+            return gap > (0.12 if word.spaced else 0.48)  # a justified line spreads its characters
+        if first.isascii() and first.isalpha() and RIGHT_TO_LEFT.match(last):
+            return True  # an Arabic or Hebrew word may be joined to the start of a Latin one, but not to its end
     return word.spaced or gap > _SPACE * max(1, before.font.size / word.font.size)
 
 

@@ -3,18 +3,21 @@
 import re
 
 from docsluice.readers.pdf.page import Line, PdfPage, Region, region_of_lines
+from docsluice.readers.pdf.scripts import UNSPACED
 
 _CODE_SIGNS = re.compile(r"[{}=_<>\[\]#$]|\w\(|;$")
 
 
 def mark_code(page: PdfPage) -> None:
     lines = [line for region in page.regions for line in region.lines]
-    typed = [line for line in lines if line.font.monospace]
+    typed = [line for line in lines if is_typed(line)]
+    if not typed:
+        return
     if len(typed) > 0.85 * len(lines) and sum(bool(_CODE_SIGNS.search(line.text)) for line in typed) < 0.3 * len(typed):
         return
     regions: list[Region] = []
     for region in page.regions:
-        if not _is_typed(region):
+        if not (region.lines and all(map(is_typed, region.lines))):
             regions.append(region)
         elif (
             regions
@@ -27,13 +30,18 @@ def mark_code(page: PdfPage) -> None:
     page.regions = regions
 
 
-def _is_typed(region: Region) -> bool:
-    return bool(region.lines) and all(word.font.monospace and not word.link for word in region.words)
+def is_typed(line: Line) -> bool:
+    """Typewriter fonts have no Chinese, so that of a comment or a string is in another."""
+    return (
+        line.words[0].font.monospace
+        and all((word.font.monospace or UNSPACED.match(word.text)) and not word.link for word in line.words)
+        and (line.font.monospace or bool(_CODE_SIGNS.search(line.text)) or line.text.startswith(("//", "--")))
+    )
 
 
 def verbatim(lines: list[Line]) -> str:
     """The code with its indents, inner spacing and blank lines."""
-    words = [word for line in lines for word in line.words]
+    words = [word for line in lines for word in line.words if word.font.monospace]
     cell = sum(word.right - word.left for word in words) / sum(len(word.text) for word in words)
     cell = max(cell, 0.3 * lines[0].font.size, 1)
     margin = min(word.left for word in words)
@@ -41,10 +49,10 @@ def verbatim(lines: list[Line]) -> str:
     for above, line in zip([lines[0], *lines], lines, strict=False):
         if line.top - above.top > 1.9 * line.font.size:
             rows.append("")
-        row = ""
+        row, end = "", margin
         for word in line.words:
-            column = min(round((word.left - margin) / cell), 200)
-            row += " " * max(column - len(row), 1) if word.spaced else "" if row else " " * column
-            row += word.text
+            spaces = min(round((word.left - end) / cell), 200)
+            row += " " * (max(spaces, 1) if word.spaced else 0 if row else spaces) + word.text
+            end = word.right
         rows.append(row)
     return "\n".join(rows)

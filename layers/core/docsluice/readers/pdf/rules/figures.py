@@ -1,14 +1,13 @@
-"""Figures and their captions: pictures, and drawings that a caption names."""
+"""Figures and their captions: pictures, and drawings."""
 
 from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.boxes import area, distance, holds, in_one_column, intersection
 from docsluice.readers.pdf.markers import CAPTION, TABLE_CAPTION
 from docsluice.readers.pdf.page import PdfPage, Region, region_of_lines
+from docsluice.readers.pdf.rules.drawings import CAPTION_REACH, MIN_SIDE, captioned_drawing, uncaptioned_drawings
 
-_MIN_SIDE = 24  # points; anything smaller is an icon or a rule
 _MAX_PIECES = 500
 _MAX_CHARACTERS_OVER = 300  # with more text on it, a picture is a backdrop, or the scan under a text layer
-_CAPTION_REACH = 50  # points
 _MAX_CAPTION_LINES = 12
 
 
@@ -23,15 +22,23 @@ def place_figures(page: PdfPage) -> None:
             region.kind = "caption"
     captions = [r for r in page.regions if r.kind == "caption" and not TABLE_CAPTION.match(r.lines[0].text)]
     for caption in captions:
-        if not any(distance(figure.box, caption.box) < _CAPTION_REACH for figure in figures) and (
-            box := _drawing(caption, page)
+        if not any(distance(figure.box, caption.box) < CAPTION_REACH for figure in figures) and (
+            box := captioned_drawing(caption, page)
         ):
-            figures = [figure for figure in figures if area(intersection(figure.box, box)) < area(figure.box) / 2]
-            figures.append(Region("figure", box))
+            figures = _with_drawing(figures, box)
+    for box in uncaptioned_drawings(page):
+        if not any(area(intersection(figure.box, box)) > area(box) / 2 for figure in figures):
+            figures = _with_drawing(figures, box)
     for figure in sorted(figures, key=lambda figure: (figure.box[1] // 20, figure.box[0])):
         if area(figure.box) < 0.6 * page.width * page.height:
             _gather_labels(figure, page)
         page.regions.insert(_place(figure.box, captions, page.regions), figure)
+
+
+def _with_drawing(figures: list[Region], box: Box) -> list[Region]:
+    """The pictures in a drawing are part of it."""
+    apart = [figure for figure in figures if area(intersection(figure.box, box)) < area(figure.box) / 2]
+    return [*apart, Region("figure", box)]
 
 
 def _pictures(page: PdfPage) -> list[Region]:
@@ -45,7 +52,7 @@ def _pictures(page: PdfPage) -> list[Region]:
         touching = [figure.box for figure in figures if distance(figure.box, picture.box) < 1.5]
         figures = [figure for figure in figures if figure.box not in touching]
         figures.append(Region("figure", enclosing_box([picture.box, *touching]), picture=None if touching else picture))
-    return [f for f in figures if min(f.box[2] - f.box[0], f.box[3] - f.box[1]) >= _MIN_SIDE]
+    return [f for f in figures if min(f.box[2] - f.box[0], f.box[3] - f.box[1]) >= MIN_SIDE]
 
 
 def _is_backdrop(box: Box, page: PdfPage) -> bool:
@@ -53,39 +60,6 @@ def _is_backdrop(box: Box, page: PdfPage) -> bool:
     return sum(len(word.text) for word in over) > _MAX_CHARACTERS_OVER or sum(
         area(word.box) for word in over
     ) > 0.15 * area(box)
-
-
-def _drawing(caption: Region, page: PdfPage) -> Box | None:
-    """The shapes between a caption and the running text above it, or else below it."""
-    left, top, right, bottom = caption.box
-    walls = [
-        r.box for r in page.regions if r is not caption and _is_running_text(r) and in_one_column(r.box, caption.box)
-    ]
-    ceiling = max((wall[3] for wall in walls if wall[3] <= top), default=0.06 * page.height)
-    floor = min((wall[1] for wall in walls if wall[1] >= bottom), default=0.94 * page.height)
-    drawings = []
-    for upper, lower in ((ceiling - 2, top + 2), (bottom - 2, floor + 2)):
-        beside = [r.box for r in page.regions if _is_running_text(r) and r.box[1] < lower - 4 and r.box[3] > upper + 4]
-        start = max((box[2] for box in beside if box[2] <= left), default=0)
-        end = min((box[0] for box in beside if box[0] >= right), default=page.width)
-        drawn = [shape.box for shape in page.shapes if shape.stroked or shape.fill != "ffffffff"]
-        inside = [box for box in drawn if upper <= box[1] and box[3] <= lower and start <= box[0] and box[2] <= end]
-        if len(inside) >= 3:
-            drawings.append(_with_labels(enclosing_box(inside), (start, upper, end, lower), page))
-    near = [box for box in drawings if distance(box, caption.box) < _CAPTION_REACH and box[3] - box[1] > _MIN_SIDE]
-    return near[0] if near else None
-
-
-def _with_labels(box: Box, room: Box, page: PdfPage) -> Box:
-    labels = [r.box for r in page.regions if distance(r.box, box) < 15 and intersection(r.box, room) == r.box]
-    return enclosing_box([box, *labels])
-
-
-def _is_running_text(region: Region) -> bool:
-    return region.kind in ("table", "caption") or any(
-        len(line.text) > 35 and line.text[:35].count(" ") > 3 and sum(map(str.islower, line.text)) > 20
-        for line in region.lines[1:2] and region.lines
-    )
 
 
 def _gather_labels(figure: Region, page: PdfPage) -> None:
@@ -105,7 +79,7 @@ def _gather_labels(figure: Region, page: PdfPage) -> None:
 def _place(box: Box, captions: list[Region], regions: list[Region]) -> int:
     """Next to its caption if it has one, or else after what stands above it in its column."""
     caption = min(captions, key=lambda caption: distance(caption.box, box), default=None)
-    if caption and distance(caption.box, box) < _CAPTION_REACH:
+    if caption and distance(caption.box, box) < CAPTION_REACH:
         index = next(index for index, region in enumerate(regions) if region is caption)
         return index + (caption.box[3] < (box[1] + box[3]) / 2)
     column = [(index, region.box) for index, region in enumerate(regions) if in_one_column(region.box, box)]

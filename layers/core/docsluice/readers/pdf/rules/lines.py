@@ -4,13 +4,11 @@ from itertools import pairwise
 
 from docsluice.readers.pdf.page import PdfPage, Region, Word, bounds
 from docsluice.readers.pdf.phrases import phrases
+from docsluice.readers.pdf.rules.columns import columns_of
 from docsluice.readers.pdf.text import laid_level, line_of, rows_of
 
 Phrases = dict[Word, list[Word]]
 """Each phrase under a stand-in: a word with the box of the whole, and the baseline of its main words."""
-
-_COLUMN_LINES = 2
-_COLUMN_WIDTH = 7  # font sizes
 
 
 def split_into_lines(page: PdfPage) -> None:
@@ -22,7 +20,7 @@ def split_into_lines(page: PdfPage) -> None:
         found: Phrases = {}
         for phrase in phrases(region.words, page.widest_space):
             found.setdefault(_stand_in(phrase), []).extend(phrase)
-        for column in _columns(list(found)):
+        for column in columns_of(list(found)):
             for row in rows_of(column):
                 words = [word for stand_in in row for word in found[stand_in]]
                 if len(row) > 1 and _interleave(row):
@@ -46,27 +44,3 @@ def _stand_in(phrase: list[Word]) -> Word:
 def _interleave(row: list[Word]) -> bool:
     """Whether a phrase stands inside another, as when a file draws all the Latin words of a line last."""
     return any(word.left < before.right - word.font.size for before, word in pairwise(row))
-
-
-def _columns(stand_ins: list[Word]) -> list[list[Word]]:
-    """Split at gutters that have running text on both sides. Labels and their values stay side by side."""
-    if len(stand_ins) < 2 * _COLUMN_LINES:
-        return [stand_ins]
-    strips: list[list[Word]] = []
-    edge = float("-inf")
-    for phrase in sorted(stand_ins, key=lambda phrase: phrase.left):
-        if phrase.left > edge:
-            strips.append([])
-        strips[-1].append(phrase)
-        edge = max(edge, phrase.right)
-    columns: list[list[Word]] = [[]]
-    has_text = False
-    for strip in strips:
-        is_text = sum(p.right - p.left > _COLUMN_WIDTH * p.font.size for p in strip) >= max(
-            _COLUMN_LINES, len(strip) / 2
-        )
-        if is_text and has_text:
-            columns.append([])
-        columns[-1] += strip
-        has_text = has_text or is_text
-    return columns

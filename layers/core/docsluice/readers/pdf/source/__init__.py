@@ -1,13 +1,15 @@
 """What PDFium finds on a page, before any layout."""
 
 import pypdfium2
-from pypdfium2 import raw
 
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.source.annotations import read_annotations
-from docsluice.readers.pdf.source.objects import read_pictures
+from docsluice.readers.pdf.source.garbled import garbled_words
+from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
+from docsluice.readers.pdf.source.paths import read_paths
 from docsluice.readers.pdf.source.scans import needs_ocr
+from docsluice.readers.pdf.source.tags import has_tags, read_tags
 from docsluice.readers.pdf.source.words import read_words, text_rotation
 
 
@@ -22,9 +24,16 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
         source.set_rotation(displayed)
     frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360)
     page = PdfPage(number, *frame.size)
-    page.words = read_words(text, frame, tagged=bool(raw.FPDFCatalog_IsTagged(source.pdf)))
-    page.pictures = read_pictures(source, frame)
-    page.needs_ocr = needs_ocr(page, source, text)
+    tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
+    page.words = read_words(text, frame, tagged)
+    page.pictures = read_pictures(objects)
+    garbled = garbled_words(page.words)
+    page.unreadable = sum(len(word.text) for word in garbled)
+    page.needs_ocr = needs_ocr(page, objects)
+    page.drop(garbled)
+    read_paths(page, objects)
+    if tagged:
+        read_tags(page, source)
     read_annotations(page, source, frame)
     text.close()
     return page, frame

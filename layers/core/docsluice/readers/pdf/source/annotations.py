@@ -33,6 +33,8 @@ def read_annotations(page: PdfPage, source: pypdfium2.PdfPage, frame: Frame) -> 
 
 def _read_annotation(page: PdfPage, document: pypdfium2.PdfDocument, annotation: Any, box: Box) -> None:
     kind = raw.FPDFAnnot_GetSubtype(annotation)
+    if kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        page.covers.append(box)
     if kind == raw.FPDF_ANNOT_LINK:
         if address := _address(document, annotation):
             _link_words(page, box, address)

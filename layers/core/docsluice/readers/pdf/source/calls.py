@@ -4,7 +4,7 @@ They take and return handles as plain addresses, which can be compared and hashe
 """
 
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, c_double, c_int, c_uint, c_void_p, cast
+from ctypes import PYFUNCTYPE, Array, addressof, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
 from typing import Any
 
 from pypdfium2 import raw
@@ -32,3 +32,22 @@ page_object = _bind(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
 form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)
 path_segments = _bind(raw.FPDFPath_CountSegments, c_int, c_void_p)
 path_draw_mode = _bind(raw.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
+object_bounds = _bind(raw.FPDFPageObj_GetBounds, c_int, *[c_void_p] * 5)
+object_matrix = _bind(raw.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
+fill_colour = _bind(raw.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
+stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, c_int, *[c_void_p] * 5)
+path_segment = _bind(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
+segment_point = _bind(raw.FPDFPathSegment_GetPoint, c_int, c_void_p, c_void_p, c_void_p)
+segment_type = _bind(raw.FPDFPathSegment_GetType, c_int, c_void_p)
+character_is_generated = _bind(raw.FPDFText_IsGenerated, c_int, c_void_p, c_int)
+character_is_unmapped = _bind(raw.FPDFText_HasUnicodeMapError, c_int, c_void_p, c_int)
+tag_type = _bind(raw.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)
+tag_children = _bind(raw.FPDF_StructElement_CountChildren, c_int, c_void_p)
+tag_child = _bind(raw.FPDF_StructElement_GetChildAtIndex, c_void_p, c_void_p, c_int)
+tag_child_mark = _bind(raw.FPDF_StructElement_GetChildMarkedContentID, c_int, c_void_p, c_int)
+
+
+def addresses(array: Array[Any]) -> range:
+    """The address of each item, for a function that returns its results through pointers."""
+    start = addressof(array)
+    return range(start, start + sizeof(array), sizeof(array) // len(array))

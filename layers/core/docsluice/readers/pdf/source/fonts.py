@@ -28,10 +28,10 @@ class Fonts:
         mode = calls.object_render_mode(text_object)
         look = (face, size, mode, bytes(self._matrix)[:16])  # the matrix without its shift
         if look not in self._known:
-            self._known[look] = self._describe(face, size, mode)
+            self._known[look] = self._describe(face, size, mode, character)
         return self._known[look]
 
-    def _describe(self, face: int, size: float, mode: int) -> Font:
+    def _describe(self, face: int, size: float, mode: int, character: int) -> Font:
         handle = ctypes.cast(face, raw.FPDF_FONT)
         buffer = ctypes.create_string_buffer(256)
         raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
@@ -45,6 +45,8 @@ class Fonts:
             italic=bool(_ITALIC.search(name)),
             monospace=bool(_MONOSPACE.search(name)),
             angle=_snapped(degrees(atan2(b, a)) - self._rotation),
+            invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+            unmapped=calls.character_is_unmapped(self._text, character) == 1,
         )
 
 

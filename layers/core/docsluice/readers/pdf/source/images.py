@@ -1,38 +1,49 @@
-"""Large images in the two commonest encodings, taken straight from the file. Drawing them costs far more."""
+"""Images taken straight from the file. Drawing them costs far more."""
 
-import zlib
+import ctypes
 from io import BytesIO
 from math import sqrt
 
 from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile
+from pypdfium2 import PdfBitmap, raw
 
 from docsluice.readers.pdf.page import Picture
-from docsluice.readers.pdf.source.objects import stored_bytes
 
 # A smaller image is often a logo that looks right only through its mask.
 _MIN_PIXELS = 100_000
 _MAX_PIXELS = 25_000_000
 _JPEG_QUALITY = 85
+_BLANK_JPEG = 0.02  # bytes to a pixel
 
 
-def stored_jpeg(picture: Picture, max_pixels: int) -> bytes | None:
-    """The image as a JPEG, or None if it has to be drawn."""
+def stored_bytes(picture: Picture) -> bytes:
+    image = ctypes.cast(picture.handle or 0, raw.FPDF_PAGEOBJECT)
+    buffer = ctypes.create_string_buffer(raw.FPDFImageObj_GetImageDataRaw(image, None, 0))
+    raw.FPDFImageObj_GetImageDataRaw(image, buffer, len(buffer))
+    return buffer.raw
+
+
+def stored_jpeg(picture: Picture, data: bytes, max_pixels: int) -> bytes | None:
+    """The image, whose stored bytes are `data`, as a JPEG. None if it has to be drawn."""
     pixels = picture.width * picture.height
-    if not picture.upright_object or not _MIN_PIXELS <= pixels <= _MAX_PIXELS:
+    if not _MIN_PIXELS <= pixels <= _MAX_PIXELS:
         return None
-    data = stored_bytes(picture.upright_object)
-    if _is_plain_jpeg(data):
+    if len(data) > _BLANK_JPEG * pixels and _is_plain_jpeg(data):
         return data
-    image = _deflated_rgb(data, picture.width, picture.height)
-    if not image or _may_be_masked(image):
+    decoded = raw.FPDFImageObj_GetBitmap(ctypes.cast(picture.handle or 0, raw.FPDF_PAGEOBJECT))
+    if not decoded:
         return None
-    return as_jpeg(image.reduce(max(round(sqrt(pixels / max_pixels)), 1)))
+    image = PdfBitmap.from_raw(decoded).to_pil()  # pypdfium2 frees the bitmap with its last view
+    if _may_be_masked(image):
+        return None
+    factor = round(sqrt(pixels / max_pixels))
+    return as_jpeg(image.reduce(factor) if factor > 1 else image)
 
 
 def as_jpeg(image: Image.Image) -> bytes:
     jpeg = BytesIO()
-    image.save(jpeg, "JPEG", quality=_JPEG_QUALITY)
+    (image.convert("RGB") if image.mode == "RGBA" else image).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
     return jpeg.getvalue()
 
 
@@ -44,17 +55,8 @@ def _is_plain_jpeg(data: bytes) -> bool:
         return False
 
 
-def _deflated_rgb(data: bytes, width: int, height: int) -> Image.Image | None:
-    length = 3 * width * height
-    try:
-        samples = zlib.decompressobj().decompress(data, length + 1)
-    except zlib.error:
-        return None
-    return Image.frombytes("RGB", (width, height), samples) if len(samples) == length else None
-
-
 def _may_be_masked(image: Image.Image) -> bool:
     """What a mask hides is stored black, and where the mask is the whole picture, the image is of one colour."""
-    sample = image.resize((16, 16), Image.Resampling.NEAREST)
+    sample = image.resize((16, 16), Image.Resampling.NEAREST).convert("RGB")
     colours = {colour: count for count, colour in sample.getcolors() or ()}
     return len(colours) == 1 or colours.get((0, 0, 0), 0) > 25

@@ -1,69 +1,80 @@
-"""The images and paths that a page draws."""
+"""The images and paths that a page draws, and where they land on the upright page."""
 
 import ctypes
-from collections.abc import Iterator
-from hashlib import sha256
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import NamedTuple
 
 import pypdfium2
-from pypdfium2 import raw
+from pypdfium2 import PdfMatrix, raw
 
+from docsluice.model import Box
 from docsluice.readers.pdf.boxes import area, intersection
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import Picture
 from docsluice.readers.pdf.source import calls
 
-_FEW_LINES = 6
+
+class Drawn(NamedTuple):
+    handle: int
+    kind: int
+    outer: PdfMatrix
+    """From the space of the form or page that holds it to the upright page."""
+    window: Box
+    """What the forms around it let show."""
 
 
-def objects_of(page: pypdfium2.PdfPage, wanted: int) -> Iterator[tuple[int, pypdfium2.PdfMatrix]]:
-    """Yield each object of one type, inside forms too, with the matrix of the forms around it."""
-    handle = calls.address(page.raw)
-    pending = [([calls.page_object(handle, i) for i in range(raw.FPDFPage_CountObjects(page))], pypdfium2.PdfMatrix())]
-    while pending:
-        members, outer = pending.pop()
-        for member in members:
-            kind = calls.object_type(member)
-            if kind == wanted:
-                yield member, outer
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                count = raw.FPDFFormObj_CountObjects(ctypes.cast(member, raw.FPDF_PAGEOBJECT))
-                pending.append(([calls.form_object(member, i) for i in range(count)], _matrix(member).multiply(outer)))
+def drawn_objects(page: pypdfium2.PdfPage, frame: Frame) -> list[Drawn]:
+    """In the order they are painted, those inside forms too."""
+    members = map(calls.page_object, repeat(calls.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
+    return list(_unpacked(members, PdfMatrix(*frame.matrix), (0, 0, *frame.size)))
 
 
-def read_pictures(page: pypdfium2.PdfPage, frame: Frame) -> list[Picture]:
+def _unpacked(members: Iterable[int], outer: PdfMatrix, window: Box) -> Iterator[Drawn]:
+    kind_of, text = calls.object_type, raw.FPDF_PAGEOBJ_TEXT
+    for member in members:
+        if (kind := kind_of(member)) == text:
+            continue
+        drawn = Drawn(member, kind, outer, window)
+        if kind == raw.FPDF_PAGEOBJ_FORM:  # PDFium bounds how deep they nest
+            count = raw.FPDFFormObj_CountObjects(ctypes.cast(member, raw.FPDF_PAGEOBJECT))
+            yield from _unpacked(map(calls.form_object, repeat(member), range(count)), _matrix(drawn), _window(drawn))
+        else:
+            yield drawn
+
+
+def read_pictures(objects: list[Drawn]) -> list[Picture]:
     pictures = []
     width, height = ctypes.c_uint(), ctypes.c_uint()
-    for member, outer in objects_of(page, raw.FPDF_PAGEOBJ_IMAGE):
-        matrix = _matrix(member).multiply(outer)
-        box = intersection(frame.upright(*matrix.on_rect(0, 0, 1, 1)), (0, 0, *frame.size))
+    for image in (drawn for drawn in objects if drawn.kind == raw.FPDF_PAGEOBJ_IMAGE):
+        matrix = _matrix(image)
+        whole = matrix.on_rect(0, 0, 1, 1)
+        box = intersection(whole, _window(image))
         if area(box):
-            raw.FPDFImageObj_GetImagePixelSize(ctypes.cast(member, raw.FPDF_PAGEOBJECT), width, height)
-            is_upright = not frame.rotation and matrix.a > 0 and matrix.d > 0 and not matrix.b and not matrix.c
-            key = sha256(stored_bytes(member)).digest()
-            pictures.append(
-                Picture(box, key, width.value, height.value, member if is_upright else None, calls.object_mark(member))
-            )
+            raw.FPDFImageObj_GetImagePixelSize(ctypes.cast(image.handle, raw.FPDF_PAGEOBJECT), width, height)
+            is_as_stored = matrix.a > 0 > matrix.d and not (matrix.b or matrix.c) and area(box) > 0.98 * area(whole)
+            handle = image.handle if is_as_stored else None
+            pictures.append(Picture(box, width.value, height.value, handle, calls.object_mark(image.handle)))
     return pictures
 
 
-def stored_bytes(image: int) -> bytes:
-    handle = ctypes.cast(image, raw.FPDF_PAGEOBJECT)
-    buffer = ctypes.create_string_buffer(raw.FPDFImageObj_GetImageDataRaw(handle, None, 0))
-    raw.FPDFImageObj_GetImageDataRaw(handle, buffer, len(buffer))
-    return buffer.raw
+def _matrix(drawn: Drawn) -> PdfMatrix:
+    values = (ctypes.c_float * 6)()
+    calls.object_matrix(drawn.handle, values)
+    return PdfMatrix(*values).multiply(drawn.outer)
 
 
-def draws_only_lines(page: pypdfium2.PdfPage) -> bool:
-    """Whether the page has no paths but a few level ones, as under a running header or a link."""
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    for count, (path, _) in enumerate(objects_of(page, raw.FPDF_PAGEOBJ_PATH)):
-        raw.FPDFPageObj_GetBounds(ctypes.cast(path, raw.FPDF_PAGEOBJECT), left, bottom, right, top)
-        if count == _FEW_LINES or top.value - bottom.value > 2.5 or right.value - left.value < 10:
-            return False
-    return True
-
-
-def _matrix(member: int) -> pypdfium2.PdfMatrix:
-    matrix = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(ctypes.cast(member, raw.FPDF_PAGEOBJECT), matrix)
-    return pypdfium2.PdfMatrix.from_raw(matrix)
+def _window(drawn: Drawn) -> Box:
+    """A cropped picture is stored whole, and clipped."""
+    window, x, y = drawn.window, ctypes.c_float(), ctypes.c_float()
+    clip = raw.FPDFPageObj_GetClipPath(ctypes.cast(drawn.handle, raw.FPDF_PAGEOBJECT))
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        points = [
+            drawn.outer.on_point(x.value, y.value)
+            for index in range(raw.FPDFClipPath_CountPathSegments(clip, path))
+            if raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
+        ]
+        if points:
+            xs, ys = zip(*points, strict=True)
+            window = intersection(window, (min(xs), min(ys), max(xs), max(ys)))
+    return window

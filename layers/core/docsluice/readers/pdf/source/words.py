@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from math import atan2, degrees
 
@@ -11,7 +12,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.page import Font, Word
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.fonts import Fonts
@@ -24,6 +25,7 @@ Piece = tuple[int, int, int]
 _SPACES = " \t\r\n\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u3000"
 # PDFium writes U+FFFE for a hyphen that ends a line, and no break after it. Dot leaders are taken whole.
 _TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}\ufffe]+\ufffe?|\ufffe")
+_word = partial(tuple.__new__, Word)  # twice as fast as `Word(...)`
 _ASCENT = 0.8
 _SAMPLES = 25
 _TOUCHING = 0.15  # of the font's size
@@ -97,7 +99,7 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
     )
     first, last = (ctypes.c_float * 4)(), (ctypes.c_float * 4)()
     x, y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
-    at_first, at_last, at_x, at_y = map(ctypes.addressof, (first, last, x, y))
+    at_first, at_last, at_x, at_y = (calls.addresses(array)[0] for array in (first, last, x, y))
     previous, mark = 0, -1
     for start, end, drawer in pieces:
         if drawer != previous:
@@ -123,9 +125,22 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
             character_origin(handle, start, at_x, at_y)
             top = down(x[0], y[0]) - _ASCENT * size
             bottom = top + size
+            if not font.name and UNSPACED.match(text[-1]):  # Type 3, which may give the box of the ink
+                left = min(left, upright(x[0], y[0], x[0], y[0])[0])
+                character_origin(handle, end - 1, at_x, at_y)
+                right = max(right, upright(x[0], y[0], x[0], y[0])[0] + 0.9 * size)
         if text[-1] in "\ufffe.":
             text = text.replace("\ufffe", "-").replace(" ", "")
-        yield Word(text, left, top, right, bottom, font, characters[start - 1] in " \xa0\u3000", None, mark)
+        spaced = characters[start - 1] in " \xa0\u3000"
+        if spaced and start > 1 and (text[0] > "\u2e7f" or characters[start - 2] > "\u2e7f"):
+            spaced = _is_typed_space(characters, start - 1, handle, font)
+        yield _word((text, left, top, right, bottom, font, spaced, None, mark, None))
+
+
+def _is_typed_space(characters: str, index: int, handle: int, font: Font) -> bool:
+    """Word leaves a little room between Chinese and digits, where PDFium sees a space. OCR puts one after each word."""
+    beside_chinese = UNSPACED.search(characters, index - 1, index + 2)
+    return not (beside_chinese and (font.invisible or calls.character_is_generated(handle, index)))
 
 
 def _letters(pieces: Iterable[Piece]) -> Iterator[Piece]:

@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers."""
+"""Running headers, footers, page numbers and watermarks. Markdown leaves them out, so a doubtful one stays as text."""
 
 import re
 from collections import defaultdict
@@ -8,72 +8,97 @@ from operator import attrgetter
 
 from docsluice.readers.pdf.drafts import Draft
 from docsluice.readers.pdf.whole.body import body_font
+from docsluice.readers.pdf.whole.repeats import NEARBY, twins_of
 
 _MARGIN = 0.13  # of the page's height
-_NEARBY = 4  # pages
-_NUMBER = re.compile(r"\d{1,6}|\b[ivxl]{1,6}\b")
+_LARGER = 1.15
+_TIGHT = 0.6  # line heights
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–— ]*(?:page|p\.|第)? ?(?:\d{1,4}|[ivx]{1,5}) ?页?(?:[ ,，]*(?:of|/|共) ?\d{1,4} ?页?)?[-–— ]*"
 )
 
+Pages = dict[int, list[Draft]]
+
 
 def mark_furniture(drafts: list[Draft]) -> None:
     size = body_font(drafts).size
-    pages = [list(group) for _, group in groupby(drafts, key=attrgetter("page"))]
-    outer = [draft for page in pages for draft in _in_margins(page)]
-    alike: defaultdict[object, list[Draft]] = defaultdict(list)
-    for draft in outer:
-        for sign in _signs(draft, size):
-            alike[draft.box[1] < 0.5, sign].append(draft)
-    furniture = {id(draft) for group in alike.values() for draft in _repeated(group, len(pages))}
-    furniture |= {id(draft) for draft in outer if _PAGE_NUMBER.fullmatch(draft.plain) and _is_page_number(draft, size)}
+    text = (draft for draft in drafts if not draft.watermark)
+    pages = {number: list(group) for number, group in groupby(text, key=attrgetter("page"))}
+    outer = [draft for page in pages.values() for draft in _in_margins(page, size)]
+    twins = twins_of(outer, size, len(pages))
+    found = {id(draft) for draft in outer if _is_lone_page_number(draft, size, len(pages))}
+    found |= {id(draft) for draft in outer if _is_running(draft, twins[id(draft)], pages, size)}
+    furniture = [
+        draft for draft in outer if id(draft) in found and _stands_apart(draft, pages[draft.page], found, size)
+    ]
+    furniture += _repeated_watermarks(drafts)
     if len(furniture) == len(drafts):
         return  # there is no other content
-    for draft in outer:
-        if id(draft) in furniture:
-            draft.kind = "header" if draft.box[1] < 0.5 else "footer"
+    for draft in furniture:
+        draft.kind = "header" if _is_high(draft) else "footer"
     drafts.sort(key=lambda draft: (draft.page, {"header": -1, "footer": 1}.get(draft.kind, 0)))
 
 
-def _in_margins(page: list[Draft]) -> Iterator[Draft]:
+def _is_high(draft: Draft) -> bool:
+    return draft.box[1] < 0.5
+
+
+def _in_margins(page: list[Draft], body_size: float) -> Iterator[Draft]:
     """Short blocks near the top or bottom edge. Where margins are wide, the first and last of the page count too."""
     first, last = min(draft.box[1] for draft in page), max(draft.box[3] for draft in page)
     for draft in page:
         _, top, _, bottom = draft.box
         near_edge = bottom < _MARGIN or top > 1 - _MARGIN
-        outermost = draft.lines == 1 and ((top < first + 0.005 and top < 0.18) or (bottom > last - 0.005 and top > 0.8))
+        outermost = (
+            draft.lines == 1
+            and ((top < first + 0.005 and top < 0.18) or (bottom > last - 0.005 and top > 0.8))
+            and (draft.font.size < body_size or any(map(str.isdigit, draft.plain)))
+        )
         if (near_edge or outermost) and draft.kind in ("paragraph", "list", "code", "figure") and draft.lines <= 3:
             yield draft
 
 
-def _signs(draft: Draft, body_size: float) -> Iterator[object]:
-    """What stays the same from page to page: the words, with at most a number that counts the pages."""
-    yield draft.asset_id or draft.plain
-    if draft.font.size > 1.15 * body_size:
-        return  # "Chapter 2" on page 2
-    for number in list(_NUMBER.finditer(draft.plain))[-6:]:
-        offset = int(number[0]) - draft.page if number[0].isdigit() else None
-        rest = draft.plain[: number.start()] + draft.plain[number.end() :]
-        is_title = draft.font.bold and not draft.tabbed and draft.box[1] > 0.06 and draft.box[3] < 0.5
-        if not is_title and not rest.endswith((".", "。")):
-            yield rest.strip(), offset
-        # Beside the page number may stand the title of the section, which changes.
-        if draft.tabbed and offset is not None and (number.start() == 0 or number.end() == len(draft.plain)):
-            yield offset
+def _is_lone_page_number(draft: Draft, body_size: float, page_count: int) -> bool:
+    """One that needs no others to show what it is."""
+    text = draft.plain
+    if not (_PAGE_NUMBER.fullmatch(text) and (draft.box[3] < 0.1 or draft.box[1] > 0.88)):
+        return False
+    is_likely = not text.isdecimal() or (len(text) < 4 and (page_count == 1 or abs(int(text) - draft.page) < 3))
+    return is_likely and draft.font.size < 1.5 * body_size
 
 
-def _repeated(group: list[Draft], page_count: int) -> Iterator[Draft]:
-    """Those that stand at the same height on a nearby page."""
-    if len({draft.page for draft in group}) < (2 if page_count <= 4 else 3):
-        return
-    for index, draft in enumerate(group):
-        others = group[max(index - _NEARBY, 0) : index + _NEARBY + 1]
-        if not draft.declared_level and any(
-            0 < abs(o.page - draft.page) <= _NEARBY and abs(o.box[1] - draft.box[1]) < 0.012 for o in others
-        ):
-            yield draft
+def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
+    if not twins or draft.declared_level:
+        return False
+    if draft.font.size > _LARGER * body_size and all(twin.page > draft.page for twin in twins):
+        return False  # a title is read once, however often it is repeated
+    # Where the pages around have their body, a line is the same only by chance.
+    middle = (draft.box[1] + draft.box[3]) / 2
+    filled = sum(
+        any(other.box[1] < middle < other.box[3] and (other.table or other.lines > 3) for other in pages[number])
+        for number in range(draft.page - NEARBY, draft.page + NEARBY + 1)
+        if number in pages and number != draft.page and all(twin.page != number for twin in twins)
+    )
+    return filled < len(twins)
 
 
-def _is_page_number(draft: Draft, body_size: float) -> bool:
-    is_year = draft.plain.isdigit() and len(draft.plain) == 4
-    return (draft.box[3] < 0.1 or draft.box[1] > 0.88) and draft.font.size < 1.5 * body_size and not is_year
+def _stands_apart(draft: Draft, page: list[Draft], found: set[int], body_size: float) -> bool:
+    """No text stands between it and the edge, and if it looks like the body, it does not touch it."""
+    _, top, _, bottom = draft.box
+    if draft.font.size < 0.95 * body_size:
+        return True
+    text = [other.box for other in page if id(other) not in found and other.kind != "figure" and not other.font.angle]
+    if any(box[3] <= top if _is_high(draft) else box[1] >= bottom for box in text):
+        return False
+    reach = _TIGHT * (bottom - top) / max(draft.lines, 1)
+    touches = any(0 <= (box[1] - bottom if _is_high(draft) else top - box[3]) < reach for box in text)
+    return not touches or bool(_PAGE_NUMBER.fullmatch(draft.plain))
+
+
+def _repeated_watermarks(drafts: list[Draft]) -> list[Draft]:
+    """A stamp on one page, such as PAID, is part of what the page says."""
+    alike = defaultdict(list)
+    for draft in drafts:
+        if draft.watermark:
+            alike[draft.text].append(draft)
+    return [draft for group in alike.values() if len(group) > 1 for draft in group]

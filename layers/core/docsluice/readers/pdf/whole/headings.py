@@ -1,12 +1,13 @@
 """A heading is short, is no sentence, and stands out from the running text, or the file says that it is one."""
 
 import re
+from collections import Counter
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 from docsluice.model import FURNITURE
 from docsluice.readers.pdf.drafts import Draft
-from docsluice.readers.pdf.markers import NUMBERED, is_contents_entry
+from docsluice.readers.pdf.markers import NUMBERED, ends_sentence, is_contents_entry, numbering_style
 from docsluice.readers.pdf.page import Font
 from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.whole.body import body_font
@@ -34,6 +35,7 @@ def mark_headings(drafts: list[Draft]) -> None:
             for index, draft in page
             if _is_heading(draft, content[max(index - 1, 0) : index], content[index + 1 : index + 3], body)
         ]
+    headings += _siblings(headings, content)
     for draft in headings:
         draft.kind = "heading"
     for draft, following in pairwise(content):
@@ -41,6 +43,24 @@ def mark_headings(drafts: list[Draft]) -> None:
             draft.kind = "paragraph"
     for draft in headings:
         draft.text = draft.title if draft.kind == "heading" else draft.text
+
+
+def _siblings(headings: list[Draft], content: list[Draft]) -> list[Draft]:
+    """If "(一)" and "(二)" are headings, so is a "(三)" that looks the same, whatever follows it."""
+    found = set(map(id, headings))
+    looks = Counter((draft.font, numbering_style(draft.plain)) for draft in headings)
+    return [
+        draft
+        for before, draft, after in zip(content, content[1:], content[2:], strict=False)
+        if draft.kind == "list"
+        and draft.lines == 1
+        and id(draft) not in found
+        and (style := numbering_style(draft.plain))
+        and looks[draft.font, style] > 1
+        and style not in (numbering_style(before.plain), numbering_style(after.plain))
+        and _reads_as_title(draft)
+        and not ends_sentence(draft.plain)
+    ]
 
 
 def _is_kicker(draft: Draft, following: Draft) -> bool:
@@ -100,7 +120,7 @@ def _reads_as_title(draft: Draft) -> bool:
     text = draft.plain
     return (
         _length(text) <= _MAX_LENGTH
-        and not (draft.bulleted or draft.tabbed or draft.font.angle)
+        and not (draft.bullet or draft.tabbed or draft.font.angle)
         and bool(_WORD.search(text))
         and sum(map(str.isalpha, text)) > 0.4 * len(text.replace(" ", ""))
         and not _NOT_A_TITLE.search(text)

@@ -1,0 +1,65 @@
+"""Most files draw a page's text in the order it is read. This tells which do not, and so need a layout."""
+
+from itertools import pairwise
+
+from docsluice.model import Box
+from docsluice.readers.pdf.boxes import in_one_column
+from docsluice.readers.pdf.page import PdfPage, Run
+
+_MARGIN = 0.1  # of the page's height: headers and footers may be drawn at any time
+_PROSE_WIDTH = 7  # font sizes
+_PROSE_ROWS = 3
+_LABEL_WIDTH = 4  # font sizes
+_MAX_FLOWS = 40
+
+
+def is_tangled(page: PdfPage) -> bool:
+    """Whether the file draws text after what is read later, or draws columns a row at a time."""
+    _, body, _ = without_margins(page)
+    body = [run for run in body if _width(run) > _LABEL_WIDTH and not run.phrases[0][0].font.angle]
+    rows = sum(_is_prose(a) and _is_prose(b) and abs(a.phrases[-1][0].top - b.box[1]) < 4 for a, b in pairwise(body))
+    groups = flows(body)
+    if rows >= _PROSE_ROWS or len(groups) > _MAX_FLOWS:
+        return True
+    return any(
+        _is_read_before(later[0].box, run.box)
+        for index, later in enumerate(groups)
+        for earlier in groups[:index]
+        for run in earlier
+    )
+
+
+def without_margins(page: PdfPage) -> tuple[list[Run], list[Run], list[Run]]:
+    """The runs in the top margin, in the body, and in the bottom margin."""
+    top, bottom = _MARGIN * page.height, (1 - _MARGIN) * page.height
+    inner = [run.box for run in page.runs if run.box[3] > top and run.box[1] < bottom]
+    top, bottom = min([top, *(box[1] for box in inner)]), max([bottom, *(box[3] for box in inner)])
+    head = [run for run in page.runs if run.box[3] <= top]
+    foot = [run for run in page.runs if run.box[1] >= bottom]
+    return head, [run for run in page.runs if run.box[3] > top and run.box[1] < bottom], foot
+
+
+def flows(runs: list[Run]) -> list[list[Run]]:
+    """Cut wherever the file goes back up the page."""
+    groups: list[list[Run]] = []
+    for run in runs:
+        last = groups[-1][-1].phrases[-1][0] if groups else None
+        if last and run.box[1] > last.top - 1.2 * last.font.size:
+            groups[-1].append(run)
+        else:
+            groups.append([run])
+    return groups
+
+
+def _width(run: Run) -> float:
+    return (run.box[2] - run.box[0]) / run.phrases[0][0].font.size
+
+
+def _is_prose(run: Run) -> bool:
+    return _width(run) > _PROSE_WIDTH and (len(run.phrases[-1]) > 3 or not run.phrases[-1][0].text.isascii())
+
+
+def _is_read_before(a: Box, b: Box) -> bool:
+    if in_one_column(a, b):
+        return a[3] < b[1] + 3
+    return a[2] <= b[0] and a[1] < b[3]

@@ -1,0 +1,129 @@
+"""Where one paragraph ends and the next begins, in a stack of evenly spaced lines."""
+
+from collections.abc import Iterator
+
+from docsluice.readers.pdf.markers import BULLETED, CAPTION, NUMBERED, ends_sentence, is_contents_entry
+from docsluice.readers.pdf.page import Line
+from docsluice.readers.pdf.rules.code import is_typed
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
+
+# In font sizes.
+RUNNING_LINE = 10
+_INDENT = 0.7
+_FAR_INDENT = 8
+
+_DISPLAY_SIZE = 13.5  # points
+
+
+def paragraphs_in(stack: list[Line], edge: float) -> Iterator[list[Line]]:
+    """`edge` is how far to the right the lines could have run."""
+    lines = stack
+    if sum(bool(RIGHT_TO_LEFT.match(line.text)) for line in stack) > len(stack) / 2:
+        lines = [line._replace(left=-line.right, right=-line.left) for line in stack]
+    start = 0
+    for index in range(1, len(lines)):
+        first, above, line = lines[start], lines[index - 1], lines[index]
+        nearby = lines[max(index - 4, 0) : index + 4]
+        room = max(edge, *[other.right for other in nearby]) - above.right
+        if (
+            _changes_style(first, above, line)
+            or _starts_item(first, above, line, room)
+            or _stops_short(above, line, nearby, room)
+            or _is_set_right(above, line, nearby)
+            or _changes_indent(first, above, line, lines[index + 1 : index + 2])
+        ):
+            yield stack[start:index]
+            start = index
+    yield stack[start:]
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    return line.text[0].islower() and not ends_sentence(above.text)
+
+
+def _changes_style(first: Line, above: Line, line: Line) -> bool:
+    if is_typed(above) != is_typed(line):
+        return not _runs_on(above, line) or is_typed(first)
+    if above.bold == line.bold or _runs_on(above, line):
+        return False
+    return first.bold and not line.words[0].font.bold if above.bold else ends_sentence(above.text)
+
+
+def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
+    if is_contents_entry(above.text) or _ends_in_page_number(above):
+        return True
+    bullet = BULLETED.match(line.text)
+    if bullet and line.text[0] not in "-–—o*→":
+        return True
+    if not (bullet or NUMBERED.match(line.text) or CAPTION.match(line.text)):
+        return False
+    # A wrapped line may start with a dash or a number too.
+    in_list = (
+        _is_item(first)
+        and line.left < first.left + 3 * line.font.size
+        and (above is first or line.left < above.left - 1)
+    )
+    size, marker = line.font.size, line.words[0]
+    is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > 0.6 * size and marker.text[-1] in ".)"
+    is_mid_paragraph = room < size and abs(line.left - above.left) < 1 and above.text[-1] == "." and not _is_item(first)
+    return (
+        in_list
+        or line.bold != above.bold
+        or room > 5 * size + min(marker.right - marker.left, 2 * size)
+        or (is_tabbed and _is_item(first))
+        or (ends_sentence(above.text) and (is_tabbed or not is_mid_paragraph))
+    )
+
+
+def _is_item(line: Line) -> bool:
+    return bool(BULLETED.match(line.text) or NUMBERED.match(line.text))
+
+
+def _ends_in_page_number(line: Line) -> bool:
+    *others, last = line.words[-2:]
+    return bool(others) and last.text.isdigit() and last.left - others[0].right > 2 * line.font.size
+
+
+def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bool:
+    """Whether the next line's first word would have fitted on this one."""
+    size = above.font.size
+    if _runs_on(above, line) or above.text[-1] in "-,，、":
+        return False
+    is_display = (above.bold and line.bold) or size > _DISPLAY_SIZE
+    if is_display and NUMBERED.fullmatch(above.text):
+        return False
+    if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or _centred(above, line):
+        return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
+    if (
+        sum(abs(other.right - above.right) < 0.1 * size for other in nearby) > 2
+        and above.right - above.left > RUNNING_LINE * size
+    ):
+        return False  # justified beside a picture
+    word = line.words[0]
+    needed = 2 * size if UNSPACED.match(word.text) else word.right - word.left + size
+    return room > needed + (0 if ends_sentence(above.text) else 2 * size)
+
+
+def _is_set_right(above: Line, line: Line, nearby: list[Line]) -> bool:
+    """A signature, a date or a unit, set against the right margin."""
+    size = line.font.size
+    return (
+        abs(line.left - above.left) > _INDENT * size
+        and line.left - min([other.left for other in nearby]) > _FAR_INDENT * size
+        and line.right > max([other.right for other in nearby]) - size
+        and not _runs_on(above, line)
+    )
+
+
+def _centred(a: Line, b: Line) -> bool:
+    return abs(a.left - b.left) > 2 and abs(a.left + a.right - b.left - b.right) < 0.6 * a.font.size
+
+
+def _changes_indent(first: Line, above: Line, line: Line, following: list[Line]) -> bool:
+    shift = (line.left - above.left) / line.font.size
+    if abs(shift) < _INDENT or _runs_on(above, line) or _centred(above, line):
+        return False
+    if shift < 0:  # the end of a hanging paragraph, unless the line above was an indented first line
+        return above is not first and (ends_sentence(above.text) or _is_item(first))
+    hangs = above is first and (_is_item(first) or any(abs(other.left - line.left) < 1 for other in following))
+    return ends_sentence(above.text) and not hangs

@@ -1,0 +1,107 @@
+"""Charts and diagrams that the file draws with paths."""
+
+from collections.abc import Iterator
+
+from docsluice.model import Box, enclosing_box
+from docsluice.readers.pdf.boxes import area, distance, holds, in_one_column, intersection
+from docsluice.readers.pdf.page import WHITE, PdfPage, Region, Shape
+from docsluice.readers.pdf.scripts import UNSPACED
+
+# In points.
+CAPTION_REACH = 50
+MIN_SIDE = 24  # anything smaller is an icon or a rule
+_NEAR = 12
+_MIN_DRAWING = (32, 96)  # its shorter and its longer side
+_MIN_MARK = 4
+
+_MAX_CLUSTERS = 60
+_MAX_JUDGED = 200
+_MIN_MARKS = 3
+
+
+def uncaptioned_drawings(page: PdfPage) -> Iterator[Box]:
+    """Shapes that lie together, several of them bars, slices or arrows. Panels, rules and logos are no figures."""
+    shapes = [shape for shape in page.shapes if (shape.stroked or shape.fill != WHITE) and _is_inside(shape.box, page)]
+    for wall in (region.box for region in page.regions if _is_running_text(region)) if shapes else ():
+        shapes = [shape for shape in shapes if distance(shape.box, wall) > 2]
+    if len(shapes) < _MIN_MARKS:
+        return
+    for box, members in _clusters(shapes):
+        short, long = sorted((box[2] - box[0], box[3] - box[1]))
+        is_in_margin = box[3] < 0.13 * page.height or box[1] > 0.87 * page.height
+        if short > _MIN_DRAWING[0] and long > _MIN_DRAWING[1] and not is_in_margin and _shows(box, members, page):
+            yield _with_labels(box, (box[0] - 40, box[1] - 20, box[2] + 40, box[3] + 25), page)
+
+
+def _is_inside(box: Box, page: PdfPage) -> bool:
+    """What runs off the page's edge decorates it."""
+    return box[0] > 2 and box[1] > 2 and box[2] < page.width - 2 and box[3] < page.height - 2
+
+
+def _clusters(shapes: list[Shape]) -> list[tuple[Box, list[Shape]]]:
+    clusters: list[tuple[Box, list[Shape]]] = []
+    for shape in shapes:
+        box, members, apart = shape.box, [shape], []
+        for other_box, others in clusters:
+            if distance(other_box, shape.box) < _NEAR:
+                box = enclosing_box([box, other_box])
+                members, others = (members, others) if len(members) > len(others) else (others, members)
+                members += others
+            else:
+                apart.append((other_box, others))
+        clusters = [*apart[-_MAX_CLUSTERS:], (box, members)]
+    return clusters
+
+
+def _shows(box: Box, shapes: list[Shape], page: PdfPage) -> bool:
+    words = [word for word in page.words if holds(box, word.x, word.y)]
+    if sum(area(word.box) for word in words) > 0.25 * area(box):
+        return False
+    # An empty frame is a field of a form, and a shape with words on it a label.
+    marks = [
+        shape.box
+        for shape in shapes
+        if shape.curved or (shape.fill not in (None, WHITE) and min(_sides(shape.box)) > _MIN_MARK)
+    ][:_MAX_JUDGED]
+    bare = [mark for mark in marks if not any(holds(mark, word.x, word.y) for word in words[:_MAX_JUDGED])]
+    curves = [shape.box for shape in shapes if shape.curved and not shape.fill]
+    has_plot = len(words) > 5 and any(min(_sides(curve)) > MIN_SIDE and len(shapes) > 5 for curve in curves)
+    return has_plot or len(bare) >= _MIN_MARKS
+
+
+def _sides(box: Box) -> tuple[float, float]:
+    return box[2] - box[0], box[3] - box[1]
+
+
+def captioned_drawing(caption: Region, page: PdfPage) -> Box | None:
+    """The shapes between a caption and the running text above it, or else below it."""
+    left, top, right, bottom = caption.box
+    walls = [
+        r.box for r in page.regions if r is not caption and _is_running_text(r) and in_one_column(r.box, caption.box)
+    ]
+    ceiling = max((wall[3] for wall in walls if wall[3] <= top), default=0.06 * page.height)
+    floor = min((wall[1] for wall in walls if wall[1] >= bottom), default=0.94 * page.height)
+    drawings = []
+    for upper, lower in ((ceiling - 2, top + 2), (bottom - 2, floor + 2)):
+        beside = [r.box for r in page.regions if _is_running_text(r) and r.box[1] < lower - 4 and r.box[3] > upper + 4]
+        start = max((box[2] for box in beside if box[2] <= left), default=0)
+        end = min((box[0] for box in beside if box[0] >= right), default=page.width)
+        drawn = [shape.box for shape in page.shapes if shape.stroked or shape.fill != WHITE]
+        inside = [box for box in drawn if upper <= box[1] and box[3] <= lower and start <= box[0] and box[2] <= end]
+        if len(inside) >= 3:
+            drawings.append(_with_labels(enclosing_box(inside), (start, upper, end, lower), page))
+    near = [box for box in drawings if distance(box, caption.box) < CAPTION_REACH and box[3] - box[1] > MIN_SIDE]
+    return near[0] if near else None
+
+
+def _with_labels(box: Box, room: Box, page: PdfPage) -> Box:
+    labels = [r.box for r in page.regions if distance(r.box, box) < 15 and intersection(r.box, room) == r.box]
+    return enclosing_box([box, *labels])
+
+
+def _is_running_text(region: Region) -> bool:
+    return region.kind in ("table", "caption") or any(
+        (len(line.text) > 35 and line.text[:35].count(" ") > 3 and sum(map(str.islower, line.text)) > 20)
+        or len(UNSPACED.findall(line.text)) > 18
+        for line in region.lines[1:2] and region.lines
+    )
