@@ -93,8 +93,10 @@ def test_wrong_usage_exits_with_2(run, arguments):
     assert run(*arguments).exit_code == 2
 
 
-def test_help_loads_no_heavy_library():
-    script = "import sys; from docsluice.cli.app import app; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "typer" in loaded
-    assert not {"pydantic", "boto3", "lxml", "rich"} & set(loaded)
+# Typer itself loads pydantic on its way to a command, but none of our models need be built.
+@pytest.mark.parametrize(("command", "also"), [([], "pydantic"), (["upload"], "docsluice.model")])
+def test_help_loads_no_heavy_library(command, also):
+    script = "import sys; from docsluice.cli.app import app; app(standalone_mode=False); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", script, *command, "--help"], text=True).split()
+    assert {"Usage:", "typer"} <= set(printed)
+    assert not {also, "pydantic_settings", "boto3", "lxml", "rich"} & set(printed)

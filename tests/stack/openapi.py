@@ -1,6 +1,6 @@
 """The OpenAPI document, with its parameters and schemas taken from the models that the API itself uses.
 
-`REGENERATE=1 pytest tests/stack/test_api_contract.py` writes it to docs/openapi.json.
+`REGENERATE=1 pytest tests/aws/api/test_openapi.py` writes it to docs/openapi.json.
 """
 
 import re

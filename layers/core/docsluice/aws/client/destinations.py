@@ -36,7 +36,7 @@ def destination(name: str, size: int, settings: Settings) -> str:
             steps.append(f"if {unread}, to {docmind}")
     if settings.describes_pictures and format not in (Format.TXT, Format.CSV, Format.TSV):
         steps.append(f"figures to {vision}")
-    return ("" if format else "of no known suffix, and if readable, ") + "; ".join(steps)
+    return "; ".join(steps) + ("" if format else " (no known suffix, so it may be refused)")
 
 
 def _host(endpoint: str) -> str:

@@ -1,0 +1,1 @@
+from tests.aws.client.rig import deployed as deployed
