@@ -105,3 +105,30 @@ def test_a_table_cut_anywhere_comes_back_whole(pages, repeats):
     assert joined[0].table.rows == (HEADER, *(row for body in bodies for row in body))
     assert joined[1:] == blocks[1::2]
     assert join_split_tables(joined) == joined
+
+
+def rows_after_joining(last, first):
+    header, before, after = ("Team", "Duty", "Staff"), ("Legal", "Checks terms.", "2"), ("Care", "Answers.", "9")
+    (block,) = join_split_tables([piece(1, header, before, last), piece(2, header, first, after)])
+    assert len(block.table.row_pages) == len(block.table.rows)
+    return block.table.rows[2:-1]
+
+
+@pytest.mark.parametrize(
+    ("last", "first", "whole"),
+    [
+        (("Sales", "Visits each", "4"), ("", "customer.", ""), ("Sales", "Visits each customer.", "4")),
+        (("Sales and", "Visits each", "4"), ("Export", "shop.", ""), ("Sales and Export", "Visits each shop.", "4")),
+        (("销售部", "拜访每一位", "4"), ("", "客户。", ""), ("销售部", "拜访每一位客户。", "4")),
+    ],
+)
+def test_a_row_cut_by_the_page_break_is_mended(last, first, whole):
+    assert rows_after_joining(last, first) == (whole,)
+
+
+@pytest.mark.parametrize(
+    "first", [("", "Writes offers.", "3"), ("Abroad", "", ""), ("", "", "17"), ("Export", "Ships.", "")]
+)
+def test_a_row_with_blanks_is_still_a_row(first):
+    last = ("Sales", "Visits shops.", "4")
+    assert rows_after_joining(last, first) == (last, first)

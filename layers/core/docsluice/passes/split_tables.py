@@ -14,6 +14,8 @@ _CONTINUED = re.compile(
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|第)?\s*\d+\s*(?:页|(?:of|/)\s*\d+)?\W*")
 _FIGURE = re.compile(r"\W{0,3}\d[-\d.,:/ ]*[%)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d)?")
+_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uff9f]")
+_STOPS = ".!?;:。！？；："
 _MAX_LABEL_LENGTH = 200
 _SAMPLE_ROWS = 20
 # A table that stops above this share of the text's depth had room to go on.
@@ -160,6 +162,9 @@ def _joined_table(pieces: list[_Piece]) -> Table:
     pages: list[int] = []
     merges: list[Merge] = []
     for _, table, page, start in pieces:
+        if rows and start < len(table.rows) and _is_rest_of_row(rows, table, start):
+            rows[-1] = tuple(map(_rejoined, rows[-1], table.rows[start]))
+            start += 1
         shift = len(rows) - start
         merges += [merge.model_copy(update={"row": merge.row + shift}) for merge in table.merges if merge.row >= start]
         rows += table.rows[start:]
@@ -174,3 +179,28 @@ def _joined_table(pieces: list[_Piece]) -> Table:
             "row_pages": tuple(pages),
         }
     )
+
+
+def _is_rest_of_row(rows: list[tuple[str, ...]], table: Table, start: int) -> bool:
+    """Whether the page break cut a row: only texts go on, and a column that every other row fills is blank."""
+    upper, lower = rows[-1], table.rows[start]
+    others = [*rows[-_SAMPLE_ROWS:], *table.rows[start + 1 : start + _SAMPLE_ROWS]]
+    if any(merge.row <= start < merge.row + merge.rows for merge in table.merges):
+        return False
+    lacks_a_cell = any(not cell and all(row[column] for row in others) for column, cell in enumerate(lower))
+    texts = [(above, below) for above, below in zip(upper, lower, strict=True) if below]
+    if not lacks_a_cell or not texts or not all(above and not _FIGURE.fullmatch(below) for above, below in texts):
+        return False
+    # A blank label may be that of a merged cell, and a label alone may be the title of a group of rows.
+    return (not lower[0] and len(texts) < len(lower) - 1) or any(_reads_on(*pair) for pair in texts)
+
+
+def _reads_on(above: str, below: str) -> bool:
+    is_sentence = above[0].isupper() and " " in above and above[-1] not in _STOPS
+    is_chinese_sentence = not above.isascii() and above[-1] not in _STOPS and below[-1] == "。"
+    return (is_sentence and below[0].islower()) or is_chinese_sentence
+
+
+def _rejoined(above: str, below: str) -> str:
+    is_unspaced = not above or not below or _WIDE.match(above[-1]) or _WIDE.match(below[0])
+    return above + below if is_unspaced else f"{above} {below}"

@@ -1,7 +1,7 @@
 import pytest
 from reportlab.platypus import PageBreak
 
-from tests.readers.pdf.tables.making import LOOKS, flowed, only_table, table, tables_of
+from tests.readers.pdf.tables.making import LOOKS, PROSE, flowed, only_table, prose, table, tables_of
 
 HEADER = ("Company", "Town", "Staff")
 BODY = tuple((f"Firm {number}", ("York", "Leeds", "Hull")[number % 3], str(number * 7)) for number in range(90))
@@ -37,3 +37,20 @@ def test_a_table_with_its_own_header_is_another_table():
     first, second = (HEADER, *BODY[:36]), (("Supplier", "Port", "Ships"), *BODY[:3])
     document = flowed(table(first, widths=[140, 120, 80]), PageBreak(), table(second, widths=[140, 120, 80]))
     assert [found.rows for found in tables_of(document)] == [first, second]
+
+
+# With 12 rows, the rest of the last is alone on its page.
+@pytest.mark.parametrize(
+    ("length", "look", "repeats"),
+    [(16, "grid", 0), (16, "rules across", 0), (16, "rules across", 1), (16, "zebra", 0), (12, "grid", 0)],
+)
+def test_a_row_that_the_page_break_cuts_is_one_row(length, look, repeats):
+    rows = (("Item", "Minute", "Owner"), *((f"A{number}", PROSE, "Ann") for number in range(length)))
+    long = table(rows, LOOKS[look], [50, 240, 60], repeatRows=repeats, splitInRow=1, splitByRow=0)
+    assert only_table(flowed(prose(), long)).rows == rows
+
+
+def test_a_piece_may_start_with_a_row_that_has_only_its_label():
+    rows = (HEADER, *BODY[:37], ("Others", "", ""), *BODY[37:40])
+    found = only_table(flowed(table(rows, widths=[140, 120, 80])))
+    assert (found.rows, found.row_pages[37:39]) == (rows, (1, 2))

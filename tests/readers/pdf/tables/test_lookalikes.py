@@ -46,6 +46,24 @@ def numbered_list(canvas):
     write_rows(canvas, [("1.", "Open the lid"), ("2.", "Add water"), ("3.", "Wait"), ("4.", "Pour")], [100, 136])
 
 
+def numbers_and_bullets(canvas):
+    items = [("1.", "Open the lid"), ("2.", "Add these"), ("•", "water"), ("•", "tea"), ("3.", "Pour")]
+    write_rows(canvas, items, [100, 136])
+
+
+def lists_side_by_side(canvas):
+    for x, name in ((72, "Plan"), (190, "Build"), (310, "Test"), (430, "Ship")):
+        write_rows(canvas, [[f"• {name} step {letter}"] for letter in "ABCD"], [x])
+
+
+def flow_chart(canvas):
+    steps = [(230, 700, "Order comes in"), (230, 630, "Check stock"), (90, 560, "Buy more"), (370, 560, "Pack it")]
+    for x, y, label in [*steps, (230, 490, "Send the bill")]:
+        canvas.rect(x, y, 120, 30)
+        canvas.drawString(x + 20, y + 11, label)
+    canvas.lines([(290, 700, 290, 660), (290, 630, 290, 520), (210, 575, 370, 575)])
+
+
 def contents(canvas):
     write_rows(canvas, [("Summary", "4"), ("The law", "6"), ("Voting", "11"), ("Advice", "39")], [100, 450])
 
@@ -63,6 +81,9 @@ def index_in_two_columns(canvas):
         (two_columns_between_rules, " ".join(WORDS[:35])),
         (text_layer_of_a_scan, " ".join(WORDS[:35])),
         (numbered_list, "Open the lid"),
+        (numbers_and_bullets, "Open the lid"),
+        (lists_side_by_side, "Ship step D"),
+        (flow_chart, "Send the bill"),
         (contents, "Summary 4"),
         (index_in_two_columns, "Hops"),
     ],

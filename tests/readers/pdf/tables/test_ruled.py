@@ -150,3 +150,15 @@ def test_text_in_a_cell_stays_text():
 
 def test_two_tables_close_together_stay_two():
     assert [found.rows for found in tables_of(flowed(table(STOCK), Spacer(0, 10), table(STOCK)))] == [STOCK, STOCK]
+
+
+def test_totals_in_a_frame_of_their_own_belong_to_the_table():
+    rows = (("Town", "Yes", "No"), ("York", "12", "7"), ("Hull", "30", "9"), ("Total", "42", "16"))
+
+    def draw(canvas):
+        canvas.grid([90, 190, 250, 310], [712, 696, 680, 664])
+        canvas.grid([90, 190, 250, 310], [652, 634])
+        write_rows(canvas, rows[:3], [94, 194, 254])
+        write_rows(canvas, rows[3:], [94, 194, 254], top=639)
+
+    assert tuple(filter(any, only_table(drawn(draw)).rows)) == rows

@@ -1,4 +1,5 @@
 import pytest
+from reportlab.platypus import Table
 
 from docsluice.model import Merge
 from tests.readers.pdf.tables.making import CHINESE, LOOKS, PROSE, drawn, flowed, only_table, prose, table, write_rows
@@ -90,3 +91,46 @@ def test_a_label_wraps_down_to_its_figures_at_the_pitch_of_the_rows():
 def test_a_worksheet_with_nothing_filled_in():
     rows = (("Sample", "Weight", "Colour"), ("Clay", "", ""), ("Sand", "", ""), ("Peat", "", ""))
     assert only_table(flowed(prose(), table(rows, LOOKS["three rules"], [90, 90, 90]))).rows == rows
+
+
+def test_headings_set_left_over_figures_set_right():
+    rows = (("Team", "Low", "High"), ("North", "12", "140"), ("South", "7", "95"), ("West", "31", "220"))
+    look = [*LOOKS["rules across"], ("ALIGN", (1, 1), (-1, -1), "RIGHT")]
+    assert only_table(flowed(Table(rows, [70, 150, 150], style=look))).rows == rows
+
+
+def test_a_heading_covers_one_round_of_repeated_subheadings():
+    rows = [("", "2023", "", "2024", ""), ("Team", "Sales", "Profit", "Sales", "Profit")]
+    rows += [(team, "512,192", "413,086", "564,835", "952,089") for team in ("North", "South", "West")]
+    found = only_table(drawn(lambda canvas: write_rows(canvas, rows, [72, 160, 240, 320, 400])))
+    assert [merge for merge in found.merges if merge.columns > 1] == [
+        Merge(row=0, column=1, rows=1, columns=2),
+        Merge(row=0, column=3, rows=1, columns=2),
+    ]
+
+
+@pytest.mark.parametrize("level", ["TOP", "MIDDLE"])
+def test_a_column_is_found_although_every_cell_before_it_wraps(level):
+    duty = "Keeps the records of each order and reports any risk to the manager"
+    rows = (("Team", "Duty", "Proof"), *((team, duty, "Signed list") for team in ("Sales", "Legal", "Customer Care")))
+    look = [("VALIGN", (0, 0), (-1, -1), level), ("TOPPADDING", (0, 0), (-1, -1), 9)]
+    assert only_table(flowed(prose(), table(rows, look, [66, 190, 90]), prose())).rows == rows
+
+
+def test_a_last_row_with_gaps_under_the_last_rule():
+    rows = (*PLANS, ("Backups", "", "Daily", "Daily"))
+    look = [("LINEABOVE", (0, 0), (-1, -1), 0.5, "grey")]
+    assert only_table(flowed(table(rows, look, [110, 80, 80, 80]), prose())).rows == rows
+
+
+def test_a_header_above_the_first_rule_of_tall_rows():
+    look = [*LOOKS["rules across"], *((side, (0, 0), (-1, -1), 12) for side in ("TOPPADDING", "BOTTOMPADDING"))]
+    rows = (("", "Food", "Energy"), ("Leaves", "Ash", "50"), ("Berries", "Currant", "150"), ("Grain", "Corn", "200"))
+    assert only_table(flowed(prose(), table(rows, look, [110, 110, 80]))).rows == rows
+
+
+def test_chinese_wraps_in_the_narrowest_columns():
+    duty = "公司应当在合同签订后三十日内完成交付并保留相关记录以供审核"
+    rows = (("事项", "要求", "部门"), ("交付货物", duty, "财务部"), ("保存记录", duty, "法务部"))
+    look = [("LINEABOVE", (0, 0), (-1, 0), 1, "black"), *LOOKS["rules across"]]
+    assert only_table(flowed(table(rows, look, [44, 220, 34], CHINESE))).rows == rows

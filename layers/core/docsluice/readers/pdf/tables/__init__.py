@@ -18,7 +18,7 @@ from docsluice.readers.pdf.tables.splice import splice
 from docsluice.readers.pdf.tables.stacks import areas_between, stacks
 from docsluice.readers.pdf.tables.table import table_of
 from docsluice.readers.pdf.tables.titles import without_titles
-from docsluice.readers.pdf.tables.unruled import stretches, suggested_areas, tabbed_lines
+from docsluice.readers.pdf.tables.unruled import stretches, suggested_areas, tabbed_lines, wrapped_rows
 
 
 class _Candidate(NamedTuple):
@@ -30,7 +30,7 @@ class _Candidate(NamedTuple):
 
 def mend_tables(page: PdfPage) -> list[Region]:
     """Return the page's regions with its tables in place, and the layout's false ones turned back into text."""
-    free = [word for word in page.words if not _is_watermark(word)]
+    free = list(page.words)
     tables = []
     for candidate in _candidates(page, free):
         if grid := _grid_at(candidate, free, page):
@@ -41,10 +41,6 @@ def mend_tables(page: PdfPage) -> list[Region]:
             taken = set(map(id, words))
             free[:] = [word for word in free if id(word) not in taken]
     return splice(page.regions, tables)
-
-
-def _is_watermark(word: Word) -> bool:
-    return word.font.angle % 90 != 0 and word.font.size > 20
 
 
 def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
@@ -59,7 +55,8 @@ def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
         for box in areas_between(stack, free):
             yield _Candidate(widened(box, tabbed, free), ruling, ruled=True)
     tried = set()
-    for area in suggested_areas([region.box for region in page.regions if region.kind == "table"], tabbed):
+    hints = [region.box for region in page.regions if region.kind == "table"]
+    for area in suggested_areas(hints, tabbed, wrapped_rows(free)):
         for box in stretches(words_in(free, area)):
             if box not in tried:
                 tried.add(box)

@@ -18,6 +18,7 @@ from docsluice.readers.pdf.tables.wrapping import Widths, column_widths
 
 # Graph paper with a few words on it is no table, and would cost far more than its words do.
 _MAX_SLOTS_PER_WORD = 40
+_MAX_WRAPPED_LINES = 3
 
 
 def build_grid(box: Box, words: list[Word], ruling: Ruling) -> Grid | None:
@@ -95,11 +96,12 @@ def _bands(floors: list[float], words: list[Word], ruling: Ruling) -> list[Row]:
 def _rows(bands: list[Row], header_end: float, widths: Widths, walled: bool) -> list[Row]:
     """Part the bands between rules where they hold more than one row. Each line of the header is a row for now."""
     body = [len(band.lines) for band in bands if band.lines and band.lines[-1].y > header_end]
+    lacks_rules = not walled and (len(body) < 2 or (len(body) == 2 and max(body) > _MAX_WRAPPED_LINES))
     rows = []
     for band in bands:
         groups = [[line] for line in band.lines if line.y <= header_end]
         lines = band.lines[len(groups) :]
-        if len(lines) > 1 and ((len(body) < 3 and not walled) or holds_records(lines, widths)):
+        if len(lines) > 1 and (lacks_rules or holds_records(lines, widths)):
             groups += split_rows(lines, widths)
         elif len(lines) > max(2, 0.6 * sum(body)) and _are_records(parts := split_rows(lines, widths)):
             groups += parts

@@ -66,7 +66,7 @@ def compact(grid: Grid) -> None:
     filled = [cell for cell in grid.cells if cell.words]
     covered = {row for cell in filled for row in range(cell.row, cell.row + cell.rows)}
     blank = {row for row, (top, bottom) in enumerate(pairwise(grid.ys)) if grid.walled and bottom - top > 1.1 * size}
-    rows = sorted({cell.row for cell in filled} | (blank - covered))
+    rows = sorted({cell.row for cell in filled} | {row for row in blank - covered if row > filled[0].row})
     singles = Counter(cell.column for cell in grid.cells if grid.walled and cell.columns == 1)
     wide = {column for column, (left, right) in enumerate(pairwise(grid.xs)) if right - left > 2 * size}
     columns = sorted(

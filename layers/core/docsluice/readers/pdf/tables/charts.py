@@ -33,6 +33,15 @@ def is_chart(grid: Grid, page: PdfPage, ruling: Ruling) -> bool:
     return signs > 1 or is_pie or _are_on_gridlines(cells, ruling) or (signs == 1 and density < 0.75)
 
 
+def is_diagram(grid: Grid, ruling: Ruling) -> bool:
+    """Boxes joined by lines. Most of a table's level rules reach one of its sides, and most of a diagram's do not."""
+    across = ruling.within(grid.box).across
+    left = min((rule.start for rule in across), default=0) + 2 * SNAP
+    right = max((rule.end for rule in across), default=0) - 2 * SNAP
+    reaching = {rule.at for rule in across if rule.start < left or rule.end > right}
+    return len(reaching) < 0.6 * len({rule.at for rule in across})
+
+
 def _are_on_gridlines(cells: list[Cell], ruling: Ruling) -> bool:
     """A chart sets its numbers wherever they fall, even across a line."""
     if len(cells) > _MAX_LABELS:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from docsluice.readers.pdf.markers import BULLET
@@ -69,8 +70,22 @@ def place(lines: list[Line], gutters: list[Gutter]) -> list[Line]:
                     )
                 else:
                     phrases.append(Phrase(part.words, part.left, part.right, first, last))
+        if len(phrases) < len(line.phrases) or (phrases[0].first == 0 and len(phrases) == len(gutters)):
+            phrases = _one_to_a_column(line.phrases, gutters) or phrases
         placed.append(Line(phrases, line.top, line.bottom, line.size))
     return placed
+
+
+def _one_to_a_column(phrases: list[Phrase], gutters: list[Gutter]) -> list[Phrase]:
+    """Headings set left over figures set right stand in the gutters. Their count shows whose they are."""
+    start = len(gutters) + 1 - len(phrases)
+    if start not in (0, 1) or len(phrases) < 3:
+        return []
+    lows, highs = [-inf, *(gutter.left for gutter in gutters)], [*(gutter.right for gutter in gutters), inf]
+    numbered = list(enumerate(phrases, start))
+    if not all(lows[column] <= phrase.left and phrase.right <= highs[column] for column, phrase in numbered):
+        return []
+    return [Phrase(phrase.words, phrase.left, phrase.right, column, column) for column, phrase in numbered]
 
 
 def _valleys(rows: list[list[Phrase]]) -> list[Gutter]:
@@ -103,17 +118,20 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: 
             strips[bisect_left(middles, phrase.x)].setdefault(number, phrase)
     gutters: list[Gutter] = []
     column = strips[0]
+    passed: Gutter | None = None
     for index, (valley, strip) in enumerate(zip(valleys, strips[1:], strict=True)):
         shared = column.keys() & strip.keys()
         following = strips[index + 2] if index + 2 < len(strips) else {}
         if not shared and following and not strip.keys() & following.keys():
-            continue  # a heading that stands between the two columns it covers
+            passed = passed or valley  # a heading stands in the gutter
+            continue
+        gutter, passed = Gutter((passed or valley).left, valley.right), None
         if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM) and not _are_values(strip)):
             column = column | strip
         elif _is_marks(strip, _SUFFIX) or _is_chance(valley, len(shared), column, strip, size):
             column = strip | column
         else:
-            gutters.append(valley)
+            gutters.append(gutter)
             column = strip
     return gutters
 

@@ -1,14 +1,17 @@
 """Extend an area to the rows and columns of its table that lie outside it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.page import Word, bounds
 from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.tables.columns import place
 from docsluice.readers.pdf.tables.grid import Grid
-from docsluice.readers.pdf.tables.lines import Line, Phrase, line_of, text_size, word_rows
+from docsluice.readers.pdf.tables.lines import Line, Phrase, is_flush, line_of, text_size, word_rows
 from docsluice.readers.pdf.tables.prose import interrupts
 from docsluice.readers.pdf.tables.ruling import Ruling, between
 
@@ -38,7 +41,7 @@ def lengthened(grid: Grid, words: list[Word], ruling: Ruling) -> Box:
         outside = [word for word in near if (word.y < top if upward else word.y > bottom)]
         ruled = any(rule.end - rule.start > 0.8 * (right - left) for rule in between(ruling.across, edge - 4, edge + 4))
         if any(abs(word.y - edge) < (1.8 if ruled else 4) * size for word in outside):
-            lines = _fitting(_unbroken(outside, grid, upward), grid, upward)
+            lines = _fitting(_unbroken(outside, grid, upward), grid, upward, ruled)
             if not ruled or _outweigh_a_rule(lines, grid, upward):
                 taken += lines
     return enclosing_box([grid.box, *(bounds(line.words) for line in taken)])
@@ -56,12 +59,14 @@ def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[Line]:
             yield from place([line], grid.gutters)
 
 
-def _fitting(lines: Iterator[Line], grid: Grid, upward: bool) -> list[Line]:
+def _fitting(lines: Iterator[Line], grid: Grid, upward: bool, ruled: bool) -> list[Line]:
     """A line with one phrase counts only if a fuller one follows soon, or if it hangs on the line before."""
-    left, _, right, _ = grid.box
+    left, top, right, bottom = grid.box
     size = text_size(grid.lines)
     reach = max([1.8 * size, *(lower.top - upper.bottom + 1 for upper, lower in pairwise(grid.lines))])
     before = grid.lines[0 if upward else -1]
+    if ruled:
+        before = replace(before, top=top, bottom=bottom)
     taken: list[Line] = []
     doubtful: list[Line] = []
     for line in lines:
@@ -79,17 +84,30 @@ def _fitting(lines: Iterator[Line], grid: Grid, upward: bool) -> list[Line]:
         ):
             break
         doubtful.append(line)
-        if len(line.phrases) > 1 or (
-            len(doubtful) == 1 and gap < 0.6 * size and _hangs_on(first, before, grid, upward)
-        ):
+        is_close = len(doubtful) == 1 and gap < 0.6 * size
+        is_wrapped = is_close and first.last == 0 and gap < _padding(grid) - 0.4 * size and (taken or not ruled)
+        hangs_on = is_wrapped or (is_close and _hangs_on(first, before, grid, upward))
+        if len(line.phrases) > 1 or hangs_on or is_flush(first, grid.lines):
             taken += doubtful
             doubtful = []
         before = line
     return taken
 
 
+def _padding(grid: Grid) -> float:
+    """The usual space between the text of one row and that of the next."""
+    gaps = [
+        lower.top - upper.bottom
+        for upper, lower in pairwise(grid.lines)
+        if bisect_left(grid.ys, upper.y) != bisect_left(grid.ys, lower.y)
+    ]
+    return median(gaps or [0])
+
+
 def _outweigh_a_rule(lines: list[Line], grid: Grid, upward: bool) -> bool:
-    """A rule usually ends its table. What lies past it must look like a header, a total or a whole row."""
+    """A rule usually ends its table. What lies past it must look like a header, a total, a row or the rest of one."""
+    if lines and not grid.walled and all(is_flush(line.phrases[-1], grid.lines) for line in lines[:2]):
+        return True
     if not any(len(line.phrases) > 1 for line in lines[:3]):
         return False
     if len(lines) > _MAX_LINES_PAST_A_RULE and grid.walled and (upward or grid.height > 2):
@@ -97,7 +115,8 @@ def _outweigh_a_rule(lines: list[Line], grid: Grid, upward: bool) -> bool:
     filled = len({phrase.first for line in lines[:3] for phrase in line.phrases})
     is_whole = filled >= grid.width - upward and (grid.width > 2 or not grid.walled)
     is_total = not upward and lines[0].phrases[-1].is_value and lines[0].phrases[-1].last == len(grid.gutters)
-    return is_whole or is_total or (upward and not grid.header_rows and 2 * filled > grid.width)
+    is_wanted = not grid.header_rows if upward else not grid.walled and lines[0].phrases[0].first == 0
+    return is_whole or is_total or (is_wanted and 2 * filled > grid.width)
 
 
 def _hangs_on(phrase: Phrase, before: Line, grid: Grid, upward: bool) -> bool:

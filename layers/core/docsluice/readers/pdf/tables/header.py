@@ -1,11 +1,12 @@
 """Where a table's header ends, and which columns a heading in it covers."""
 
 import re
+from itertools import combinations
 
 from docsluice.readers.pdf.boxes import holds
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.tables.grid import Cell, Grid
-from docsluice.readers.pdf.tables.lines import Line, Phrase
+from docsluice.readers.pdf.tables.lines import Line, Phrase, is_flush
 from docsluice.readers.pdf.tables.ruling import SNAP, Rule, between, bridged, is_coloured
 
 _MAX_LINES = 8
@@ -16,6 +17,9 @@ _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[\d*a-zA-Z])?|
 
 def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
     """For a table without upright rules: the lines above its first full rule, or else above its first figures."""
+    first, *beside = lines[0].phrases
+    if not beside and not first.is_bold and is_flush(first, [line for line in lines[1:] if len(line.phrases) > 1]):
+        return 0  # the rest of a row from the page before
     records = [index for index, line in enumerate(lines[: _MAX_LINES + 2]) if _is_record(line)]
     count = _count_above_divider(lines, xs, across)
     # Headings may be figures, but only on the first line that has a label.
@@ -55,6 +59,21 @@ def spread_headings(lines: list[Line], xs: list[float], across: list[Rule]) -> N
                 phrase.last = max(phrase.last, min(high, underlined[-1]))
             elif phrase.first < phrase.last and index + 1 < len(lines):
                 _centre(phrase, xs, low, high)
+    for line, below in combinations(lines, 2):
+        _cover_repeats(line, below)
+
+
+def _cover_repeats(line: Line, below: Line) -> None:
+    """Subheadings that repeat, such as Sales, Profit, Sales, Profit, have one heading to each round."""
+    headings, subheadings = ([phrase for phrase in each.phrases if phrase.last] for each in (line, below))
+    size, rest = divmod(len(subheadings), len(headings) or 1)
+    texts = [phrase.text for phrase in subheadings]
+    if len(headings) < 2 or size < 2 or rest or texts != texts[:size] * len(headings):
+        return
+    rounds = list(zip(headings, subheadings[::size], subheadings[size - 1 :: size], strict=True))
+    if all(heading.first <= last.last and heading.last >= first.first for heading, first, last in rounds):
+        for heading, first, last in rounds:
+            heading.first, heading.last = first.first, last.last
 
 
 def count_header_rows(grid: Grid) -> int:
@@ -82,7 +101,8 @@ def is_continuation(grid: Grid, page: PdfPage) -> bool:
         return False
     rows = [row for row in grid.filled_rows() if row]
     first, *others = [{(cell.words[0].font, cell.is_value, _shade(cell, page)) for cell in row} for row in rows[:3]]
-    return first in others
+    has_blanks = sum(cell.columns for cell in rows[0]) < grid.width - 1
+    return first in others or (has_blanks and any(first < other for other in others))
 
 
 def _shade(cell: Cell, page: PdfPage) -> str | None:

@@ -2,22 +2,38 @@
 
 from collections import defaultdict
 
-from docsluice.model import Box
+from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.boxes import area
 from docsluice.readers.pdf.tables.ruling import SNAP, Rule, Ruling, between
+
+_MAX_GAP = 20
 
 
 def lattices(ruling: Ruling) -> list[tuple[Box, Ruling]]:
     """Each set of joined rules that has an upright one inside it, the smallest first."""
-    found = []
+    found: list[tuple[Box, Ruling]] = []
     for joined in _joined_sets(ruling):
         left = min(joined.down[0].at, *(rule.start for rule in joined.across))
         right = max(joined.down[-1].at, *(rule.end for rule in joined.across))
         top = min(joined.across[0].at, *(rule.start for rule in joined.down))
         bottom = max(joined.across[-1].at, *(rule.end for rule in joined.down))
+        box = left, top, right, bottom
+        if found and _is_row_under(box, joined, *found[-1]):
+            upper, above = found.pop()
+            box = enclosing_box([upper, box])
+            joined = Ruling(above.across + joined.across, sorted(above.down + joined.down))
         if between(joined.down, left + 2 * SNAP, right - 2 * SNAP):
-            found.append(((left, top, right, bottom), joined))
+            found.append((box, joined))
     return sorted(found, key=lambda lattice: area(lattice[0]))
+
+
+def _is_row_under(box: Box, ruling: Ruling, upper: Box, above: Ruling) -> bool:
+    """A row of totals may have a frame of its own, a little below the table and with the same columns."""
+    height = box[3] - box[1]
+    walls = {rule.at for rule in ruling.down}
+    is_one_row = not between(ruling.across, box[1] + 2 * SNAP, box[3] - 2 * SNAP)
+    has_its_columns = len(walls) > 3 and walls <= {rule.at for rule in above.down}
+    return is_one_row and has_its_columns and 0 < box[1] - upper[3] < min(height, _MAX_GAP)
 
 
 def _joined_sets(ruling: Ruling) -> list[Ruling]:

@@ -83,10 +83,17 @@ def line_of(row: list[Word], walls: Sequence[Rule] = ()) -> Line | None:
     row = _without_leaders(row)
     if not row:
         return None
-    main = max(row, key=lambda word: (len(word.text) > 1, word.font.size))
+    main = max(row, key=lambda word: (len(word.text) > 1, word.font.size, len(word.text)))
     _, top, _, bottom = bounds(row) if main.font.angle else main.box
     stops = [wall.at for wall in walls if wall.start <= (top + bottom) / 2 <= wall.end]
     return Line(_phrases(row, stops), top, bottom, main.font.size)
+
+
+def is_flush(phrase: Phrase, lines: list[Line]) -> bool:
+    """Whether text starts just where that of a later column does, as the lines of a tall cell do."""
+    font = phrase.words[0].font
+    alike = (other for line in lines for other in line.phrases if other.words[0].font.size == font.size)
+    return phrase.first > 0 and sum(abs(other.left - phrase.left) < 0.5 and not other.is_value for other in alike) > 1
 
 
 def words_in(words: Iterable[Word], box: Box) -> list[Word]:

@@ -5,17 +5,19 @@ from bisect import bisect_right
 from itertools import pairwise
 from statistics import median
 
+from docsluice.readers.pdf.markers import BULLET
 from docsluice.readers.pdf.page import PdfPage
-from docsluice.readers.pdf.tables.charts import is_chart
+from docsluice.readers.pdf.tables.charts import is_chart, is_diagram
 from docsluice.readers.pdf.tables.grid import Cell, Grid
 from docsluice.readers.pdf.tables.header import opens_page
 from docsluice.readers.pdf.tables.lines import Phrase, text_size
-from docsluice.readers.pdf.tables.prose import maths_share, word_count
+from docsluice.readers.pdf.tables.prose import is_maths, word_count
 from docsluice.readers.pdf.tables.ruling import Ruling
 
 _MARKER = re.compile(
     r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
 )
+_ITEM = re.compile(rf"{BULLET}|\d{{1,2}}[.)]")
 _CHAPTER = re.compile(r"(?i)(?:chapter|part|section|appendix|annex|unit) \w{1,4}[.:]?")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?)|页码?")
 
@@ -24,11 +26,12 @@ def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
     """`ruled` says that rules, not just its words, pointed to the area."""
     rows = grid.filled_rows()
     full = [row for row in rows if len(row) > 1]
-    if not full or _is_contents(grid, ruling):
+    if (not full and grid.height > 1) or _is_contents(grid, ruling):
         return False
     if ruled and grid.walled:
-        plausible = _fills_its_cells(grid, rows, page) and not _is_page_design(grid, page)
-    elif len(full) == 1:
+        is_drawing = _is_page_design(grid, page) or is_diagram(grid, ruling)
+        plausible = _fills_its_cells(grid, rows, page) and not is_drawing
+    elif len(full) < 2:
         plausible = ruled and _is_worksheet(grid, rows, ruling)
     else:
         plausible = not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, ruling, ruled)
@@ -36,11 +39,11 @@ def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
 
 
 def _fills_its_cells(grid: Grid, rows: list[list[Cell]], page: PdfPage) -> bool:
-    """A blank form has only its headings or labels, and the end of a long table may be a single row."""
-    if grid.height == 1:
-        return len(rows[0]) >= max(2, grid.width - 1) and opens_page(grid, page)
+    """A blank form has only its headings or labels, and the end of a long table may be one row, or part of one."""
+    if grid.height < 3 and (grid.width > 2 or len(rows[-1]) > 1) and opens_page(grid, page):
+        return True
     is_blank_form = len(rows[0]) >= grid.width - 1 and grid.height + grid.width > 4
-    return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
+    return sum(len(row) > 1 for row in rows) > 1 or (is_blank_form and grid.height > 1) or sum(map(bool, rows)) > 3
 
 
 def _is_worksheet(grid: Grid, rows: list[list[Cell]], ruling: Ruling) -> bool:
@@ -58,7 +61,7 @@ def _reads_as_table(grid: Grid, full: list[list[Cell]], page: PdfPage, ruling: R
     returns = _returns_to_the_left(grid, page)
     is_written_by_rows = 2 * returns >= len(full)
     is_written_by_cells = is_written_by_rows and len(full) > 2 and 1.5 * returns < len(grid.lines)
-    if not has_figures and _is_code_or_maths(grid):
+    if (not has_figures or len(full) < 3) and _is_code_or_maths(grid):
         return False
     if has_ruled_rows:
         return True
@@ -66,6 +69,8 @@ def _reads_as_table(grid: Grid, full: list[list[Cell]], page: PdfPage, ruling: R
         return False
     if ruled:
         return True
+    if not is_written_by_rows and _are_lists_side_by_side(full):
+        return False
     if has_figures:
         is_big_enough = len(full) > 2 or min(map(len, full)) >= max(3, grid.width - 1)
     else:
@@ -135,17 +140,20 @@ def _is_running(column: list[Phrase]) -> bool:
 
 
 def _is_list(rows: list[list[Cell]]) -> bool:
-    """Numbered items, footnotes or references."""
-    if sum(len(row) == 2 for row in rows) < 0.7 * len(rows):
+    """Numbered or bulleted items, footnotes or references."""
+    if sum(len(row) == 2 for row in rows) < 0.7 * len(rows) or all(row[1].is_value for row in rows):
         return False
-    return all(_MARKER.fullmatch(row[0].text) for row in rows) and not all(row[1].is_value for row in rows)
+    return all(_MARKER.fullmatch(word.text) for row in rows for word in row[0].words[:2])
+
+
+def _are_lists_side_by_side(rows: list[list[Cell]]) -> bool:
+    cells = [cell for row in rows for cell in row]
+    return 2 * sum(len(cell.words) > 1 and bool(_ITEM.fullmatch(cell.words[0].text)) for cell in cells) > len(cells)
 
 
 def _is_code_or_maths(grid: Grid) -> bool:
     words = [word for cell in grid.cells for word in cell.words]
-    return maths_share(words) > 0.25 or (
-        grid.width < 3 and sum(word.font.monospace for word in words) > 0.9 * len(words)
-    )
+    return is_maths(words) or (grid.width < 3 and sum(word.font.monospace for word in words) > 0.9 * len(words))
 
 
 def _is_river(grid: Grid) -> bool:
@@ -162,9 +170,8 @@ def _is_river(grid: Grid) -> bool:
         or median(gutter.right - gutter.left for gutter in grid.gutters) < 0.8 * size
     ):
         return True
-    if grid.width > 3 and sum(len(phrase.words) < 3 and phrase.text.islower() for phrase in phrases) > 0.8 * len(
-        phrases
-    ):
+    loose_words = sum(len(phrase.words) < 3 and phrase.text.islower() for phrase in phrases)
+    if grid.width > 3 and loose_words > 0.8 * len(phrases):
         return True
     # Any one phrase is in line with itself, and a heading need not be in line with its column.
     in_line = sum(_most_in_line(column) - 1 for column in columns)

@@ -9,6 +9,7 @@ _CAPTION = re.compile(
     r"(?i:table|tab\.|tableau|tabelle|exhibit|figure|fig\.|chart|diagram|example|listing|algorithm)\s*(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b|[A-Z]\b|:)"
     r"|附?[图表]\s*[\d一二三四五六七八九十]|(?i:sources?|notes?)\s*:|(?:注|(?:资料|数据)?来源)\s*[:：]"
 )
+_OPERATORS = frozenset("=+()")
 _MATHS_FONT = re.compile(r"(?i)CM(?:MI|SY|EX)|math|MT(?:MI|SY|EX)|MSBM|[tp]x(?:mi|sy|ex)")
 
 
@@ -18,9 +19,12 @@ def is_caption(line: Line) -> bool:
 
 
 def maths_share(words: list[Word]) -> float:
-    return sum(word.text in ("=", "+", "(", ")") or bool(_MATHS_FONT.search(word.font.name)) for word in words) / len(
-        words
-    )
+    fonts = set(filter(_MATHS_FONT.search, {word.font.name for word in words}))
+    return sum(word.text in _OPERATORS or word.font.name in fonts for word in words) / len(words)
+
+
+def is_maths(words: list[Word]) -> bool:
+    return maths_share(words) > 0.25
 
 
 def word_count(phrase: Phrase) -> int:

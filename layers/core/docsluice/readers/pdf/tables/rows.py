@@ -155,6 +155,6 @@ def _has_new_label(line: Line, above: dict[int, Phrase], pairs: list[Pair]) -> b
 
 
 def _is_unlabelled_row(line: Line, pairs: list[Pair]) -> bool:
-    if not pairs or any(pair.reads_on for pair in pairs):
+    if not pairs or any(pair.reads_on or (pair.may_break_a_word and pair.is_full(words=6)) for pair in pairs):
         return False
-    return len(pairs) < len(line.phrases) or not all(pair.may_wrap for pair in pairs)
+    return len(pairs) < len(line.phrases) or not all(pair.may_wrap or pair.may_break_a_word for pair in pairs)

@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from docsluice.model import Box
@@ -17,6 +19,8 @@ _CLEAR = "00"
 _MAX_PADDING = 8
 _MAX_BREAK = 13
 _TILES = 24  # shades are looked up by tiles, this many to the side of the page
+
+_Piece = tuple[float, float, float]  # a rule, as a plain tuple: a page may have tens of thousands
 
 
 class Rule(NamedTuple):
@@ -45,34 +49,37 @@ def ruling_of(page: PdfPage) -> Ruling:
         *(shape.box for shape in fills if _is_thin(shape.box)),
         *_bars_in_one_path([rule for rule in page.rules if is_coloured(rule)]),
     ]
-    ruling = _ruling(drawn)
-    shades = [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]
-    if not shades:
-        return ruling
-    return _ruling([*drawn, *_edges_of_shading(shades, ruling.down, page)])
+    if shades := [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]:
+        drawn += _edges_of_shading(shades, _upright(drawn), page)
+    return Ruling(_level(drawn), _upright(drawn))
 
 
 def is_coloured(shape: Shape) -> bool:
     return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != _WHITE)
 
 
-def _joined(pieces: Iterable[Rule]) -> list[Rule]:
+def _joined(pieces: Iterable[_Piece]) -> list[Rule]:
     """Make one rule of the pieces, dashes and doubled strokes that draw it."""
-    lines: list[list[Rule]] = []
-    for piece in sorted(pieces):
-        if lines and piece.at - lines[-1][0].at <= (2 * SNAP if piece.at - lines[-1][-1].at < 1 else SNAP):
-            lines[-1].append(piece)
-        else:
-            lines.append([piece])
+    lines: list[list[_Piece]] = []
+    first = last = -inf
+    for piece in sorted(set(pieces)):
+        at = piece[0]
+        if at - first > (2 * SNAP if at - last < 1 else SNAP):
+            lines.append([])
+            first = at
+        lines[-1].append(piece)
+        last = at
     rules: list[Rule] = []
     for line in lines:
-        at = max(line, key=lambda piece: piece.end - piece.start).at
-        for _, start, end in sorted(line, key=lambda piece: piece.start):
-            if not rules or rules[-1].at != at or start > rules[-1].end + SNAP:
-                rules.append(Rule(at, start, end))
-            elif end > rules[-1].end:
-                rules[-1] = Rule(at, rules[-1].start, end)
-    return [rule for rule in rules if rule.end - rule.start > 2 * SNAP]
+        at = max(line, key=lambda piece: piece[2] - piece[1])[0]
+        runs: list[list[float]] = []
+        for _, start, end in sorted(line, key=itemgetter(1)):
+            if not runs or start > runs[-1][1] + SNAP:
+                runs.append([start, end])
+            elif end > runs[-1][1]:
+                runs[-1][1] = end
+        rules += [Rule(at, start, end) for start, end in runs if end - start > 2 * SNAP]
+    return rules
 
 
 def bridged(across: list[Rule]) -> list[Rule]:
@@ -86,7 +93,7 @@ def bridged(across: list[Rule]) -> list[Rule]:
 
 
 def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
-    return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, float("inf")))]
+    return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, inf))]
 
 
 def passes(rules: list[Rule], at: float, point: float) -> bool:
@@ -95,12 +102,12 @@ def passes(rules: list[Rule], at: float, point: float) -> bool:
     return index >= 0 and rules[index].at == at and point <= rules[index].end
 
 
-def _ruling(boxes: list[Box]) -> Ruling:
-    across = [
-        Rule((top + bottom) / 2, left, right) for left, top, right, bottom in boxes if right - left > bottom - top
-    ]
-    down = [Rule((left + right) / 2, top, bottom) for left, top, right, bottom in boxes if right - left < bottom - top]
-    return Ruling(_joined(across), _joined(down))
+def _level(boxes: list[Box]) -> list[Rule]:
+    return _joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0)
+
+
+def _upright(boxes: list[Box]) -> list[Rule]:
+    return _joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < y1 - y0)
 
 
 def _clipped(rules: list[Rule], low: float, high: float, start: float, end: float) -> list[Rule]:

@@ -7,7 +7,9 @@ from statistics import median
 from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.page import Word, bounds
 from docsluice.readers.pdf.tables.lines import Line, lines_of
-from docsluice.readers.pdf.tables.prose import interrupts
+from docsluice.readers.pdf.tables.prose import interrupts, is_maths
+
+_MAX_ROW_GAP = 48
 
 
 def tabbed_lines(words: list[Word]) -> list[Box]:
@@ -26,9 +28,39 @@ def tabbed_lines(words: list[Word]) -> list[Box]:
     return [*found, bounds(words[start:])] if is_tabbed else found
 
 
-def suggested_areas(hints: list[Box], tabbed: list[Box]) -> list[Box]:
+def wrapped_rows(words: list[Word]) -> list[Box]:
+    """The rows that the file writes cell by cell, however many lines each cell has."""
+    rows: list[list[Box]] = []
+    for cell in _cells(words):
+        last = rows[-1][-1] if rows else None
+        if last and cell[0] > last[2] and cell[1] < last[3] and cell[3] > last[1]:
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    return [enclosing_box(row) for row in rows if len(row) > 1]
+
+
+def _cells(words: list[Word]) -> Iterator[Box]:
+    """A text ends at a wide gap, and at a new line that is not just under it."""
+    start = 0
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        drop, size = word.top - before.top, word.font.size
+        if -4 < drop < 4:
+            goes_on = word.left - before.right < size
+        else:
+            goes_on = 0 < drop < 1.8 * size and word.left < before.right and word.left > words[start].left - 3 * size
+        if not goes_on:
+            yield bounds(words[start:index])
+            start = index
+    if words:
+        yield bounds(words[start:])
+
+
+def suggested_areas(hints: list[Box], tabbed: list[Box], rows: list[Box]) -> list[Box]:
     """`hints` are the layout's tables. It may cut a column off one, or take in the prose that runs beside it."""
-    runs = _runs(tabbed)
+    whole = _runs(rows, shortest=3)
+    parts = _runs(tabbed, shortest=2)
+    runs = whole + [part for part in parts if not any(enclosing_box([run, part]) == run for run in whole)]
     first, later = [], []
     for hint in hints:
         left, top, right, bottom = hint
@@ -37,25 +69,31 @@ def suggested_areas(hints: list[Box], tabbed: list[Box]) -> list[Box]:
         first += [run for run in level if run[2] - run[0] < 0.7 * (right - left)]
         far_left, _, far_right, _ = enclosing_box([hint, *level])
         later.append((far_left, top, far_right, bottom))
-    return list(dict.fromkeys(first + later + runs))
+    return list(dict.fromkeys(first + later + runs + parts))
 
 
-def _runs(lines: list[Box]) -> list[Box]:
+def _runs(lines: list[Box], shortest: int) -> list[Box]:
     """Gather tabbed lines that follow one another down the page."""
     runs: list[list[Box]] = []
     for line in lines:
         left, top, right, bottom = line
         last = runs[-1][-1] if runs else None
-        if last and 0 < top - last[1] < 4 * (bottom - top) and left < last[2] and right > last[0]:
+        if (
+            last
+            and top > last[1]
+            and top - last[3] < min(3 * (bottom - top), _MAX_ROW_GAP)
+            and left < last[2]
+            and right > last[0]
+        ):
             runs[-1].append(line)
         else:
             runs.append([line])
-    return [enclosing_box(run) for run in runs if len(run) > 1]
+    return [enclosing_box(run) for run in runs if len(run) >= shortest]
 
 
 def stretches(words: list[Word]) -> Iterator[Box]:
     """Cut a suggested area at prose, captions and wide spaces, and trim each part to its lines with columns."""
-    if not words:
+    if not words or is_maths(words):
         return
     left, _, right, _ = bounds(words)
     parts: list[list[Line]] = [[]]

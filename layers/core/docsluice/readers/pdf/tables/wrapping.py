@@ -46,6 +46,11 @@ class Pair(NamedTuple):
     def may_wrap(self) -> bool:
         return self.reads_on or self.is_full(words=2)
 
+    @property
+    def may_break_a_word(self) -> bool:
+        """Chinese wraps after any character, so even the shortest text may go on."""
+        return bool(UNSPACED.match(self.upper.words[-1].text[-1])) and self.is_full()
+
     def is_full(self, words: int = 1) -> bool:
         """Whether the upper phrase has at least so many words, and left no room for the lower one's first."""
         word = self.lower.words[0]
