@@ -9,6 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 SAM_CLI := aws-sam-cli==1.170.0
 MINISTACK := ministack==1.5.33 aws-sam-translator==1.115.0
 RUNTIME := awslambdaric==4.2.3
+ASL_VALIDATOR := asl-validator@4.0.0
 
 .PHONY: help demo stack soak test test-full lint bench install tools
 
@@ -24,10 +25,10 @@ stack: install tools ## Keep a local stack up, and say how to reach it
 soak: install tools ## Send 1,000 files through a local stack in which everything goes wrong
 	@$(BIN)/python -m tests.stack.soak
 
-test: lint tools ## Lint, check types, and run all tests but the slow ones
+test: lint tools .tools/node.done ## Lint, check types, and run all tests but the slow ones
 	$(PYTEST) -m "not slow"
 
-test-full: lint tools .venv/full.done ## Also install the extras, and run the slow tests
+test-full: lint tools .tools/node.done .venv/full.done ## Also install the extras, and run the slow tests
 	$(PYTEST)
 
 lint: install ## Only lint and check types
@@ -63,6 +64,11 @@ tools: .tools/done
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python .tools/ministack
 	$(INSTALL) --python .tools/ministack/bin/python $(MINISTACK)
 	$(INSTALL) --python $(BIN)/python --target .tools/runtime $(RUNTIME)
+	@touch $@
+
+# Without Node, the one test that lints the state machine skips.
+.tools/node.done: .tools/done
+	-! command -v npm >/dev/null || npm install --silent --no-audit --ignore-scripts --prefix .tools/node $(ASL_VALIDATOR)
 	@touch $@
 
 .tools/peers.done: tests/benchmarks/requirements-peers.txt | $(UV)

@@ -2,15 +2,13 @@
 
 import pytest
 
-from tests.stack.fakes.docmind import FakeDocMind
-from tests.stack.fakes.vision import FakeVision
-from tests.stack.local.providers import provider_parameters
-from tests.stack.local.stack import local_stack
-from tests.stack.local.subscriber import Subscriber
+from tests.stack.local.providers import stack_with_fakes
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    # It checks the calls that all the tests before it caused.
+    items.sort(key=lambda item: item.path.name == "test_rights.py")
     for item in items:
         if "stack" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("stack"))
@@ -18,23 +16,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def stack():
-    """Local readers first, both fake providers behind them, the Bedrock export, and s3://watched/team/ watched."""
-    with FakeDocMind() as docmind, FakeVision() as vision, local_stack(wait_scale=0.05) as stack:
-        stack.docmind, stack.vision = docmind, vision
-        stack.subscriber = Subscriber(stack.emulator, stack.name)
-        s3 = stack.client("s3")
-        s3.create_bucket(Bucket="watched")
-        s3.put_object(Bucket="watched", Key="team/from-before.md", Body=b"# Here before the stack\n")
-        s3.put_bucket_notification_configuration(
-            Bucket="watched", NotificationConfiguration={"EventBridgeConfiguration": {}}
-        )
-        stack.deploy(
-            **provider_parameters(stack.emulator, docmind, vision),
-            Routing="local-first",
-            BedrockExport="true",
-            WatchBucket="watched",
-            WatchPrefix="team/",
-        )
+    with stack_with_fakes() as stack:
         yield stack
 
 

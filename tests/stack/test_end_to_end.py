@@ -10,6 +10,7 @@ from docsluice.aws.hints import Hint
 from docsluice.model import Document
 from tests.aws.files import damaged_docx, scanned_pdf, text_pdf
 from tests.stack.fakes.docmind import THROTTLED, text_layout
+from tests.stack.local.stack import LOCAL_PARAMETERS
 from tests.stack.local.tools import wait_for
 from tests.support import CASES
 
@@ -18,8 +19,7 @@ MAX_STATE_BYTES = 256 * 1024
 
 def histories(stack, record):
     workflows = stack.client("stepfunctions")
-    pages = workflows.get_paginator("list_executions").paginate(stateMachineArn=stack.outputs["WorkflowArn"])
-    for execution in pages.search("executions"):
+    for execution in stack.executions():
         if execution["name"].startswith(record.document_id):
             events = workflows.get_paginator("get_execution_history").paginate(executionArn=execution["executionArn"])
             yield list(events.search("events"))
@@ -117,6 +117,48 @@ def test_a_stopped_execution_fails_its_record_and_a_retry_resumes_the_job(stack,
     assert len(fake_docmind.jobs) == 1
 
 
+def test_the_bedrock_export_follows_overwrites_and_deletes(stack):
+    def exported(record):
+        files = {key: stack.results.read(key) for key in stack.results.etags(f"bedrock/{record.document_id}/")}
+        texts = {key: data.decode() for key, data in files.items() if key.endswith(".txt")}
+        assert len(files) == 2 * len(texts)
+        return {text: json.loads(files[f"{key}.metadata.json"])["metadataAttributes"] for key, text in texts.items()}
+
+    first = stack.parse("exported.pdf", text_pdf(["Tea goes by sea."]))
+    assert exported(first) == {
+        "Tea goes by sea.": {"source": f"s3://{stack.inbox}/exported.pdf", "document_id": first.document_id, "page": 1}
+    }
+
+    second = stack.parse("exported.pdf", text_pdf(["Tea goes by rail."]))
+    assert list(exported(second)) == ["Tea goes by rail."]
+    event = wait_for(
+        lambda: next((e for e in stack.subscriber.heard(first.document_id) if "previous" in e["changes"]), None),
+        "the second outcome",
+    )
+    changes = json.loads(stack.results.read(event["changes"]["key"]))
+    assert (event["changes"]["added"], event["changes"]["removed"]) == (1, 1)
+    assert (len(changes["added"]), changes["previous"]) == (1, first.result.prefix)
+
+    stack.delete("exported.pdf")
+    assert exported(stack.wait("exported.pdf", lambda record: record.status == "deleted")) == {}
+
+
+def test_files_past_the_cap_wait_until_an_execution_ends(stack, fake_docmind):
+    fake_docmind.polls_needed = float("inf")
+    cap = LOCAL_PARAMETERS["MaxRunningFiles"]
+    keys = [f"capped-{number}.docx" for number in range(cap + 2)]
+    wait_for(lambda: not stack.records.due("running", 1), "earlier files to end")
+    for key in keys:
+        stack.put(key, damaged_docx(key))
+        wait_for(lambda key=key: (record := stack.record(key)) and (record.provider_job or key in keys[cap:]), key)
+
+    assert [stack.record(key).run.place for key in keys] == ["workflow"] * cap + ["waiting"] * 2
+    assert len(fake_docmind.jobs) == cap
+
+    fake_docmind.polls_needed = 1
+    assert {stack.wait(key).status for key in keys} == {"succeeded"}
+
+
 def test_an_overwrite_and_a_delete_leave_nothing_behind(stack):
     first = stack.parse("changing.md", b"# One\n\nFirst words.\n")
     old = stored(stack, first)
@@ -149,12 +191,7 @@ def test_a_watched_bucket_is_followed_under_its_prefix_and_backfilled(stack):
 
 
 def test_a_dead_letter_gets_one_more_try(stack):
-    s3 = stack.client("s3")
-    s3.put_bucket_notification_configuration(Bucket="watched", NotificationConfiguration={})
-    stack.put("team/dead-letter.md", b"Its event never reached the router.", "watched")
-    s3.put_bucket_notification_configuration(
-        Bucket="watched", NotificationConfiguration={"EventBridgeConfiguration": {}}
-    )
+    stack.put_quietly("team/dead-letter.md", b"Its event never reached the router.", "watched")
 
     hint = Hint(bucket="watched", key="team/dead-letter.md")
     stack.client("sqs").send_message(QueueUrl=stack.resources["DeadLetters"], MessageBody=hint.model_dump_json())

@@ -11,7 +11,7 @@ from tests.documents import document_of, heading, paragraph
 def files_for(title, source):
     document = document_of(heading(title, page=3), paragraph("Text.", page=3))
     [only] = chunk(document)
-    files = bedrock_files(document, [only], source)
+    files = bedrock_files(document.id, [only], source)
     assert files[f"{only.id}.txt"] == only.embed_text.encode()
     return files[f"{only.id}.txt.metadata.json"]
 

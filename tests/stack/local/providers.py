@@ -1,6 +1,34 @@
-"""Point a stack at the fake providers. For tests alone: what they answer is no parse."""
+"""A stack that talks to the fake providers. For tests alone: what they answer is no parse."""
 
 import json
+from contextlib import contextmanager
+
+from tests.stack.fakes.docmind import FakeDocMind
+from tests.stack.fakes.vision import FakeVision
+from tests.stack.local.stack import local_stack
+from tests.stack.local.subscriber import Subscriber
+
+
+@contextmanager
+def stack_with_fakes():
+    """Local readers first, both fake providers behind them, the Bedrock export, and s3://watched/team/ watched."""
+    with FakeDocMind() as docmind, FakeVision() as vision, local_stack(wait_scale=0.05) as stack:
+        stack.docmind, stack.vision = docmind, vision
+        stack.subscriber = Subscriber(stack.emulator, stack.name)
+        s3 = stack.client("s3")
+        s3.create_bucket(Bucket="watched")
+        s3.put_object(Bucket="watched", Key="team/from-before.md", Body=b"# Here before the stack\n")
+        s3.put_bucket_notification_configuration(
+            Bucket="watched", NotificationConfiguration={"EventBridgeConfiguration": {}}
+        )
+        stack.deploy(
+            **provider_parameters(stack.emulator, docmind, vision),
+            Routing="local-first",
+            BedrockExport="true",
+            WatchBucket="watched",
+            WatchPrefix="team/",
+        )
+        yield stack
 
 
 def provider_parameters(emulator, docmind, vision):

@@ -13,6 +13,7 @@ from docsluice.aws.results import Results
 from docsluice.ids import document_id
 from tests.stack.local.build import local_copy, sam_build
 from tests.stack.local.emulator import run_emulator
+from tests.stack.local.notes import Notes
 from tests.stack.local.tools import SAM, run, wait_for
 
 LOCAL_PARAMETERS = {"MaxRunningFiles": 3}
@@ -23,10 +24,9 @@ class LocalStack:
 
     def __init__(self, emulator, folder):
         self.emulator, self.client = emulator, emulator.client
-        self.folder, self.build, self.notes = folder, folder / "build", folder / "notes"
-        self.notes.mkdir()
+        self.folder, self.build, self.notes = folder, folder / "build", Notes(folder / "notes")
         sam_build(self.build)
-        self.template = local_copy(self.build, folder / "local", self.notes)
+        self.template = local_copy(self.build, folder / "local", self.notes.folder)
         self.client("s3").create_bucket(Bucket="artifacts")
 
     def deploy(self, **parameters):
@@ -66,6 +66,13 @@ class LocalStack:
         """Upload a file, and return its ETag."""
         return self.client("s3").put_object(Bucket=bucket or self.inbox, Key=key, Body=data)["ETag"]
 
+    def put_quietly(self, key, data, bucket):
+        """Upload to a watched bucket without an event."""
+        configure = self.client("s3").put_bucket_notification_configuration
+        configure(Bucket=bucket, NotificationConfiguration={})
+        self.put(key, data, bucket)
+        configure(Bucket=bucket, NotificationConfiguration={"EventBridgeConfiguration": {}})
+
     def delete(self, key, bucket=None):
         self.client("s3").delete_object(Bucket=bucket or self.inbox, Key=key)
 
@@ -97,6 +104,15 @@ class LocalStack:
     def invoke(self, function, event):
         reply = self.client("lambda").invoke(FunctionName=self.resources[function], Payload=json.dumps(event))
         return json.load(reply["Payload"])
+
+    def variables(self, function):
+        """The environment that a deployed function has."""
+        configuration = self.client("lambda").get_function_configuration(FunctionName=self.resources[function])
+        return {name: str(value) for name, value in configuration["Environment"]["Variables"].items()}
+
+    def executions(self, **filters):
+        pages = self.client("stepfunctions").get_paginator("list_executions")
+        return list(pages.paginate(stateMachineArn=self.outputs["WorkflowArn"], **filters).search("executions"))
 
     def logs(self):
         pages = self.client("logs").get_paginator("filter_log_events").paginate(logGroupName=self.outputs["LogGroup"])

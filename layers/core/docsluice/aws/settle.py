@@ -11,8 +11,7 @@ from docsluice.aws.record import Outcome, Record
 from docsluice.aws.results import bedrock_prefix, result_prefix, work_prefix
 from docsluice.aws.stack import Stack
 from docsluice.aws.telemetry import count, logger
-from docsluice.model import Document
-from docsluice.writers.folder import CHUNKS, DOCUMENT, ResultFile, load_chunks
+from docsluice.writers.folder import CHUNKS, ResultFile, load_chunks
 
 EVENT_SOURCE = "docsluice"
 
@@ -92,8 +91,7 @@ def _bedrock_files(stack: Stack, record: Record) -> dict[str, bytes] | None:
 
     if record.result is None:
         return {}
-    document, chunks = (stack.results.read(record.result.prefix + name) for name in (DOCUMENT, CHUNKS))
-    if document is None or chunks is None:
+    chunks = stack.results.read(record.result.prefix + CHUNKS)
+    if chunks is None:
         return None
-    source = f"s3://{record.source_bucket}/{record.source_key}"
-    return bedrock_files(Document.model_validate_json(document), load_chunks(chunks), source)
+    return bedrock_files(record.document_id, load_chunks(chunks), f"s3://{record.source_bucket}/{record.source_key}")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from docsluice.model import Chunk, Document
+from docsluice.model import Chunk
 from docsluice.writers.citations import flat_place
 
 # Bedrock skips a file whose metadata passes this when the vectors are kept in S3.
@@ -11,7 +11,7 @@ _MAX_METADATA_BYTES = 1023
 _PLACE = ("page", "slide", "sheet", "cell_range")
 
 
-def bedrock_files(document: Document, chunks: Iterable[Chunk], source_uri: str) -> dict[str, bytes]:
+def bedrock_files(document_id: str, chunks: Iterable[Chunk], source_uri: str) -> dict[str, bytes]:
     """Return a text file and its metadata file for each chunk, by name."""
     files = {}
     for chunk in chunks:
@@ -19,7 +19,7 @@ def bedrock_files(document: Document, chunks: Iterable[Chunk], source_uri: str) 
         if chunk.section_path:
             place["section"] = " > ".join(chunk.section_path)
         files[f"{chunk.id}.txt"] = chunk.embed_text.encode()
-        files[f"{chunk.id}.txt.metadata.json"] = _metadata({"source": source_uri, "document_id": document.id, **place})
+        files[f"{chunk.id}.txt.metadata.json"] = _metadata({"source": source_uri, "document_id": document_id, **place})
     return files
 
 

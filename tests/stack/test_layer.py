@@ -1,0 +1,49 @@
+"""The layer as `sam build` makes it: small, compiled, and loaded only as far as a file needs."""
+
+import sys
+
+import pytest
+
+from tests.stack.local.cold_start import cold_start, s3_event
+from tests.stack.local.tools import run
+from tests.support import ROOT
+
+MAX_LAYER_BYTES = 180_000_000
+NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "lxml", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}
+ELF_MACHINES = {"aarch64": 183, "x86_64": 62}
+
+
+def check_layer(folder, cache_tag):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < MAX_LAYER_BYTES
+    sources = [path for path in files if path.suffix == ".py" and path.stem != "olefile2"]
+    assert folder / "python" / "docsluice" / "pipeline.py" in sources
+    for source in sources:
+        compiled = source.parent / "__pycache__" / f"{source.stem}.{cache_tag}.pyc"
+        assert compiled.read_bytes()[4] == 1, f"{compiled} would be checked against a file time that zipping changes"
+
+
+def test_the_local_layer_is_small_and_compiled(stack):
+    check_layer(stack.build / "CoreLayer", sys.implementation.cache_tag)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("architecture", ELF_MACHINES)
+def test_the_layer_for_lambda_is_small_and_compiled(architecture, tmp_path):
+    run("make", "-C", ROOT / "layers" / "core", f"ARCHITECTURE={architecture}", f"ARTIFACTS_DIR={tmp_path}")
+
+    check_layer(tmp_path, "cpython-313")
+    assert {path.read_bytes()[18] for path in tmp_path.rglob("*.so")} == {ELF_MACHINES[architecture]}
+
+
+def test_the_router_loads_no_office_pdf_or_alibaba_library_for_markdown(stack):
+    stack.put_quietly("team/cold.md", (ROOT / "samples" / "handbook.md").read_bytes(), "watched")
+
+    modules = cold_start(stack, "RouterFunction", s3_event("watched", "team/cold.md")).modules
+
+    assert stack.record("team/cold.md", "watched").status == "succeeded"
+    packages = {module.partition(".")[0] for module in modules}
+    assert "markdown_it" in packages
+    assert {name for name in packages if name in NOT_FOR_MARKDOWN or name.startswith("alibabacloud")} == set()
+    ours = tuple(f"docsluice.{name}" for name in ("providers", "readers.pdf", "readers.office", "readers.docmind"))
+    assert [module for module in modules if module.startswith(ours)] == []
