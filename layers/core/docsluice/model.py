@@ -112,12 +112,14 @@ class Block(Frozen):
     `text` is inline Markdown, except that code is verbatim, a formula is bare LaTeX and a table is a pipe table.
     A list block is one item: `text` starts with its number if it has one, and `level` is its depth from 1.
     `level` is also a heading's or a quote's depth; on any other block, that of the list item which it stands in.
+    A block that `continues` carries on the sentence of the one before, past the end of a PDF's page or column.
     """
 
     id: str = ""
     kind: Kind
     text: str = ""
     level: int | None = None
+    continues: bool = False
     language: str | None = None
     section_path: tuple[str, ...] = ()
     locator: Locator = NOWHERE

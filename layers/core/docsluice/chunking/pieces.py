@@ -125,6 +125,8 @@ def _bond(before: Block | None, block: Block) -> int:
         return BETWEEN_BLOCKS
     if before.kind == "heading":
         return AFTER_HEADING
+    if block.continues:
+        return AFTER_HEADING - 1  # deeper than any cut between sentences or words
     if before.kind == block.kind == "list" or before.kind == "caption" or before.text.endswith((":", "：")):
         return LEAD_IN
     return BETWEEN_BLOCKS

@@ -18,6 +18,7 @@ _PARAGRAPH_INDENT = re.compile(r"(\A|\n[ \t]*\n)[ \t]+")
 _NUMBERED = re.compile(r"(\d{1,9})([.)]) +(?=\S)")
 _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]: ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
+_JOINS_TIGHTLY = re.compile("^-|[\u2e80-\u30ff\u3400-\u9fff\uff00-\uff60]")  # a hyphen, Chinese or Japanese
 _LIST_BREAK = "<!-- -->"
 
 
@@ -63,8 +64,12 @@ def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
     """Yield each block with the gap that goes before it and its Markdown, nesting list items."""
     open_items: list[tuple[int, int, str]] = []  # level, the column of its text, the marker that continues it
     in_list = False
-    for block in blocks:
+    blocks = list(blocks)
+    for before, block in zip([None, *blocks], blocks, strict=False):
         markdown = block_markdown(block)
+        if block.continues and before and before.kind in ("paragraph", "list"):
+            yield block, "" if _JOINS_TIGHTLY.search(before.text[-1:] + block.text[:1]) else " ", markdown
+            continue
         if block.kind != "list":
             inside = 0 if block.kind in ("heading", "quote") else block.level or 0
             open_items = [item for item in open_items if item[0] <= inside]

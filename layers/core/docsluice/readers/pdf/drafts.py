@@ -6,7 +6,7 @@ from itertools import pairwise
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Box, Kind, Locator, Origin, Table
 from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.markers import BULLETED, ends_sentence
+from docsluice.readers.pdf.markers import BULLETED
 from docsluice.readers.pdf.page import Font, PdfPage, Region
 from docsluice.readers.pdf.rules.code import verbatim
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
@@ -41,8 +41,8 @@ class Draft:
     indented: bool = False
     """Whether its first line starts further in than the others."""
     bullet: str = ""
-    unfinished: bool = False
-    """Whether its last line is full and ends no sentence."""
+    ends_full: bool = False
+    """Whether its last line is as long as the others."""
     continues: bool = False
     watermark: bool = False
     tabbed: bool = False
@@ -59,6 +59,7 @@ class Draft:
             kind=self.kind,
             text=self.text,
             level=self.level,
+            continues=self.continues,
             locator=self.locator,
             table=self.table,
             asset_id=self.asset_id,
@@ -74,6 +75,8 @@ def draft_at(kind: Kind, text: str, box: Box, page: PdfPage, frame: Frame) -> Dr
 def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
     lines = region.lines
     text = verbatim(lines) if region.kind == "code" else markdown_of(lines, emphasis=region.kind != "caption")
+    if region.keeps_lines:
+        text = "\n".join([markdown_of([line], emphasis=False) for line in lines])
     if region.kind == "note":
         label, _, note = text.partition("]")
         text = f"{label}]: {note.lstrip()}"
@@ -86,10 +89,11 @@ def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
     is_leftward = RIGHT_TO_LEFT.search(first.text[:8])
     draft.indent, draft.hang = (-first.right, -second.right) if is_leftward else (first.left, second.left)
     draft.indented = first.left > region.box[0] + first.font.size / 2
-    is_full = last.right > region.box[2] - 0.2 * (region.box[2] - region.box[0]) > last.left + 8 * last.font.size
-    draft.unfinished = is_full and not ends_sentence(last.text)
+    draft.ends_full = (
+        last.right > region.box[2] - 0.2 * (region.box[2] - region.box[0]) > last.left + 8 * last.font.size
+    )
     draft.font = lines[0].font._replace(bold=all(line.bold for line in lines))
-    if len(lines) <= MAX_TITLE_LINES:
+    if len(lines) <= MAX_TITLE_LINES and not region.keeps_lines:
         words = lines[0].words
         draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
         draft.tabbed = any(b.left - a.right > 2.5 * draft.font.size for a, b in pairwise(words[1:])) or (

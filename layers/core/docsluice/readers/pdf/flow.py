@@ -1,16 +1,19 @@
 """Most files draw a page's text in the order it is read. This tells which do not, and so need a layout."""
 
 from itertools import pairwise
+from math import inf
 
 from docsluice.model import Box
-from docsluice.readers.pdf.boxes import in_one_column
+from docsluice.readers.pdf.boxes import area, in_one_column
 from docsluice.readers.pdf.page import PdfPage, Run
 
 _MARGIN = 0.1  # of the page's height: headers and footers may be drawn at any time
+_WHITE_BAND = 6  # points
 _PROSE_WIDTH = 7  # font sizes
 _PROSE_ROWS = 3
 _LABEL_WIDTH = 4  # font sizes
 _MAX_FLOWS = 40
+_MAX_LATE = 0.15  # of the text; `mend_order` finds the places of a few strays
 
 
 def is_tangled(page: PdfPage) -> bool:
@@ -21,22 +24,39 @@ def is_tangled(page: PdfPage) -> bool:
     groups = flows(body)
     if rows >= _PROSE_ROWS or len(groups) > _MAX_FLOWS:
         return True
-    return any(
-        _is_read_before(later[0].box, run.box)
-        for index, later in enumerate(groups)
-        for earlier in groups[:index]
-        for run in earlier
-    )
+    late = [
+        run
+        for index, group in enumerate(groups)
+        if any(_is_read_before(group[0].box, other.box) for earlier in groups[:index] for other in earlier)
+        for run in group
+    ]
+    return _size(late) > _MAX_LATE * _size(body)
+
+
+def _size(runs: list[Run]) -> float:
+    return sum(area(run.box) for run in runs)
 
 
 def without_margins(page: PdfPage) -> tuple[list[Run], list[Run], list[Run]]:
     """The runs in the top margin, in the body, and in the bottom margin."""
-    top, bottom = _MARGIN * page.height, (1 - _MARGIN) * page.height
-    inner = [run.box for run in page.runs if run.box[3] > top and run.box[1] < bottom]
-    top, bottom = min([top, *(box[1] for box in inner)]), max([bottom, *(box[3] for box in inner)])
+    margin = _MARGIN * page.height
+    top = _margin_end([(run.box[1], run.box[3]) for run in page.runs], margin)
+    bottom = -_margin_end([(-run.box[3], -run.box[1]) for run in page.runs], margin - page.height)
     head = [run for run in page.runs if run.box[3] <= top]
     foot = [run for run in page.runs if run.box[1] >= bottom]
     return head, [run for run in page.runs if run.box[3] > top and run.box[1] < bottom], foot
+
+
+def _margin_end(spans: list[tuple[float, float]], limit: float) -> float:
+    """The last place before the limit where white runs right across the page."""
+    found = reached = -inf
+    for start, end in sorted(spans):
+        if reached > limit:
+            break
+        if start - reached > _WHITE_BAND:
+            found = reached
+        reached = max(reached, end)
+    return found
 
 
 def flows(runs: list[Run]) -> list[list[Run]]:

@@ -106,6 +106,7 @@ class Region:
     table: Table | None = None
     lines: list[Line] = field(default_factory=list)
     """Its words again, once they have been sorted into lines."""
+    keeps_lines: bool = False
     picture: Picture | None = None
     """The image that is the whole of a figure."""
 

@@ -13,6 +13,7 @@ MIN_SIDE = 24  # anything smaller is an icon or a rule
 _NEAR = 12
 _MIN_DRAWING = (32, 96)  # its shorter and its longer side
 _MIN_MARK = 4
+_BULLET = 7
 
 _MAX_CLUSTERS = 60
 _MAX_JUDGED = 200
@@ -55,18 +56,24 @@ def _clusters(shapes: list[Shape]) -> list[tuple[Box, list[Shape]]]:
 
 def _shows(box: Box, shapes: list[Shape], page: PdfPage) -> bool:
     words = [word for word in page.words if holds(box, word.x, word.y)]
-    if sum(area(word.box) for word in words) > 0.25 * area(box):
+    items = sum(region.kind == "list" and distance(region.box, box) < 0 for region in page.regions)
+    if items > 1 or sum(area(word.box) for word in words) > 0.25 * area(box):
         return False
-    # An empty frame is a field of a form, and a shape with words on it a label.
-    marks = [
-        shape.box
-        for shape in shapes
-        if shape.curved or (shape.fill not in (None, WHITE) and min(_sides(shape.box)) > _MIN_MARK)
-    ][:_MAX_JUDGED]
-    bare = [mark for mark in marks if not any(holds(mark, word.x, word.y) for word in words[:_MAX_JUDGED])]
-    curves = [shape.box for shape in shapes if shape.curved and not shape.fill]
-    has_plot = len(words) > 5 and any(min(_sides(curve)) > MIN_SIDE and len(shapes) > 5 for curve in curves)
-    return has_plot or len(bare) >= _MIN_MARKS
+    sized = [shape for shape in shapes if max(_sides(shape.box)) > _BULLET][:_MAX_JUDGED]
+    labelled = [shape.box for shape in sized if any(holds(shape.box, word.x, word.y) for word in words[:_MAX_JUDGED])]
+    bare = [shape for shape in sized if shape.box not in labelled]
+    # An empty frame is the field of a form.
+    marks = sum(s.curved or (s.fill not in (None, WHITE) and min(_sides(s.box)) > _MIN_MARK) for s in bare)
+    is_plot = len(words) > 5 < len(sized) and any(
+        s.curved and not s.fill and min(_sides(s.box)) > MIN_SIDE for s in bare
+    )
+    return marks >= _MIN_MARKS or is_plot or sum(_connects(shape.box, labelled) for shape in bare) > 1
+
+
+def _connects(line: Box, boxes: list[Box]) -> bool:
+    """Whether a line runs between two boxes, as in a flow chart."""
+    ends = [box for box in boxes if -2 < distance(box, line) < _NEAR]
+    return len(ends) == 2 and distance(ends[0], ends[1]) > 0.6 * max(_sides(line))
 
 
 def _sides(box: Box) -> tuple[float, float]:

@@ -71,6 +71,7 @@ def _gather_labels(figure: Region, page: PdfPage) -> None:
     ]
     if len(inside) > 2:
         labels = region_of_lines("paragraph", [line for index in inside for line in page.regions[index].lines])
+        labels.keeps_lines = True  # a bar's name and its value share one
         page.regions[inside[0]] = labels
         gathered = set(inside[1:])
         page.regions = [region for index, region in enumerate(page.regions) if index not in gathered]

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from docsluice.readers.pdf.markers import NUMBERED
 from docsluice.readers.pdf.page import PdfPage, Region, Word, bounds
 from docsluice.readers.pdf.phrases import phrases
 from docsluice.readers.pdf.rules.columns import columns_of
@@ -25,7 +26,11 @@ def split_into_lines(page: PdfPage) -> None:
                 words = [word for stand_in in row for word in found[stand_in]]
                 if len(row) > 1 and _interleave(row):
                     words.sort(key=lambda word: laid_level(word).left)
-                regions.append(line_region(words))
+                if len(row) > 1 and _is_heading_and_remark(row[0], row[-2], row[-1]):
+                    remark = found[row[-1]]
+                    regions += [line_region(words[: -len(remark)]), line_region(remark)]
+                else:
+                    regions.append(line_region(words))
     page.regions = regions
 
 
@@ -39,6 +44,13 @@ def _stand_in(phrase: list[Word]) -> Word:
     if main.font.angle:
         return Word(main.text, *bounds(phrase), main.font)
     return Word(main.text, phrase[0].left, main.top, phrase[-1].right, main.bottom, main.font)
+
+
+def _is_heading_and_remark(first: Word, before: Word, last: Word) -> bool:
+    """A numbered heading may share its line with the unit of the table under it."""
+    is_far = last.left - before.right > 8 * last.font.size
+    is_remark = is_far and before.font.bold and not last.font.bold and last.text[0].isalpha()
+    return is_remark and (first.text[0].isdigit() or bool(NUMBERED.match(first.text)))
 
 
 def _interleave(row: list[Word]) -> bool:

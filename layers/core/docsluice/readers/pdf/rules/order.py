@@ -23,16 +23,18 @@ def mend_order(page: PdfPage) -> None:
     boxes = [enclosing_box([region.box for region in stack]) for stack in stacks]
     above = [{i for i, other in enumerate(boxes) if _is_above(other, box)} for box in boxes]
     leftward = _columns_to_the_left(stacks, boxes, [picture.box for picture in page.pictures[:_MAX_STACKS]])
-    waiting, done = list(range(len(stacks))), set[int]()
     page.regions = []
-    while waiting:
-        ready = (index for index in waiting if above[index] <= done and leftward[index] <= done)
-        index = next(ready, None)
-        if index is None:  # the two demands are at odds
-            index = next(index for index in waiting if above[index] <= done)
-        waiting.remove(index)
-        done.add(index)
-        page.regions += stacks[index]
+    waiting = set(range(len(stacks)))
+
+    def read(index: int) -> None:
+        if index in waiting:
+            waiting.remove(index)
+            for earlier in sorted(above[index] | leftward[index]):
+                read(earlier)
+            page.regions.extend(stacks[index])
+
+    for index in range(len(stacks)):
+        read(index)
 
 
 def _stacks(regions: list[Region]) -> list[list[Region]]:

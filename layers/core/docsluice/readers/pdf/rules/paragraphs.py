@@ -43,7 +43,8 @@ def _pitches(lines: list[Line]) -> dict[int, float]:
         size = above.font.size
         pitch = (below.top - above.top) / size
         is_full = above.right - above.left > RUNNING_LINE * size and above.right > below.right - 4 * size
-        if is_full and 0.8 < pitch < _WIDEST_PITCH and _same_size(above, below) and _wraps(above, below):
+        is_in_line = abs(above.left - below.left) < 2 * _DEEPEST_INDENT * size
+        if is_full and is_in_line and 0.8 < pitch < _WIDEST_PITCH and _same_size(above, below) and _wraps(above, below):
             seen[round(size)].append(pitch)
     return {size: median_low(found) for size, found in seen.items()}
 

@@ -12,21 +12,26 @@ _MAX_SEARCH = 200
 
 
 def place_words(page: PdfPage) -> None:
-    if page.regions:
-        _fill_blocks(page)
-        return
     head, body, foot = without_margins(page)
-    page.regions = [region_of("paragraph", _words(runs)) for runs in (head, *flows(body), foot) if runs]
+    if page.regions:
+        _fill_blocks(page, body)
+    else:
+        page.regions = _regions(*flows(body))
+    page.regions = [*_regions(head), *page.regions, *_regions(foot)]
 
 
-def _fill_blocks(page: PdfPage) -> None:
+def _regions(*groups: list[Run]) -> list[Region]:
+    return [region_of("paragraph", _words(runs)) for runs in groups if runs]
+
+
+def _fill_blocks(page: PdfPage, runs: list[Run]) -> None:
     """A run stays together though the layout cut it up, and what the layout dropped goes to the nearest block."""
     # Blocks overlap where one runs on into the next column, and then the smallest is the right one.
     bands: defaultdict[int, list[Region]] = defaultdict(list)
     for region in sorted(page.regions, key=lambda region: area(region.box)):
         for band in range(int(max(region.box[1], 0) // _BAND), int(min(region.box[3], page.height) // _BAND) + 1):
             bands[band].append(region)
-    for run in page.runs:
+    for run in runs:
         word = run.phrases[0][len(run.phrases[0]) // 2]
         x, y = word.x, word.y
         nearby = bands[int(y // _BAND)]

@@ -21,6 +21,7 @@ _MAX_BENDS = 24  # a path with more is artwork, whose straight edges rule nothin
 
 def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
     pen = _Pen()
+    white_rules: list[Shape] = []
     for path, kind, outer, _ in objects:
         if kind != raw.FPDF_PAGEOBJ_PATH:
             continue
@@ -36,11 +37,14 @@ def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
             page.shapes.append(Shape(box, fill, False, count > _RECTANGLE and width < _SMALL > height))
             continue
         edges, bends = pen.edges(path, count, outer)
-        page.rules += [Shape(edge, fill, bool(stroke), False) for edge in edges]
+        rules = white_rules if stroke == WHITE and not fill else page.rules
+        rules += [Shape(edge, fill, bool(stroke), False) for edge in edges]
         if stroke and edges and not bends:  # PDFium's bounds leave generous room for the stroke
             lefts, tops, rights, bottoms = zip(*edges, strict=True)
             box = (min(lefts), min(tops), max(rights), max(bottoms))
         page.shapes.append(Shape(box, fill, stroke not in (None, WHITE), bool(bends)))
+    if any(shape.fill not in (None, WHITE) for shape in page.shapes):  # white shows only between shaded cells
+        page.rules += white_rules
 
 
 class _Pen:

@@ -140,7 +140,8 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
 def _is_typed_space(characters: str, index: int, handle: int, font: Font) -> bool:
     """Word leaves a little room between Chinese and digits, where PDFium sees a space. OCR puts one after each word."""
     beside_chinese = UNSPACED.search(characters, index - 1, index + 2)
-    return not (beside_chinese and (font.invisible or calls.character_is_generated(handle, index)))
+    # PDFium drops the spaces of a Type 3 font, which has no name, and then finds them again by their width.
+    return not (beside_chinese and (font.invisible or (font.name and calls.character_is_generated(handle, index))))
 
 
 def _letters(pieces: Iterable[Piece]) -> Iterator[Piece]:

@@ -4,6 +4,7 @@ import re
 
 from docsluice.model import FURNITURE
 from docsluice.readers.pdf.drafts import Draft
+from docsluice.readers.pdf.markers import ends_sentence
 from docsluice.readers.pdf.text import WRAPPED_HYPHEN
 
 _FLOATS = ("figure", "caption", "table")
@@ -12,10 +13,9 @@ _WORD_END = re.compile(r"([^\W\d]+[,.;:]?) (?=\w)")
 
 
 def mark_continuations(drafts: list[Draft]) -> None:
-    """Footnotes go to the foot of their page, and a figure that cuts a sentence goes after it."""
-    drafts.sort(key=lambda draft: (draft.page, {"header": -1, "note": 1, "footer": 2}.get(draft.kind, 0)))
+    """A footnote or a figure that cuts a sentence goes after it."""
     for index, draft in enumerate(drafts):
-        if not (draft.unfinished and draft.kind in ("paragraph", "list")):
+        if draft.kind not in ("paragraph", "list") or draft.watermark or ends_sentence(draft.plain):
             continue
         ahead = range(index + 1, min(index + _MAX_FLOATS, len(drafts)))
         ahead_of_it = [at for at in ahead if drafts[at].kind not in FURNITURE]
@@ -37,7 +37,9 @@ def _carries_on(draft: Draft, rest: Draft) -> bool:
     # With no small letter to go by, it must read as running text on both sides.
     is_running = draft.lines > 1 or (draft.box[2] - draft.box[0] > 0.6 and not draft.tabbed)
     is_prose = rest.lines > 1 or rest.plain.endswith((".", "。", "；"))
-    return rest.plain[0].islower() or (is_running and is_prose and not rest.font.bold and not rest.indented)
+    if rest.plain[0].islower():
+        return draft.lines > 1 or draft.ends_full
+    return draft.ends_full and is_running and is_prose and not (rest.font.bold or rest.indented)
 
 
 def _complete_word(draft: Draft, rest: Draft) -> None:

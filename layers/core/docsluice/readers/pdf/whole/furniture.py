@@ -70,7 +70,7 @@ def _is_lone_page_number(draft: Draft, body_size: float, page_count: int) -> boo
 def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
     if not twins or draft.declared_level:
         return False
-    if draft.font.size > _LARGER * body_size and all(twin.page > draft.page for twin in twins):
+    if draft.font.size > _LARGER * body_size and all(t.page > draft.page and t.plain == draft.plain for t in twins):
         return False  # a title is read once, however often it is repeated
     # Where the pages around have their body, a line is the same only by chance.
     middle = (draft.box[1] + draft.box[3]) / 2

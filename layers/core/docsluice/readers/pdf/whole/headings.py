@@ -16,11 +16,13 @@ from docsluice.readers.pdf.whole.levels import numbering_depth
 _MAX_LENGTH = 160  # a Chinese character counts as three
 _LARGER = 1.13
 _SECTION_NUMBER = re.compile(
-    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.? +[^\W\d]"
+    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.?(?: +[^\W\d]|[\u4e00-\u9fff])"
     r"|第.{1,4}[章节]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
 )
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff] ?[\u3040-\ud7ff]|^[A-Z]{2}")
-_NOT_A_TITLE = re.compile(r"[=∈≤≥∑∫⇒@☐☒□]|://|www\.|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]")
+_NOT_A_TITLE = re.compile(
+    r"[=∈≤≥∑∫⇒@☐☒□]|://|www\.|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]|(?i:continued)\)?$|[(（]续.?[)）]"
+)
 
 
 def mark_headings(drafts: list[Draft]) -> None:

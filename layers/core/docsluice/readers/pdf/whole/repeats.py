@@ -48,8 +48,9 @@ def _may_count_pages(draft: Draft, body_size: float) -> bool:
     text, size = draft.plain, draft.font.size
     if text.isdecimal() or not _NUMBER.search(text):
         return size < 1.5 * body_size
-    is_apart = draft.tabbed or size < 0.95 * body_size or draft.box[1] > 0.92 or bool(_PAGE_SIGN.search(text))
-    return is_apart and size < 1.15 * body_size
+    if draft.tabbed or draft.hang - draft.indent > (len(text.split()[0]) + 2.5) * size:
+        return size < 1.3 * body_size
+    return size < 1.15 * body_size and (size < 0.95 * body_size or draft.box[1] > 0.92 or bool(_PAGE_SIGN.search(text)))
 
 
 def _differ_by_page(a: Draft, b: Draft) -> bool:
