@@ -29,13 +29,18 @@ build-CoreLayer: libraries
 	find "$(ARTIFACTS_DIR)/python/docsluice" -name __pycache__ -prune -exec rm -r {} +
 	$(COMPILE) "$(ARTIFACTS_DIR)/python/docsluice" || echo "No Python $(PYTHON): cold starts will be slower." >&2
 
+# botocore describes some 400 services, and lists them all at each cold start. Add one here before you call it.
+SERVICES := dynamodb events s3 secretsmanager stepfunctions
+
 # Kept between builds, and moved into place whole so that two builds can run at once.
 libraries: uv
 	test -d "$(LIBRARIES)" || { \
 		mkdir -p "$(ROOT)/.tools/layers" && fresh=$$(mktemp -d "$(LIBRARIES).XXXXXX") && \
 		"$(UV)" pip install --quiet --no-deps --requirement requirements.txt --target "$$fresh" $(TARGET) && \
-		rm -rf "$$fresh/bin" && chmod 755 "$$fresh" && { $(COMPILE) "$$fresh" || true; } && \
+		find "$$fresh/botocore/data" -mindepth 1 -maxdepth 1 -type d $(SERVICES:%=! -name %) -exec rm -r {} + && \
+		rm -rf "$$fresh/bin" && chmod 755 "$$fresh" && \
 		if test -d "$(LIBRARIES)"; then rm -r "$$fresh"; else mv "$$fresh" "$(LIBRARIES)"; fi; }
+	test -f "$(LIBRARIES).compiled" || ! $(COMPILE) "$(LIBRARIES)" || touch "$(LIBRARIES).compiled"
 
 uv:
 	test -x "$(UV)" || { python3 -m venv "$(ROOT)/.tools/uv" && "$(ROOT)/.tools/uv/bin/pip" install --quiet uv==0.14.0; }

@@ -216,6 +216,13 @@ def test_bad_settings_are_named_in_the_record(world):
     assert "DOCSLUICE_MAX_PAGEZ" in world.parse("a.md", b"Words.").error.message
 
 
+def test_settings_that_are_no_json_are_named_in_the_record(world, monkeypatch):
+    monkeypatch.setenv("STACK_MORE_SETTINGS", "{max_pages: 10}")  # what a shell leaves of its quotes
+    world.configure()
+
+    assert "MoreSettings is not JSON" in world.parse("a.md", b"Words.").error.message
+
+
 def test_a_declared_type_and_a_mime_type_are_honoured(world):
     world.s3.put_object(Bucket=world.inbox, Key="a.dat", Body=b"a,b\n1,2\n", Metadata={"file-type": "csv"})
     world.s3.put_object(Bucket=world.inbox, Key="b", Body=b"# Title\n", ContentType="text/markdown")

@@ -9,7 +9,7 @@ from tests.stack.local.tools import run
 from tests.support import ROOT
 
 MAX_LAYER_BYTES = 180_000_000
-NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "lxml", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}
+NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}
 ELF_MACHINES = {"aarch64": 183, "x86_64": 62}
 
 

@@ -6,10 +6,10 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from docsluice.aws.claim import Claim
+from docsluice.aws.configuration import fingerprint
 from docsluice.aws.record import Saved
 from docsluice.aws.results import Results, work_prefix
 from docsluice.aws.sources import SourceChanged
-from docsluice.aws.stack import fingerprint
 from docsluice.model import Frozen, Source
 from docsluice.reading import Reading
 
