@@ -1,6 +1,5 @@
 """What is checked and converted before a file is sent to Document Mind."""
 
-import struct
 from io import BytesIO
 
 import pptx
@@ -13,6 +12,7 @@ from docsluice.formats import Format
 from docsluice.pipeline import open_file
 from docsluice.providers.docmind import prepare_upload
 from tests.pictures import drawing, opened, pages, saved
+from tests.providers.old_office import ole
 from tests.readers.office.packages import zipped
 from tests.support import convert, corpus_files
 
@@ -33,29 +33,6 @@ def deck(slides):
         presentation.slides.add_slide(presentation.slide_layouts[0])
     presentation.save(buffer)
     return buffer.getvalue()
-
-
-def ole(streams):
-    """An OLE container: its header, one sector of allocation table, one of directory, and 8 for each stream."""
-    end, free = 0xFFFFFFFE, 0xFFFFFFFF
-
-    def entry(name, kind, right, child, start, size):
-        encoded = f"{name}\0".encode("utf-16-le")
-        return struct.pack("<64sHBB3I36xIQ", encoded, len(encoded), kind, 1, free, right, child, start, size)
-
-    table, directory = [0xFFFFFFFD, end], entry("Root Entry", 5, free, 1, end, 0)
-    for number, name in enumerate(streams, start=1):
-        directory += entry(name, 2, number + 1 if number < len(streams) else free, free, len(table), 4096)
-        table += [*range(len(table) + 1, len(table) + 8), end]
-    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
-        "<16x5H6x10I", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0, 0
-    )
-    sectors = (
-        header.ljust(512, b"\xff"),
-        struct.pack(f"<{len(table)}I", *table).ljust(512, b"\xff"),
-        directory.ljust(512, b"\0"),
-    )
-    return b"".join([*sectors, *(data.ljust(4096, b"\0") for data in streams.values())])
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "BMP", "GIF"])

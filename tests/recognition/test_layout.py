@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docsluice.model import Merge
+from docsluice.model import Block, Locator, Merge, Page
+from docsluice.reading import Reading
+from docsluice.recognition.furniture import with_furniture
 from docsluice.recognition.layout import lay_out
 from docsluice.recognition.layout.lines import TextLine, ems
 
@@ -15,7 +17,7 @@ SIZE = 30
 
 def line(text, left, row, size=SIZE):
     """Rows are 34 pixels apart."""
-    return TextLine(text, (left, 34 * row, left + 0.8 * size * ems(text), 34 * row + size), 0.9)
+    return TextLine(text, (left, 34 * row, left + 0.8 * size * ems(text), 34 * row + size), 0.9, stroke=2)
 
 
 def stack(*texts, left=100, row=0):
@@ -83,6 +85,58 @@ def test_headings_lists_and_the_page_number():
         ("list", 1, "其他"),
         ("footer", None, "- 7 -"),
     ]
+
+
+def bold(line, times=1.4):
+    return line._replace(stroke=times * line.stroke)
+
+
+def test_bold_type_is_a_heading_where_plain_text_follows():
+    body = "Words that run right up to the margin here."
+    lines = [bold(line("Terms", 100, 0), 1.8), bold(line("Payment", 100, 2)), *stack(body, body, row=3)]
+    lines += [bold(line("Delivery", 100, 5)), line(body, 100, 6), bold(line("Never pay in cash.", 100, 8))]
+    lines += [line(body, 100, 10), bold(line("Signed by the board", 100, 12))]
+    assert [(block.level, block.text) for block in lay_out(lines, []) if block.kind == "heading"] == [
+        (2, "Terms"),
+        (3, "Payment"),
+        (3, "Delivery"),
+    ]
+
+
+def test_a_tall_box_alone_makes_no_heading():
+    lines = [line("Acme Trading", 100, 0, size=42), line("Words that run right up to the margin here.", 100, 3)]
+    assert [kind for kind, _ in laid_out(lines)] == ["paragraph", "paragraph"]
+    assert [kind for kind, _ in laid_out([bold(lines[0], 1.15), lines[1]])] == ["heading", "paragraph"]
+
+
+def test_english_among_chinese_is_not_taken_for_bold():
+    body = "这是一段足够长的正文，用来确定页面上正文字体的大小。"
+    lines = [line(body, 100, 0), bold(line("Acme Trading", 100, 2)), line(body, 100, 4)]
+    assert {kind for kind, _ in laid_out(lines)} == {"paragraph"}
+
+
+def test_a_footer_does_not_come_between_the_columns():
+    west, east = (
+        stack(*[f"{name} is a line of a column of prose"] * 6, left=left)
+        for name, left in (("west", 100), ("east", 600))
+    )
+    foot = [line("Friday 31 January 2025", 100, 7), line("3", 550, 7), line("The parish news", 800, 7)]
+    assert [text.split()[0] for _, text in laid_out([*west, *east, *foot])] == ["west", "east", "Friday"]
+
+
+def test_what_repeats_in_the_margins_of_scanned_pages_is_furniture():
+    def page(number):
+        places = {"Acme Ltd": 20, f"Invoice {number**3}": 60, "The same in the middle": 400, f"Page {number} of 3": 960}
+        return [
+            Block(kind="paragraph", text=text, locator=Locator(page=number, bbox=(50, top, 300, top + 15)))
+            for text, top in places.items()
+        ]
+
+    reading = Reading(
+        blocks=[*page(1), *page(2), *page(3)], pages=[Page(number=n, width=700, height=1000) for n in (1, 2, 3)]
+    )
+    kinds = [block.kind for block in with_furniture(reading, [2, 3])]
+    assert kinds == ["paragraph"] * 4 + ["header", "paragraph", "paragraph", "footer"] * 2
 
 
 def test_a_table_without_rules_keeps_its_rows():

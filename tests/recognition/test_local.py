@@ -1,7 +1,14 @@
 """RapidOCR itself. The socket guard would fail these if it tried to download anything."""
 
+import os
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import pypdfium2
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from docsluice import ParseError, to_markdown
 from tests.pictures import drawing, saved
@@ -10,6 +17,7 @@ from tests.support import convert
 pytest.importorskip("rapidocr")
 pytestmark = pytest.mark.slow
 
+SENTENCE = "The goods were shipped on Monday and should arrive before the end of the week."
 FONT = ImageFont.load_default(22)
 
 
@@ -19,16 +27,85 @@ def read(data, name="scan"):
 
 def letter():
     picture = Image.new("L", (640, 420), 255)
-    text = "The goods were shipped on Monday and\nshould arrive before the end of the week."
-    ImageDraw.Draw(picture).multiline_text((40, 40), text, font=FONT, spacing=8)
+    ImageDraw.Draw(picture).multiline_text((40, 40), SENTENCE.replace("and ", "and\n"), font=FONT, spacing=8)
     return picture
+
+
+def on_nothing(ink):
+    picture = Image.new("RGBA", letter().size, ink)
+    picture.putalpha(letter().point(lambda shade: 255 - shade))
+    return saved(picture)
+
+
+def from_a_camera():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    return saved(letter().rotate(90, expand=True), "JPEG", exif=exif)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [on_nothing("black"), on_nothing("white"), from_a_camera(), saved(letter().convert("CMYK"), "JPEG")],
+    ids=["transparent", "white on transparent", "exif", "cmyk"],
+)
+def test_a_picture_is_read_as_it_is_seen(data):
+    _, paragraph = read(data).blocks
+    assert (paragraph.text, paragraph.locator.bbox) == (SENTENCE, pytest.approx((40, 42, 455, 95), abs=14))
+
+
+def test_the_pages_of_a_fax_are_read_in_order_without_their_running_header():
+    sheets = [Image.new("L", (640, 900), 255) for _ in range(2)]
+    for sheet, words in zip(sheets, ("The first sheet.", "The second sheet."), strict=True):
+        ImageDraw.Draw(sheet).text((40, 20), "Acme Trading", font=FONT)
+        ImageDraw.Draw(sheet).text((40, 300), words, font=FONT)
+    first, second = (sheet.convert("1", dither=Image.Dither.NONE) for sheet in sheets)
+    document = read(saved(first, "TIFF", compression="group4", save_all=True, append_images=[second]))
+    assert [(block.locator.page, block.kind, block.text) for block in document.blocks if block.kind != "figure"] == [
+        (1, "header", "Acme Trading"),
+        (1, "paragraph", "The first sheet."),
+        (2, "header", "Acme Trading"),
+        (2, "paragraph", "The second sheet."),
+    ]
+
+
+def test_small_print_in_a_very_long_screenshot_is_read():
+    picture, tops = Image.new("RGB", (500, 30_000), (30, 30, 30)), range(100, 30_000, 1490)
+    for top in tops:
+        ImageDraw.Draw(picture).text((20, top), f"Message {top} was sent", "white", ImageFont.load_default(14))
+    blocks = read(saved(picture)).blocks[1:]
+    assert [block.text for block in blocks] == [f"Message {top} was sent" for top in tops]
+    assert [block.locator.bbox[1] for block in blocks] == pytest.approx(list(tops), abs=5)
+
+
+def test_bold_type_and_bullets_that_stand_apart_are_seen():
+    picture = letter()
+    draw = ImageDraw.Draw(picture)
+    draw.text((40, 130), "What we sent", font=FONT, stroke_width=0.6)
+    for top, words in ((170, "Ten boxes of paper"), (200, "Two printers")):
+        draw.circle((46, top + 14), 4, fill=0)
+        draw.text((90, top), words, font=FONT)
+    assert [(block.kind, block.text) for block in read(saved(picture)).blocks[2:]] == [
+        ("heading", "What we sent"),
+        ("list", "Ten boxes of paper"),
+        ("list", "Two printers"),
+    ]
+
+
+def test_the_command_keeps_no_model_and_no_telemetry_in_the_home_folder(tmp_path):
+    """ONNX Runtime reports from native code, past the socket guard. It would first queue its events here."""
+    home = tmp_path / "home"
+    home.mkdir()
+    (tmp_path / "a.png").write_bytes(saved(letter()))
+    command = [Path(sys.executable).with_name("docsluice"), "parse", tmp_path / "a.png"]
+    done = subprocess.run(command, env={"HOME": home, "PATH": os.defpath}, capture_output=True, text=True)
+    assert (SENTENCE in done.stdout, done.stderr, list(home.iterdir())) == (True, "", [])
 
 
 @pytest.mark.parametrize("angle", [0, 90, 180, 270, 4])
 def test_a_turned_page_is_read_upright_with_its_box_where_the_ink_is(angle):
     picture = letter().rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     figure, paragraph = read(saved(picture)).blocks
-    assert paragraph.text == "The goods were shipped on Monday and should arrive before the end of the week."
+    assert paragraph.text == SENTENCE
     assert paragraph.locator.bbox == pytest.approx(picture.point(lambda shade: shade < 128).getbbox(), abs=14)
     assert (figure.kind, paragraph.origin.reader, paragraph.confidence > 0.9) == ("figure", "rapidocr", True)
 
@@ -71,6 +148,21 @@ def test_real_scans(corpus, name, passages):
     document = read((corpus / name).read_bytes())
     assert [passage for passage in passages if passage not in to_markdown(document)] == []
     assert not document.warnings
+
+
+def test_a_page_with_a_garbled_text_layer_is_read_from_its_picture(corpus):
+    first_page, buffer = pypdfium2.PdfDocument.new(), BytesIO()  # all 18 would take minutes
+    first_page.import_pages(pypdfium2.PdfDocument(corpus / "pdf/garbled-text-layer.pdf"), [0])
+    first_page.save(buffer)
+    markdown = to_markdown(read(buffer.getvalue()))
+    passages = [
+        "## Spatenstich für neue Hackschnitzelheizung",
+        "die Installation einer neuen Hackschnitzelheizung bei der Mörburghalle.",
+        "## Wochenmarkt – Keine Winterpause!",
+        "- Martin Decker – Obst",
+        "| silberner Anhänger mit Blatt Motiv | Aula der Mörburgschule |",
+    ]
+    assert sorted(passages, key=markdown.index) == passages
 
 
 def test_lines_in_a_script_that_the_model_lacks_are_reported(corpus):

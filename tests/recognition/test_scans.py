@@ -2,6 +2,7 @@
 
 import threading
 from functools import partial
+from itertools import accumulate
 
 import pytest
 from PIL import Image, ImageDraw
@@ -160,6 +161,18 @@ def test_a_page_too_full_for_one_reply_is_read_in_halves_cut_between_lines(visio
     upper, lower = (int(block.text) for block in document.blocks[1:])
     assert (upper + lower, document.warnings) == (1000, ())
     assert picture.crop((0, upper - 1, 300, upper + 1)).getextrema() == (255, 255)
+
+
+def test_a_long_screenshot_is_read_in_parts_at_its_full_size(vision):
+    picture = Image.new("L", (1000, 14_000), 255)
+    for top in range(0, 14_000, 20):
+        ImageDraw.Draw(picture).text((5, top), "A line of words")
+    vision.ocr = lambda part: f"{part.width} {part.height}"
+    blocks = read(vision, saved(picture), describe_figures=False).document.blocks[1:]
+    widths, heights = zip(*(map(int, block.text.split()) for block in blocks), strict=True)
+    assert (widths, sum(heights)) == ((1000,) * 3, 14_000)
+    for cut in accumulate(heights[:-1]):
+        assert picture.crop((0, cut - 1, 1000, cut + 1)).getextrema() == (255, 255)
 
 
 @pytest.mark.parametrize("size", [(4, 3), (5000, 8), (3000, 2500)], ids=str)

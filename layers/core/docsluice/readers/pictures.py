@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageFilter, ImageOps
 
 from docsluice.errors import ParseError, too_large
 from docsluice.formats import IMAGE_FORMATS
@@ -16,6 +16,7 @@ _DAMAGE = (OSError, SyntaxError, ValueError, TypeError, KeyError, IndexError, EO
 _THUMBNAIL = 1  # a bit of TIFF's NewSubfileType
 _MAX_JPEG_SIDE = 65_500
 _VISIBLE_CONTRAST = 16
+_LONGEST_PAGE = 2  # times its width
 
 
 @contextmanager
@@ -80,6 +81,25 @@ def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
         return picture
     size = (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1))
     return picture.convert("L" if picture.mode == "1" else picture.mode).resize(size, Image.Resampling.LANCZOS)
+
+
+def strips(picture: Image.Image, max_pixels: int) -> Iterator[tuple[int, Image.Image]]:
+    """Yield a page whole, and a long screenshot in parts, each with its top. Scaled down whole, it is illegible."""
+    tallest, top = max(max_pixels // picture.width, _LONGEST_PAGE * picture.width), 0
+    while picture.height - top > tallest:
+        step = min(tallest, (picture.height - top) * 2 // 3)  # so that the last is no sliver
+        cut = row_between_lines(picture, range(top + step * 3 // 4, top + step))
+        yield top, picture.crop((0, top, picture.width, cut))
+        top = cut
+    yield top, picture.crop((0, top, *picture.size))
+
+
+def row_between_lines(picture: Image.Image, rows: range) -> int:
+    """Return the row that has the least ink around it."""
+    band = picture.crop((0, rows.start, picture.width, rows.stop)).convert("L")
+    edges = band.filter(ImageFilter.FIND_EDGES).convert("F").resize((1, len(rows)), Image.Resampling.BOX)
+    ink = memoryview(edges.tobytes()).cast("f")
+    return rows.start + min(range(3, len(rows) - 3), key=lambda row: sum(ink[row - 3 : row + 4]), default=0)
 
 
 def encoded(picture: Image.Image) -> tuple[bytes, str]:

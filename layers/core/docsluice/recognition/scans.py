@@ -36,7 +36,12 @@ def read_scans(file: File, reading: Reading) -> Reading:
     workers = file.settings.vision_concurrency if file.settings.ocr_engine == "vision" else 1
     with ThreadPoolExecutor(workers) as pool:
         pages = pool.map(partial(read_scanned_page, file), reading.unread_pages)
-        return merge_scanned_pages(reading, dict(zip(reading.unread_pages, pages, strict=True)))
+        merged = merge_scanned_pages(reading, dict(zip(reading.unread_pages, pages, strict=True)))
+    if file.settings.ocr_engine == "rapidocr" and len(reading.unread_pages) > 1:  # only its blocks have boxes
+        from docsluice.recognition.furniture import with_furniture
+
+        merged.blocks = with_furniture(merged, reading.unread_pages)
+    return merged
 
 
 def check_page_limit(reading: Reading, settings: Settings) -> None:

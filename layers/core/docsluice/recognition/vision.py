@@ -1,10 +1,12 @@
 """What a vision model is asked: to copy a picture's words, or to describe it."""
 
-from PIL import Image, ImageFilter
+from itertools import chain
+
+from PIL import Image
 
 from docsluice.model import Origin
 from docsluice.providers.vision import Answer, ask
-from docsluice.readers.pictures import scaled_down
+from docsluice.readers.pictures import is_blank, row_between_lines, scaled_down, strips
 from docsluice.reading import Reading
 from docsluice.recognition.cleaning import read_answer
 from docsluice.settings import Settings
@@ -30,18 +32,13 @@ _SHORTEST_HALVED = 500  # a smaller picture cannot hold so many words: the model
 
 
 def transcribe(picture: Image.Image, settings: Settings) -> Reading:
-    """A page that is too full for one reply is asked for again in two halves."""
-
-    def read(part: Image.Image) -> Answer:
-        return ask(settings.vision_ocr_model, _TRANSCRIBE, scaled_down(part, _TRANSCRIBED_PIXELS), settings)
-
-    answers = [read(picture)]
-    if answers[0].cut_off and picture.height >= _SHORTEST_HALVED:
-        halves = [read(half) for half in _halves(picture)]
-        answers = answers if any(half.cut_off for half in halves) else halves
-    first, *others = (read_answer(answer, _TRANSCRIBED, settings) for answer in answers)
-    first.blocks += (block for other in others for block in other.blocks)
-    return first
+    reading = Reading()
+    parts = (strip for _, strip in strips(picture, _TRANSCRIBED_PIXELS) if not is_blank(strip))
+    for answer in chain.from_iterable(_answers(part, settings) for part in parts):
+        part = read_answer(answer, _TRANSCRIBED, settings)
+        reading.blocks += part.blocks
+        reading.warnings += part.warnings
+    return reading
 
 
 def describe(picture: Image.Image, settings: Settings) -> Reading:
@@ -49,10 +46,15 @@ def describe(picture: Image.Image, settings: Settings) -> Reading:
     return read_answer(ask(settings.vision_model, _DESCRIBE, picture, settings), DESCRIBED, settings)
 
 
-def _halves(picture: Image.Image) -> tuple[Image.Image, Image.Image]:
-    """Cut near the middle, along the row with the least ink, so as to pass between two lines."""
-    width, height = picture.size
-    edges = picture.convert("L").filter(ImageFilter.FIND_EDGES)
-    ink = edges.resize((1, height), Image.Resampling.BOX).tobytes()
-    cut = min(range(height * 2 // 5, height * 3 // 5), key=lambda row: sum(ink[row - 3 : row + 4]))
-    return picture.crop((0, 0, width, cut)), picture.crop((0, cut, width, height))
+def _answers(picture: Image.Image, settings: Settings) -> list[Answer]:
+    """A picture that is too full for one reply is asked for again in two halves."""
+
+    def read(part: Image.Image) -> Answer:
+        return ask(settings.vision_ocr_model, _TRANSCRIBE, scaled_down(part, _TRANSCRIBED_PIXELS), settings)
+
+    whole, (width, height) = read(picture), picture.size
+    if not whole.cut_off or height < _SHORTEST_HALVED:
+        return [whole]
+    cut = row_between_lines(picture, range(height * 2 // 5, height * 3 // 5))
+    halves = [read(picture.crop(box)) for box in ((0, 0, width, cut), (0, cut, width, height))]
+    return [whole] if any(half.cut_off for half in halves) else halves

@@ -3,10 +3,11 @@
 from statistics import median
 from typing import NamedTuple
 
+import numpy
 from PIL import Image
 
 from docsluice.model import Box
-from docsluice.providers.rapidocr.ink import find_rules, split_at_gutters
+from docsluice.providers.rapidocr.ink import find_rules, has_bullet, split_at_gutters, stroke_width
 from docsluice.providers.rapidocr.models import Quad, detect, recognise
 
 _DOUBTFUL = 0.9
@@ -18,8 +19,8 @@ class UprightPage(NamedTuple):
     size: tuple[int, int]
     turn: float
     """Degrees anticlockwise by which the picture was turned."""
-    lines: list[tuple[str, Box, float]]
-    """Each run of words with no wide gap in it, with its box and confidence."""
+    lines: list[tuple[str, Box, float, float]]
+    """Each run of words with no wide gap in it, with its box, confidence and stroke width."""
     rules: list[Box]
 
 
@@ -32,14 +33,18 @@ def read_upright(picture: Image.Image) -> UprightPage:
     if not quads:
         return UprightPage(picture.size, turn, [], [])
     height = median(quad.thickness for quad in quads)
-    quads = split_at_gutters(quads, picture, height)
+    grey = numpy.asarray(picture.convert("L"))
+    quads = split_at_gutters(quads, grey, height)
     results = dict(zip(quads, recognise(picture, quads), strict=True))
     # A sideways label may run up as well as down.
     doubtful = [quad for quad in quads if quad.is_tall and results[quad][1] < _DOUBTFUL]
     for quad, flipped in zip(doubtful, recognise(picture, doubtful, flipped=True), strict=True):
         results[quad] = max(results[quad], flipped, key=lambda result: result[1])
-    lines = [(text, quad.box, score) for quad, (text, score) in results.items()]
-    return UprightPage(picture.size, turn, lines, find_rules(picture, height))
+    lines = [
+        (f"• {text}" if text and has_bullet(quad, quads, grey) else text, quad.box, score, stroke_width(quad.box, grey))
+        for quad, (text, score) in results.items()
+    ]
+    return UprightPage(picture.size, turn, lines, find_rules(grey, height))
 
 
 def _turn_to_upright(picture: Image.Image, quads: list[Quad]) -> float:

@@ -1,4 +1,4 @@
-"""What the pixels show and the models miss: a table's rules, and narrow gutters between columns."""
+"""What the pixels show and the models miss: a table's rules, narrow gutters, bullets and bold type."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,20 +6,20 @@ from itertools import pairwise
 import cv2
 import numpy
 from numpy.typing import NDArray
-from PIL import Image
 
 from docsluice.model import Box
 from docsluice.providers.rapidocr.models import Quad
 from docsluice.readers.pdf.boxes import holds
+
+Grey = NDArray[numpy.uint8]
 
 _RULE_CONTRAST = 25
 _INK_CONTRAST = 60
 _COLUMN_LINES = 5
 
 
-def find_rules(picture: Image.Image, line_height: float) -> list[Box]:
+def find_rules(grey: Grey, line_height: float) -> list[Box]:
     """Return the thin, dark, level or upright strokes that are longer than a letter."""
-    grey = numpy.asarray(picture.convert("L"))
     thickest, shortest = max(round(line_height / 4), 3), max(round(line_height * 1.2), 8)
     thin = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, numpy.ones((thickest, thickest), "uint8")) > _RULE_CONTRAST
     rules = []
@@ -31,9 +31,8 @@ def find_rules(picture: Image.Image, line_height: float) -> list[Box]:
     return rules
 
 
-def split_at_gutters(quads: list[Quad], picture: Image.Image, line_height: float) -> list[Quad]:
+def split_at_gutters(quads: list[Quad], grey: Grey, line_height: float) -> list[Quad]:
     """The detector runs on into the next column where two lines are level and the gutter is narrow."""
-    grey = numpy.asarray(picture.convert("L"))
     ink = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, numpy.ones((2, 2), "uint8")) > _INK_CONTRAST
     pieces = []
     for quad in quads:
@@ -48,6 +47,43 @@ def split_at_gutters(quads: list[Quad], picture: Image.Image, line_height: float
         is_whole = not cuts and left == quad.box[0]
         pieces += [quad] if is_whole else [Quad((a, top), (b, top), (b, bottom), (a, bottom)) for a, b in edges]
     return pieces
+
+
+def stroke_width(box: Box, grey: Grey) -> float:
+    """How thick a line's letters are drawn, in pixels: a stroke's area is its width times half its outline."""
+    contrast = _contrast(box, grey)
+    if min(contrast.shape) < 2:
+        return 0
+    ink = numpy.minimum(contrast, numpy.percentile(contrast, 98))
+    ink = numpy.maximum(ink - 0.15 * ink.max(), 0)  # the paper's grain is no ink
+    outline = numpy.hypot(*numpy.gradient(ink)).sum()
+    return float(2 * ink.sum() / outline) if outline else 0
+
+
+def has_bullet(quad: Quad, quads: list[Quad], grey: Grey) -> bool:
+    """The detector skips a dot that stands apart from its line. It is solid, alone, and halfway up."""
+    (left, top, _, bottom), height = quad.box, quad.thickness
+    start = max(left - 3 * height, 0)
+    ink = _contrast((start, top + height / 8, left + height / 8, bottom - height / 8), grey) > _INK_CONTRAST
+    if quad.is_tall or not ink.any():
+        return False
+    _, *marks = cv2.connectedComponentsWithStats(ink.astype("uint8"))[2].tolist()
+    *others, (x, y, across, down, area) = sorted(mark for mark in marks if start + mark[0] < left) or [[0] * 5]
+    is_dot = 0.14 * height < min(across, down) and max(across, down) < min(0.55 * height, 1.4 * min(across, down))
+    return (
+        is_dot
+        and area > 0.65 * across * down
+        and abs(y + down / 2 - len(ink) / 2) < 0.18 * height
+        and all(x - other[0] - other[2] > height for other in others)
+        and not any(holds(other.box, start + x + across / 2, (top + bottom) / 2) for other in quads)
+    )
+
+
+def _contrast(box: Box, grey: Grey) -> NDArray[numpy.float32]:
+    """How far each pixel is from the paper's shade, which may be the darker one."""
+    left, top, right, bottom = map(round, box)
+    shades = grey[top:bottom, left:right].astype("float32")
+    return abs(shades - numpy.median(shades)) if shades.size else shades
 
 
 def _gutters(box: Box, ink: NDArray[numpy.bool_], line_height: int) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """RapidOCR's two models: one finds lines, and one reads them. Both come inside its package."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.resources import files
 from math import atan2, degrees, dist, sqrt
@@ -12,12 +13,15 @@ from rapidocr import RapidOCR
 
 from docsluice.errors import ParseError
 from docsluice.model import Box
+from docsluice.readers.pictures import strips
 
 Point = tuple[float, float]
 
 _FEWEST_PIXELS = 500_000  # small print is missed below this
 _MOST_PIXELS = 3_000_000  # and the detector needs a gigabyte above this
 _MARGIN = 16  # text that touches the edge is missed
+_ALL_CORES = -1
+_MOST_THREADS = 8
 
 
 class Quad(NamedTuple):
@@ -53,27 +57,41 @@ class Quad(NamedTuple):
 
 
 def detect(picture: Image.Image) -> list[Quad]:
-    pixels = picture.width * picture.height
-    scale = min(sqrt(min(max(pixels, _FEWEST_PIXELS), _MOST_PIXELS) / pixels), 2)
-    size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
-    scaled = _as_bgr(picture.resize(size, Image.Resampling.LANCZOS))
-    framed = numpy.pad(scaled, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="median")
-    found = _engine()(framed, use_det=True, use_cls=False, use_rec=False).boxes
-    corners = [] if found is None else numpy.clip((found - _MARGIN) / scale, 0, picture.size).tolist()
-    return [quad for quad in (Quad(*map(tuple, four)) for four in corners) if quad.thickness >= 2]
+    return [
+        Quad(*((x, y + top) for x, y in quad))
+        for top, strip in strips(picture, _MOST_PIXELS)
+        for quad in _detect_at_once(strip)
+    ]
 
 
 def recognise(picture: Image.Image, quads: list[Quad], flipped: bool = False) -> list[tuple[str, float]]:
     """Return each line's text and confidence. A tall line is read downward, or upward if `flipped`."""
     if not quads:
         return []
-    crops = _engine().crop_text_regions(_as_bgr(picture), numpy.array(quads, "float32"))
-    result = _engine().recognize_txt([numpy.ascontiguousarray(numpy.rot90(crop, 2 * flipped)) for crop in crops])
-    return [(text.strip(), float(score)) for text, score in zip(result.txts, result.scores, strict=True)]
+    # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
+    engine = _engine(threads=1)
+
+    def read(crop: Any) -> tuple[str, float]:
+        result = engine.recognize_txt([numpy.ascontiguousarray(numpy.rot90(crop, 2 * flipped))])
+        return result.txts[0].strip(), float(result.scores[0])
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(read, engine.crop_text_regions(_as_bgr(picture), numpy.array(quads, "float32"))))
+
+
+def _detect_at_once(picture: Image.Image) -> list[Quad]:
+    pixels = picture.width * picture.height
+    scale = min(sqrt(min(max(pixels, _FEWEST_PIXELS), _MOST_PIXELS) / pixels), 2)
+    size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
+    scaled = _as_bgr(picture.resize(size, Image.Resampling.LANCZOS))
+    framed = numpy.pad(scaled, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="median")
+    found = _engine(threads=_ALL_CORES)(framed, use_det=True, use_cls=False, use_rec=False).boxes
+    corners = [] if found is None else numpy.clip((found - _MARGIN) / scale, 0, picture.size).tolist()
+    return [quad for quad in (Quad(*map(tuple, four)) for four in corners) if quad.thickness >= 2]
 
 
 @cache
-def _engine() -> Any:
+def _engine(threads: int) -> Any:
     # ONNX Runtime, which loads with the first model, reports its use to Microsoft unless it finds this.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     return RapidOCR(
@@ -83,9 +101,10 @@ def _engine() -> Any:
             "Global.use_vertical_padding": False,
             "Det.model_path": _model_path("det"),
             "Det.limit_side_len": 32,
+            "Det.box_thresh": 0.3,  # thin lines score under the usual 0.5; what is no text fails when it is read
             "Det.max_candidates": 20_000,  # lines past this are silently dropped
             "Rec.model_path": _model_path("rec"),
-            "Rec.rec_batch_num": 1,  # a batch is padded to its longest line, which a CPU pays for
+            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
         }
     )
 

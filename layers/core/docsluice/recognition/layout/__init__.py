@@ -14,5 +14,5 @@ def lay_out(lines: list[TextLine], rules: list[Box]) -> list[Block]:
     # A line with no text holds each table's place in the order.
     places = {TextLine("", box, 1): table for box, table in tables.items()}
     ordered = [paragraph for column in columns([*free, *places], size) for paragraph in paragraphs(column)]
-    blocks = iter(text_blocks([paragraph for paragraph in ordered if paragraph[0].text], size))
-    return [places.get(paragraph[0]) or next(blocks) for paragraph in ordered]
+    blocks = text_blocks(ordered, size)
+    return [places.get(paragraph[0], block) for paragraph, block in zip(ordered, blocks, strict=True)]

@@ -12,6 +12,8 @@ class TextLine(NamedTuple):
     text: str
     box: Box
     confidence: float
+    stroke: float = 0
+    """How thick its letters are drawn."""
     parts: int = 1
     """How many lines that stood side by side were joined to make it."""
 
@@ -44,6 +46,10 @@ class TextLine(NamedTuple):
     @property
     def ems(self) -> float:
         return ems(self.text)
+
+    @property
+    def is_chinese(self) -> bool:
+        return self.ems > 0.75 * len(self.text)
 
 
 def ems(text: str) -> float:

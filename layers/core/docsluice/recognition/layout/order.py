@@ -12,6 +12,7 @@ Lines = list[TextLine]
 
 # In sizes of the body's text.
 _SECTION_GAP = 2.0  # after so much white space right across, columns start afresh
+_FOOTER_GAP = 0.6
 _SLACK = 0.8  # boxes may reach this far into a gutter's other side
 _LABEL_EMS = 10  # shorter lines are labels or values, not prose
 
@@ -49,12 +50,19 @@ def _flow(lines: Lines, size: float) -> Iterator[Lines]:
 def _sections(lines: Lines, size: float) -> list[Lines]:
     sections: list[Lines] = []
     floor = float("-inf")
+    foot = _numbered_last_row(lines)
     for line in sorted(lines, key=lambda line: line.box[1]):
-        if line.box[1] - floor > _SECTION_GAP * size:
+        if line.box[1] - floor > (_FOOTER_GAP if line in foot else _SECTION_GAP) * size:
             sections.append([])
         sections[-1].append(line)
         floor = max(floor, line.box[3])
     return [sorted(section, key=lambda line: line.middle) for section in sections]
+
+
+def _numbered_last_row(lines: Lines) -> Lines:
+    """A footer, with the page's number in it, belongs to none of the columns that it stands under."""
+    row = _rows(lines)[-1] if lines else []
+    return row if any(line.text.isdigit() for line in row) else []
 
 
 def _best_cut(lines: Lines, size: float) -> _Cut | None:
@@ -97,7 +105,8 @@ def _rows(lines: Lines) -> list[Lines]:
 
 def _joined(row: Lines) -> TextLine:
     text = " ".join(line.text for line in row)
-    return TextLine(text, enclosing_box(line.box for line in row), fmean(line.confidence for line in row), len(row))
+    box, confidence = enclosing_box(line.box for line in row), fmean(line.confidence for line in row)
+    return TextLine(text, box, confidence, min(line.stroke for line in row), len(row))
 
 
 def _in_one_row(one: TextLine, other: TextLine) -> bool:

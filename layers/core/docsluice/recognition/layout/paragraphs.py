@@ -15,6 +15,7 @@ NUMBERED = re.compile(r"\d{1,3}(?:[.)] |[.．、)）](?=[^\x00-\x7f]))|[(（](?:
 _SENTENCE_END = re.compile(r"""[.!?:;。！？：；]["'”’）)]?$""")
 _BROKEN_WORD = re.compile(r"[^\W\d]-$")
 _NARROWEST_COLUMN = 10  # ems: shorter lines are an address or a list, and were not wrapped
+_BOLDER = 1.3
 _WIDEST_SPACING = 2.2  # double spacing, in the sizes of a line
 
 
@@ -73,6 +74,8 @@ def _continues(paragraph: list[TextLine], line: TextLine, edge: float) -> bool:
         return False
     if line.text[0].islower() and not ended:
         return True
+    if ended and line.is_chinese == before.is_chinese and line.stroke > _BOLDER * before.stroke:
+        return False
     is_indented = line.left - before.left > 0.6 * line.size and not (in_item and len(paragraph) == 1)
     follows_title = before.left - line.left > line.size and line.right - before.right > line.size  # it is centred
     if is_indented or follows_title or min(before.parts, line.parts) > 1 or before.ems < _NARROWEST_COLUMN:
