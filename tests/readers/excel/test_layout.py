@@ -37,6 +37,10 @@ LAYOUTS = {
         [["Income"], ["Pay", 30], ["Rent", 5], [], ["Costs"], ["Food", 8], ["Fuel", 2]],
         ["caption A1", "table A2:B3", "caption A5", "table A6:B7"],
     ),
+    "an export's settings touch its header": (
+        [["Run by", "Ann"], ["Rows", 1], Bold(["Order", "Town", "Total"]), [1, "York", 3.5]],
+        ["caption A1:B2", "table A3:C4"],
+    ),
     "side by side": (beside(FRUIT, FRUIT), ["table A1:B3", "table D1:E3"]),
     "words side by side": (beside(STAFF, SITES), ["table A1:B3", "table D1:E3"]),
     "years beside a table": (

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.readers.powerpoint.decks import group, picture, read, shape, texts, title
+from tests.readers.powerpoint.decks import group, paragraph, picture, read, run, shape, texts, title
 
 # Each in the order it should be read.
 LAYOUTS = {
@@ -115,3 +115,33 @@ def test_every_shape_is_read_once(groups):
     names = [[f"s{outer}.{inner}" for inner in range(len(boxes))] for outer, boxes in enumerate(groups)]
     shapes = "".join(group("".join(map(shape, *pair))) for pair in zip(names, groups, strict=True))
     assert sorted(texts(read(shapes))) == sorted(name for row in names for name in row)
+
+
+GRID = (("Plan", "Seats", "Price"), ("Free", "1", "$0"), ("Team", "10", "$90"))
+
+
+def boxes(sizes):
+    return "".join(
+        shape(paragraph(run(text, f'sz="{size}"')), (40 + 250 * column, 120 + 50 * row, 240, 44))
+        for row, (cells, size) in enumerate(zip(GRID, sizes, strict=True))
+        for column, text in enumerate(cells)
+    )
+
+
+@pytest.mark.parametrize("wrap", [str, group])
+def test_a_grid_of_text_boxes_is_a_table(wrap):
+    slide = title("Prices") + shape("Before tax", (40, 400, 700, 30)) + wrap(boxes([1600, 1400, 1400]))
+    _, table, after = read(slide).blocks
+    assert (table.table.rows, table.locator.bbox, after.text) == (GRID, (40, 120, 780, 264), "Before tax")
+
+
+def test_cards_with_lines_in_different_sizes_are_read_downwards():
+    assert texts(read(title("Prices") + boxes([1400, 2800, 1200])))[1:4] == ["Plan", "Free", "Team"]
+
+
+def test_the_alt_text_of_a_drawing_is_kept_once():
+    arrow = shape("<a:p></a:p>", (40, 100, 100, 40), attributes='descr="Sales rose"')
+    labelled = shape("Next", (40, 200, 100, 40), attributes='descr="A button"')
+    members = shape("Order", (40, 320, 100, 40)) + shape("Invoice", (200, 320, 100, 40))
+    drawing = group(members, (40, 300, 300, 80)).replace("<p:cNvPr/>", '<p:cNvPr descr="An order is billed"/>', 1)
+    assert texts(read(arrow + labelled + drawing)) == ["Sales rose", "Next", "An order is billed", "Order", "Invoice"]

@@ -111,3 +111,8 @@ def test_embedded_documents_share_the_size_limit():
     with pytest.raises(ParseError) as refusal:
         convert(data, "a.docx", max_unzipped_bytes=100_000)
     assert refusal.value.code == "too_large"
+
+
+@pytest.mark.parametrize("top", [None, 0])
+def test_a_drawing_of_bare_shapes_gives_its_alt_text(top):
+    assert texts(p(drawing("<wps:wsp><wps:spPr/></wps:wsp>", top))) == ["Valve"]

@@ -76,15 +76,15 @@ def _bands(sheet: Sheet, rows: Rows) -> Iterator[_Band]:
 def _line_numbers(sheet: Sheet, rows: Rows) -> set[int]:
     """Find the titles, unit lines, section labels and footnotes, each seen beside the table row close below it."""
     lines = set()
-    below, distance, previous = Row(), 0, 0
+    below, below_number, distance, previous = Row(), 0, 0, 0
     for number, row in reversed(rows.items()):
         if sheet.gap_down(number, previous) or distance > _SAMPLE_ROWS:
             below = {}
-        if _is_line(sheet, number, row, below):
+        if _is_line(sheet, number, row, below) or _is_setting(sheet, number, row, below_number, below):
             lines.add(number)
             distance += 1
         else:
-            below, distance = row, 0
+            below, below_number, distance = row, number, 0
         previous = number
     return lines
 
@@ -104,6 +104,14 @@ def _is_line(sheet: Sheet, number: int, row: Row, below: Row) -> bool:
     is_short = 2 * len(row) < len(below) and area.left == min(below)
     has_group = any(area.left < merge.left < merge.right for merge in sheet.merges_in(number, row))
     return is_short and not has_group and not has_figures(row) and not has_figures(below)
+
+
+def _is_setting(sheet: Sheet, number: int, row: Row, below_number: int, below: Row) -> bool:
+    """Exports list labels with their values, such as "Run by | Ann", right above the bold header."""
+    if len(row) != 2 or len(below) < 3 or sorted(row) != sorted(below)[:2] or _ranges_at(sheet, number, row):
+        return False
+    is_plain = not is_bold(sheet, number, row) and not sheet.merges_in(number, row)
+    return is_plain and is_bold(sheet, below_number, below) and could_be_header(below)
 
 
 def _ranges_at(sheet: Sheet, number: int, row: Row) -> list[DataRange]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docsluice.markup.inline import link
+from docsluice.markup.inline import escape, link
 from docsluice.model import Block
 from docsluice.readers.office.graphics import graphic_blocks
 from docsluice.readers.office.pictures import alt_text, picture
@@ -30,7 +30,8 @@ def shape_blocks(place: Place, shape: Element, inherited: Sequence[Element] = ()
             address = link_address(place, properties)
             bodies = shape.iterchildren("{*}txBody")
             text = [block for body in bodies for block in text_blocks(place, body, inherited, address, heading)]
-            return _with_link(place, _pictures(place, shape, properties) + text, None if text else address)
+            blocks = _pictures(place, shape, properties) + text
+            return _with_link(place, blocks or description(place, shape), None if text else address)
         case "pic":
             for media in shape.iter(*_MEDIA):
                 place.skip(_MEDIA[str(media.tag)])
@@ -39,10 +40,17 @@ def shape_blocks(place: Place, shape: Element, inherited: Sequence[Element] = ()
             graphics = shape.iterfind(f"{A}graphic/{A}graphicData")
             return [block for data in graphics for block in graphic_blocks(place, data, alt_text(properties))]
         case "grpSp":
-            return [block for member in shape.iterchildren(*SHAPES) for block in shape_blocks(place, member)]
+            members = [block for member in shape.iterchildren(*SHAPES) for block in shape_blocks(place, member)]
+            return description(place, shape) + members
         case "contentPart":
             place.skip("Ink")
     return []
+
+
+def description(place: Place, shape: Element) -> list[Block]:
+    """The alt text of a group or of a shape without words: often all that says what a drawing shows."""
+    alt = alt_text(shape_properties(shape))
+    return [place.block("paragraph", escape(alt))] if alt and alt not in plain_words(shape) else []
 
 
 def shape_properties(shape: Element) -> Element | None:

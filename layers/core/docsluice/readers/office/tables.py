@@ -7,6 +7,8 @@ from docsluice.readers.office.place import Place
 from docsluice.readers.office.text import plain_words, text_blocks
 from docsluice.readers.office.xml import A, Element, attribute, integer, is_true
 
+_BODY, _FILL = f"{A}txBody", f"{A}blipFill/{A}blip"
+
 
 def table_blocks(place: Place, table: Element) -> list[Block]:
     rows = [row.findall(f"{A}tc") for row in table.iterchildren(f"{A}tr")]
@@ -43,9 +45,10 @@ def _span(cell: Element, name: str) -> int:
 
 
 def _text(place: Place, cell: Element, is_header: bool) -> str:
-    blocks = [
-        block for body in cell.iterchildren(f"{A}txBody") for block in text_blocks(place, body, heading=is_header)
-    ]
-    # A cell cannot hold a picture, so authors fill it with one.
-    fills = (picture(place, image, "") for image in cell.iterfind(f"{A}tcPr/{A}blipFill/{A}blip"))
-    return cell_text([*blocks, *filter(None, fills)])
+    blocks = []
+    for part in cell:
+        if part.tag == _BODY:
+            blocks += text_blocks(place, part, heading=is_header)
+        elif len(part):  # a cell cannot hold a picture, so authors fill it with one
+            blocks += filter(None, (picture(place, image, "") for image in part.iterfind(_FILL)))
+    return cell_text(blocks)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from docsluice.model import Block, Box, enclosing_box
-from docsluice.readers.office.xml import Element
+from docsluice.readers.office.xml import A, Element, integer
 
 _ACROSS, _DOWN = 0, 1
 # Text boxes are drawn larger than their text, and often overlap a little.
 _SLACK_SHARE = 0.2
 _MAX_SLACK = 14.0
 _MAX_LABEL_LENGTH = 30
+_DEFAULT_FONT_SIZE = 1800  # hundredths of a point
 # Past these a slide is a drawing with no order to find, and looking for one would be slow.
 _MAX_ITEMS = 500
 _MAX_CUTS = 24
@@ -26,6 +27,12 @@ class Item:
     shape: Element | None = None
     """Set if it is no placeholder."""
     members: list["Item"] = field(default_factory=list)
+
+    @property
+    def font_size(self) -> int:
+        """The largest that the shape sets."""
+        runs = () if self.shape is None else self.shape.iter(f"{A}rPr", f"{A}defRPr")
+        return max((integer(properties.get("sz")) for properties in runs), default=0) or _DEFAULT_FONT_SIZE
 
 
 def group_of(members: list[Item]) -> Item:

@@ -1,22 +1,22 @@
 """One slide: its title, its shapes in reading order, and its footers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Box, Kind, Locator, Page
 from docsluice.readers.office.pictures import picture
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.shapes import SHAPES, is_left_out, shape_blocks, shape_properties
+from docsluice.readers.office.shapes import SHAPES, description, is_left_out, shape_blocks, shape_properties
 from docsluice.readers.office.text import plain_words
-from docsluice.readers.office.xml import A, Element, P, R, integer
+from docsluice.readers.office.xml import A, Element, P, R
 from docsluice.readers.powerpoint.geometry import UNMOVED, Transform, frame_box, member_transform, on_page, own_frame
+from docsluice.readers.powerpoint.imitations import with_imitated_tables
 from docsluice.readers.powerpoint.order import Item, group_of, reading_order
 from docsluice.readers.powerpoint.templates import Template, Templates, shows_template_shapes
 
 _FURNITURE: dict[str | None, Kind] = {"hdr": "header", "ftr": "footer", "dt": "footer", "sldNum": "footer"}
-_DEFAULT_FONT_SIZE = 1800  # hundredths of a point
-_MIN_TITLE_FONT_SIZE = 2000
+_MIN_TITLE_FONT_SIZE = 2000  # hundredths of a point
 _MAX_TITLE_LENGTH = 150
 _TITLE_BAND = 0.25  # of the slide's height
 
@@ -41,7 +41,7 @@ def slide_blocks(place: Place, root: Element, page: Page, templates: Templates) 
         item, shape = title
         items.remove(item)
         slide.titles.append(_heading(shape_blocks(_at(place, item.box), shape, heading=True)))
-    body = [block for item in reading_order(items) for block in item.blocks]
+    body = [block for item in reading_order(with_imitated_tables(items)) for block in item.blocks]
     content = [*slide.titles, *body, *slide.unplaced]
     if root.find(f"{P}cSld/{P}controls/*") is not None:
         place.skip("A form control")
@@ -55,8 +55,18 @@ def _items(slide: _Slide, group: Element, transform: Transform) -> Iterator[Item
         if shape.tag != f"{P}grpSp":
             yield from _shape_items(slide, shape, transform)
         elif not is_left_out(slide.place, shape, shape_properties(shape)):
-            members = list(_items(slide, shape, member_transform(own_frame(shape), transform)))
+            members = with_imitated_tables(list(_items(slide, shape, member_transform(own_frame(shape), transform))))
+            members += _description_items(slide, shape, transform)
             yield from [group_of(members)] if len(members) > 1 else members
+
+
+def _description_items(slide: _Slide, group: Element, transform: Transform) -> Iterator[Item]:
+    box = on_page(frame_box(own_frame(group), transform), slide.page)
+    blocks = description(_at(slide.place, box), group)
+    if box is None:
+        slide.unplaced += blocks
+    elif blocks:
+        yield Item(box, blocks)
 
 
 def _shape_items(slide: _Slide, shape: Element, transform: Transform) -> Iterator[Item]:
@@ -77,7 +87,7 @@ def _shape_items(slide: _Slide, shape: Element, transform: Transform) -> Iterato
 
 
 def _at(place: Place, box: Box | None) -> Place:
-    return replace(place, locator=Locator(slide=place.locator.slide, bbox=box))
+    return Place(place.part, place.reading, Locator(slide=place.locator.slide, bbox=box))
 
 
 def _heading(blocks: list[Block]) -> Block:
@@ -88,7 +98,7 @@ def _heading(blocks: list[Block]) -> Block:
 def _typed_title(items: list[Item], page: Page) -> tuple[Item, Element] | None:
     """Many decks are all text boxes. There, a title is a short line near the top in the largest type on the slide."""
     worded = [item for item in items if not item.members and _has_words(item)]
-    sizes = [(_font_size(item.shape), item, item.shape) for item in worded if item.shape is not None]
+    sizes = [(item.font_size, item, item.shape) for item in worded if item.shape is not None]
     largest = max((size for size, _, _ in sizes), default=0)
     candidates = [(item, shape) for size, item, shape in sizes if size == largest]
     if len(candidates) != 1 or largest < _MIN_TITLE_FONT_SIZE:
@@ -108,11 +118,6 @@ def _is_slide_number(shape: Element, text: list[Block]) -> bool:
 def _has_words(item: Item) -> bool:
     """A key figure such as "42%" may well be larger than the title."""
     return sum(map(str.isalpha, item.blocks[0].text[:_MAX_TITLE_LENGTH])) > 1 and item.blocks[0].kind != "figure"
-
-
-def _font_size(shape: Element) -> int:
-    sizes = (integer(properties.get("sz")) for properties in shape.iter(f"{A}rPr", f"{A}defRPr"))
-    return max(sizes, default=0) or _DEFAULT_FONT_SIZE
 
 
 def _background(place: Place, root: Element, is_all: bool) -> list[Block]:

@@ -70,9 +70,10 @@ def _children_content(place: Place, element: Element, alt: str) -> Iterator[Bloc
     if _is_hidden(element, named) and not place.part.package.settings.include_hidden:
         place.reading.warn("hidden_skipped", "A hidden drawing was left out.", place.locator)
         return
-    alt = alt_text(named) or element.get("alt") or alt
-    for child in in_page_order(element):
-        yield from drawing_content(place, child, alt)
+    own_alt = alt_text(named) or element.get("alt", "")
+    content = [found for child in in_page_order(element) for found in drawing_content(place, child, own_alt or alt)]
+    # A drawing of bare shapes has only its alt text to say what it shows.
+    yield from content or ([place.block("paragraph", escape(own_alt))] if own_alt.strip() else [])
 
 
 def _corner(shape: Element) -> tuple[str, int, int] | None:
