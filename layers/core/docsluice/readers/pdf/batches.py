@@ -28,19 +28,26 @@ class OpenPage(NamedTuple):
     source: pypdfium2.PdfPage
 
 
+class Batch(NamedTuple):
+    pages: list[OpenPage]
+    turns: dict[int, int]
+    """For each page that needs a layout, the turn that sets it upright."""
+
+
 def laid_out_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[OpenPage]:
     """Each page with its words and, where it needs one, its layout. One that liteparse fails on is read without."""
     for batch in _batches(document, reading):
-        layouts = _layouts(file, batch)
-        for opened in batch:
+        layouts = _layouts(file, batch.turns)
+        for opened in batch.pages:
             if layout := layouts.get(opened.page.number):
                 _apply(layout, opened.page)
             with closing(opened.source):
                 yield opened
 
 
-def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[list[OpenPage]]:
-    batch: list[OpenPage] = []
+def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[Batch]:
+    """liteparse opens the file anew for each call, so once a page waits for it, those that follow wait too."""
+    batch = Batch([], {})
     objects = 0
     for number in range(1, len(document) + 1):
         try:
@@ -51,16 +58,17 @@ def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[list
             continue
         for rule in WORD_RULES:
             rule(page)
-        batch.append(OpenPage(page, frame, source))
+        batch.pages.append(OpenPage(page, frame, source))
+        if _needs_layout(page):
+            batch.turns[number] = frame.turn
         objects += raw.FPDFPage_CountObjects(source)
-        if len(batch) == _MAX_PAGES or objects > _MAX_OBJECTS:
+        if not batch.turns or len(batch.pages) == _MAX_PAGES or objects > _MAX_OBJECTS:
             yield batch
-            batch, objects = [], 0
+            batch, objects = Batch([], {}), 0
     yield batch
 
 
-def _layouts(file: File, batch: list[OpenPage]) -> dict[int, Layout]:
-    turns = {page.number: frame.turn for page, frame, _ in batch if _needs_layout(page)}
+def _layouts(file: File, turns: dict[int, int]) -> dict[int, Layout]:
     layouts = lay_out(file.data, file.password, turns)
     # The password may be meant for other files, and this one open with the empty one.
     return lay_out(file.data, None, turns) if file.password and not layouts else layouts

@@ -9,11 +9,12 @@ from docsluice.readers.pdf.page import PdfPage, Run
 
 _MARGIN = 0.1  # of the page's height: headers and footers may be drawn at any time
 _WHITE_BAND = 6  # points
+_TITLE_SIZE = 14  # points
 _PROSE_WIDTH = 7  # font sizes
 _PROSE_ROWS = 3
 _LABEL_WIDTH = 4  # font sizes
 _MAX_FLOWS = 40
-_MAX_LATE = 0.15  # of the text; `mend_order` finds the places of a few strays
+_MAX_MISPLACED = 0.15  # of the text; `mend_order` finds the places of a few strays
 
 
 def is_tangled(page: PdfPage) -> bool:
@@ -24,13 +25,11 @@ def is_tangled(page: PdfPage) -> bool:
     groups = flows(body)
     if rows >= _PROSE_ROWS or len(groups) > _MAX_FLOWS:
         return True
-    late = [
-        run
-        for index, group in enumerate(groups)
-        if any(_is_read_before(group[0].box, other.box) for earlier in groups[:index] for other in earlier)
-        for run in group
-    ]
-    return _size(late) > _MAX_LATE * _size(body)
+    misplaced = 0.0
+    for index, group in enumerate(groups):
+        early = [run for earlier in groups[:index] for run in earlier if _is_read_before(group[0].box, run.box)]
+        misplaced += min(_size(early), _size(group))
+    return misplaced > _MAX_MISPLACED * _size(body)
 
 
 def _size(runs: list[Run]) -> float:
@@ -40,8 +39,9 @@ def _size(runs: list[Run]) -> float:
 def without_margins(page: PdfPage) -> tuple[list[Run], list[Run], list[Run]]:
     """The runs in the top margin, in the body, and in the bottom margin."""
     margin = _MARGIN * page.height
-    top = _margin_end([(run.box[1], run.box[3]) for run in page.runs], margin)
-    bottom = -_margin_end([(-run.box[3], -run.box[1]) for run in page.runs], margin - page.height)
+    downward = [(box[1], box[3] if phrases[0][0].font.size < _TITLE_SIZE else inf) for phrases, box in page.runs]
+    top = _margin_end(downward, margin)
+    bottom = -_margin_end([(-box[3], -box[1]) for _, box in page.runs], margin - page.height)
     head = [run for run in page.runs if run.box[3] <= top]
     foot = [run for run in page.runs if run.box[1] >= bottom]
     return head, [run for run in page.runs if run.box[3] > top and run.box[1] < bottom], foot
@@ -69,6 +69,16 @@ def flows(runs: list[Run]) -> list[list[Run]]:
         else:
             groups.append([run])
     return groups
+
+
+def is_running_text(run: Run) -> bool:
+    return (
+        len(run.phrases) > 2
+        and _width(run) > _PROSE_WIDTH
+        and any(
+            len(phrase[0].text) > 12 or (len(phrase) > 3 and phrase[0].text.islower()) for phrase in run.phrases[1:4]
+        )
+    )
 
 
 def _width(run: Run) -> float:

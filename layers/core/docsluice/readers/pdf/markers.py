@@ -13,6 +13,7 @@ NUMBER = (
 )
 BULLETED = re.compile(rf"{BULLET}\s*(?=\S)|[-–—*o✓✔→]\s+(?=\S)")
 NUMBERED = re.compile(NUMBER)
+FIRST_NUMBER = re.compile(r"[(（]?(?:[1aiAI一]|\d+\.1)(?![^\W\u4e00-\u9fff])|①")
 _WIDE_SIGNS = str.maketrans("（）．", "().")
 _COUNTERS = [
     (re.compile(counter), first)

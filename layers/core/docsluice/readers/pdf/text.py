@@ -17,7 +17,6 @@ WRAPPED_HYPHEN = "\xad"
 
 _SPACE = 0.15  # of the font's size
 _OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
-_LOOK = attrgetter("font", "link", "note")
 _SCHEME = re.compile(r"^(?:https?://|mailto:)")
 _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
 
@@ -57,15 +56,14 @@ def line_of(words: list[Word]) -> Line:
     """Make a line of words given from left to right."""
     level = [laid_level(word) for word in words] if words[0].font.angle else words
     spaces = [False, *map(_has_space, level, level[1:])]
-    words = [
-        word if word.spaced == space else word._replace(spaced=space) for word, space in zip(words, spaces, strict=True)
-    ]
+    if spaces != [word.spaced for word in words]:
+        words = [w if w.spaced == space else w._replace(spaced=space) for w, space in zip(words, spaces, strict=True)]
     text = _spelled(words)
     if not text.isascii() and RIGHT_TO_LEFT.search(text):
         words = _in_reading_order(words)
         text = _spelled(words)
     main, bold = level[0], level[0].font.bold
-    if len({word.font for word in level}) > 1:
+    if [word for word in level if word.font is not main.font]:
         main = _main_word(level)
         bold = main.font.bold and all(word.font.bold for word in level if len(word.text) > 2 and word.text[1].isalpha())
     return Line(words, text, level[0].left, main.top, max([word.right for word in level]), main.font, bold)
@@ -85,6 +83,8 @@ def _main_word(words: list[Word]) -> Word:
 
 
 def _has_space(before: Word, word: Word) -> bool:
+    if word.spaced and word.text.isascii() and before.text.isascii():
+        return True
     gap = (word.left - before.right) / word.font.size
     first, last = word.text[0], before.text[-1]
     if first > "\u058f" or last > "\u058f":
@@ -137,10 +137,14 @@ def _with_wrap(text: str, line: str, following: str) -> str:
 
 
 def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
+    if all(_is_unstyled(line, emphasis) for line in lines):
+        return escape(plain_of(lines))
     runs: list[Run] = []
     for index, line in enumerate(lines):
         for style, words in _styled(line, emphasis):
-            text = "".join(f"[^{word.note}]" for word in words) if style is MARKDOWN else _spelled(words)
+            text = line.text if words is line.words else _spelled(words)
+            if style is MARKDOWN:
+                text = "".join(f"[^{word.note}]" for word in words)
             if style.italic and sum(map(str.isalpha, text)) < 3 and len(words) < len(line.words):
                 style = style._replace(italic=False)  # a variable, which asterisks would only obscure
             if runs and text[0] == " " and runs[-1].style.link != style.link:
@@ -152,9 +156,15 @@ def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
     return render_runs(_without_bare_links(runs))
 
 
+def _is_unstyled(line: Line, emphasis: bool) -> bool:
+    font = line.font
+    is_emphasised = emphasis and (font.bold or font.italic)
+    return not (is_emphasised or [word for word in line.words if word.font is not font or word.link or word.note])
+
+
 def _styled(line: Line, emphasis: bool) -> list[tuple[Style, list[Word]]]:
-    if len(set(map(_LOOK, line.words))) == 1:
-        return [(_style(line.words[0], line, emphasis), line.words)]
+    if _is_unstyled(line, emphasis):
+        return [(PLAIN, line.words)]
     return [(style, list(words)) for style, words in groupby(line.words, lambda word: _style(word, line, emphasis))]
 
 

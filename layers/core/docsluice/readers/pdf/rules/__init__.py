@@ -14,6 +14,7 @@ from docsluice.readers.pdf.rules.lists import mark_lists
 from docsluice.readers.pdf.rules.order import mend_order
 from docsluice.readers.pdf.rules.paragraphs import join_into_paragraphs
 from docsluice.readers.pdf.rules.placing import place_words
+from docsluice.readers.pdf.rules.seating import seat_values
 from docsluice.readers.pdf.rules.strays import attach_strays
 from docsluice.readers.pdf.rules.watermarks import set_watermarks_aside
 from docsluice.readers.pdf.tables import mend_tables
@@ -29,6 +30,7 @@ WORD_RULES: tuple[Callable[[PdfPage], None], ...] = (
     drop_text_printed_twice,
     set_watermarks_aside,
     find_runs,
+    seat_values,
 )
 
 PAGE_RULES: tuple[Callable[[PdfPage], None], ...] = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docsluice.readers.pdf.markers import BULLETED, CAPTION, NUMBERED, ends_sentence, is_contents_entry
+from docsluice.readers.pdf.markers import BULLETED, CAPTION, FIRST_NUMBER, NUMBERED, ends_sentence, is_contents_entry
 from docsluice.readers.pdf.page import Line
 from docsluice.readers.pdf.rules.code import is_typed
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
@@ -58,10 +58,11 @@ def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
     if not (bullet or NUMBERED.match(line.text) or CAPTION.match(line.text)):
         return False
     # A wrapped line may start with a dash or a number too.
-    in_list = (
-        _is_item(first)
-        and line.left < first.left + 3 * line.font.size
-        and (above is first or line.left < above.left - 1)
+    is_under_text = len(first.words) > 1 and abs(line.left - first.words[1].left) < 1
+    in_list = _is_item(first) and (
+        (above is first and not is_under_text and line.left < first.left + _FAR_INDENT * line.font.size)
+        or (above is not first and line.left < above.left - 1)
+        or bool(FIRST_NUMBER.match(line.text) and NUMBERED.match(line.text))
     )
     size, marker = line.font.size, line.words[0]
     is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > 0.6 * size and marker.text[-1] in ".)"
@@ -109,8 +110,13 @@ def _is_set_right(above: Line, line: Line, nearby: list[Line]) -> bool:
     size = line.font.size
     return (
         abs(line.left - above.left) > _INDENT * size
-        and line.left - min([other.left for other in nearby]) > _FAR_INDENT * size
         and line.right > max([other.right for other in nearby]) - size
+        and (
+            line.left - min([other.left for other in nearby]) > _FAR_INDENT * size
+            or (
+                line.right - line.left < RUNNING_LINE * size and line.left > above.left and above.right - line.right < 1
+            )
+        )
         and not _runs_on(above, line)
     )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.page import Word, bounds
 
 _COLUMN_LINES = 2
 _COLUMN_WIDTH = 7  # font sizes
@@ -39,14 +39,20 @@ def _side_by_side(phrases: list[Word]) -> list[list[Word]]:
         strips[-1].append(phrase)
         edge = max(edge, phrase.right)
     columns: list[list[Word]] = [[]]
-    has_text = False
+    beside: list[Word] = []
     for strip in strips:
-        is_text = sum(map(_is_text, strip)) >= max(_COLUMN_LINES, len(strip) / 2)
-        if is_text and has_text:
-            columns.append([])
+        text = list(filter(_is_text, strip))
+        if len(text) >= max(_COLUMN_LINES, len(strip) / 2):
+            if beside and _are_level(beside, text):
+                columns.append([])
+            beside = text
         columns[-1] += strip
-        has_text = has_text or is_text
     return columns
+
+
+def _are_level(left: list[Word], right: list[Word]) -> bool:
+    (_, top, _, bottom), (_, other_top, _, other_bottom) = bounds(left), bounds(right)
+    return top < other_bottom and other_top < bottom
 
 
 def _bands(phrases: list[Word]) -> list[list[Word]]:

@@ -5,6 +5,7 @@ from docsluice.readers.pdf.boxes import area, distance, holds, in_one_column, in
 from docsluice.readers.pdf.markers import CAPTION, TABLE_CAPTION
 from docsluice.readers.pdf.page import PdfPage, Region, region_of_lines
 from docsluice.readers.pdf.rules.drawings import CAPTION_REACH, MIN_SIDE, captioned_drawing, uncaptioned_drawings
+from docsluice.readers.pdf.text import line_of, rows_of
 
 _MAX_PIECES = 500
 _MAX_CHARACTERS_OVER = 300  # with more text on it, a picture is a backdrop, or the scan under a text layer
@@ -33,6 +34,8 @@ def place_figures(page: PdfPage) -> None:
         if area(figure.box) < 0.6 * page.width * page.height:
             _gather_labels(figure, page)
         page.regions.insert(_place(figure.box, captions, page.regions), figure)
+    if page.garbled:  # what cannot be read as text can still be seen
+        page.regions.insert(_place(page.garbled, [], page.regions), Region("figure", page.garbled))
 
 
 def _with_drawing(figures: list[Region], box: Box) -> list[Region]:
@@ -70,7 +73,10 @@ def _gather_labels(figure: Region, page: PdfPage) -> None:
         if region.kind in ("paragraph", "list") and intersection(region.box, figure.box) == region.box
     ]
     if len(inside) > 2:
-        labels = region_of_lines("paragraph", [line for index in inside for line in page.regions[index].lines])
+        lines = [line for index in inside for line in page.regions[index].lines]
+        if sum(line.text[0].isdigit() for line in lines) > len(lines) / 2:  # a chart draws its numbers in any order
+            lines = [line_of(row) for row in rows_of([word for line in lines for word in line.words])]
+        labels = region_of_lines("paragraph", lines)
         labels.keeps_lines = True  # a bar's name and its value share one
         page.regions[inside[0]] = labels
         gathered = set(inside[1:])

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from itertools import chain
 
+from docsluice.model import enclosing_box
 from docsluice.readers.pdf.boxes import area, distance, holds
 from docsluice.readers.pdf.flow import flows, without_margins
 from docsluice.readers.pdf.page import PdfPage, Region, Run, Word, region_of
 
 _BAND = 50  # points
 _MAX_SEARCH = 200
+_STRAY_REACH = 10  # points
+_STRAY_WORDS = 5
 
 
 def place_words(page: PdfPage) -> None:
@@ -16,12 +19,35 @@ def place_words(page: PdfPage) -> None:
     if page.regions:
         _fill_blocks(page, body)
     else:
-        page.regions = _regions(*flows(body))
+        page.regions = _regions(*_with_strays_inside(flows(body)))
     page.regions = [*_regions(head), *page.regions, *_regions(foot)]
 
 
 def _regions(*groups: list[Run]) -> list[Region]:
     return [region_of("paragraph", _words(runs)) for runs in groups if runs]
+
+
+def _with_strays_inside(groups: list[list[Run]]) -> list[list[Run]]:
+    """Ends of lines that are drawn out of turn, such as the dates down the side of a CV, go back to their lines."""
+    if len(groups) < 2:
+        return groups
+    main = max(groups, key=lambda group: sum(len(run.phrases) for run in group))
+    box = enclosing_box([run.box for run in main])
+    baselines = {round(phrase[0].top) for run in main for phrase in run.phrases}
+    kept = []
+    for group in groups:
+        if group is not main and all(
+            len(phrases) == 1
+            and len(phrases[0]) < _STRAY_WORDS
+            and round(phrases[0][0].top) in baselines
+            and box[0] < its[0]
+            and its[2] < box[2] + _STRAY_REACH
+            for phrases, its in group
+        ):
+            main += group
+        else:
+            kept.append(group)
+    return kept
 
 
 def _fill_blocks(page: PdfPage, runs: list[Run]) -> None:

@@ -3,7 +3,7 @@
 import pypdfium2
 
 from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import PdfPage
+from docsluice.readers.pdf.page import PdfPage, bounds
 from docsluice.readers.pdf.source.annotations import read_annotations
 from docsluice.readers.pdf.source.garbled import garbled_words
 from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
@@ -31,6 +31,7 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
     page.unreadable = sum(len(word.text) for word in garbled)
     page.needs_ocr = needs_ocr(page, objects)
     page.drop(garbled)
+    page.garbled = bounds(garbled) if garbled else None
     read_paths(page, objects)
     if tagged:
         read_tags(page, source)

@@ -7,7 +7,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.model import Box
-from docsluice.readers.pdf.boxes import holds
+from docsluice.readers.pdf.boxes import distance, holds
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import Font, PdfPage, Word
 from docsluice.readers.pdf.source.strings import wide_string
@@ -16,6 +16,11 @@ _FIELD_FONT = Font("form field", 10)
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = 1 << 13
+
+# How near a label stands, in points.
+_LEVEL = 6
+_ABOVE = 30
+_BESIDE = 150
 
 
 def read_annotations(page: PdfPage, source: pypdfium2.PdfPage, frame: Frame) -> None:
@@ -84,4 +89,24 @@ def _add_word(page: PdfPage, text: str, box: Box) -> None:
     if text.replace(" ", "") not in under:
         size = _FIELD_FONT.size
         top += min((bottom - top - size) / 2, size)
-        page.words.append(Word(text, left, top, min(right, left + len(text) * size), top + size, _FIELD_FONT))
+        value = Word(text, left, top, min(right, left + len(text) * size), top + size, _FIELD_FONT)
+        page.words.insert(_place(value, page.words), value)
+
+
+def _place(value: Word, words: list[Word]) -> int:
+    """Beside the nearest word on its line, or else after the label above it, as if the file had drawn it there."""
+    near = [(index, word) for index, word in enumerate(words) if value.top - _ABOVE < word.top < value.bottom]
+    level = [(distance(word.box, value.box), index, word) for index, word in near if abs(word.y - value.y) < _LEVEL]
+    is_box = value.text in "☐☒"
+    if level := [found for found in level if found[0] < _BESIDE and (is_box or found[2].left < value.left)]:
+        _, index, word = min(level)
+        return index + (word.left < value.left)
+    above = [(word.top, index) for index, word in near if word.right > value.left - 3 and word.left < value.right]
+    if not above:
+        return len(words)
+    top, index = max(above)
+    while (
+        index + 1 < len(words) and words[index + 1].top == top and words[index + 1].left - words[index].right < _LEVEL
+    ):
+        index += 1
+    return index + 1

@@ -28,7 +28,8 @@ class Fonts:
         mode = calls.object_render_mode(text_object)
         look = (face, size, mode, bytes(self._matrix)[:16])  # the matrix without its shift
         if look not in self._known:
-            self._known[look] = self._describe(face, size, mode, character)
+            font = self._describe(face, size, mode, character)
+            self._known[look] = self._known.setdefault(font, font)  # equal fonts are one object, which is quick to tell
         return self._known[look]
 
     def _describe(self, face: int, size: float, mode: int, character: int) -> Font:

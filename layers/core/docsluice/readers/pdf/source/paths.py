@@ -16,7 +16,7 @@ _SMALL = 7.0
 _ASKEW = 0.5
 
 _RECTANGLE = 5  # segments
-_MAX_BENDS = 24  # a path with more is artwork, whose straight edges rule nothing
+_MAX_BENDS = 16  # a path with more is artwork, whose straight edges rule nothing
 
 
 def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
@@ -32,9 +32,14 @@ def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
         width, height = box[2] - box[0], box[3] - box[1]
         if box[2] < 0 or box[3] < 0 or box[0] > page.width or box[1] > page.height:
             continue
-        # Most paths are dots, or bars that draw a line. Their bounds say all.
-        if not stroke and (width < _SMALL > height or width <= _THIN or height <= _THIN):
-            page.shapes.append(Shape(box, fill, False, count > _RECTANGLE and width < _SMALL > height))
+        # Most paths are dots, bars or single lines. Their bounds say all.
+        is_dot, is_thin = width < _SMALL > height, width <= _THIN or height <= _THIN
+        if not stroke and (is_dot or is_thin or count <= _RECTANGLE):
+            page.shapes.append(Shape(box, fill, False, is_dot and count > _RECTANGLE))
+            continue
+        if count == 2 and is_thin and stroke != WHITE:
+            page.shapes.append(line := Shape(box, None, True, False))
+            page.rules.append(line)
             continue
         edges, bends = pen.edges(path, count, outer)
         rules = white_rules if stroke == WHITE and not fill else page.rules

@@ -1,17 +1,14 @@
 """How deep each list item is, by its indent and its kind of number, and which paragraphs stand in an item."""
 
-import re
 from typing import NamedTuple
 
 from docsluice.model import FURNITURE
 from docsluice.readers.pdf.drafts import Draft
-from docsluice.readers.pdf.markers import numbering_style
+from docsluice.readers.pdf.markers import FIRST_NUMBER, numbering_style
 
 # In font sizes.
 _SLACK = 0.8
 _NEXT_COLUMN = 8
-
-_FIRST = re.compile(r"[(（]?(?:[1aiAI一]|\d+\.1)(?![^\W\u4e00-\u9fff])|①")
 
 
 class _Item(NamedTuple):
@@ -66,4 +63,8 @@ def _parents(items: list[_Item], item: _Item, draft: Draft) -> list[_Item]:
     styles = [other.style for other in level]
     if item.style in styles:
         return outer + level[: styles.index(item.style)]
-    return outer + level if not draft.bullet and _FIRST.match(draft.plain) and level and len(styles[-1]) > 1 else outer
+    return (
+        outer + level
+        if not draft.bullet and FIRST_NUMBER.match(draft.plain) and level and len(styles[-1]) > 1
+        else outer
+    )

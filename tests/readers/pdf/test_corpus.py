@@ -1,0 +1,100 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from unicodedata import normalize
+
+import pypdfium2
+import pytest
+
+import docsluice
+from docsluice.markup.inline import plain_text
+from docsluice.passes.sections import assign_sections
+from tests.benchmarks.inputs.pdf import pdf_file
+from tests.benchmarks.score import pdf_bench
+from tests.support import ROOT, corpus_files
+
+PASSWORDS = {"password-libreoffice": "openpassword", "password-aes-two-column": "1234"}
+SCANS = ("scanned-chinese", "scanned-rotated")
+
+
+@cache
+def parsed(path):
+    """Tables are left in pieces, so that their repeated header rows count."""
+    return docsluice.parse(path, password=PASSWORDS.get(path.stem), passes=[assign_sections])
+
+
+def letters(text):
+    return Counter(filter(str.isalnum, normalize("NFKC", text)))
+
+
+def said(block):
+    if block.table:
+        return " ".join(plain_text(cell) for row in block.table.rows for cell in row)
+    return block.text if block.kind in ("code", "note") else plain_text(block.text)
+
+
+@pytest.mark.parametrize("path", [p for p in corpus_files("pdf/*.pdf") if p.stem not in SCANS], ids=lambda p: p.stem)
+def test_the_text_layer_is_kept_and_not_doubled(path):
+    document = parsed(path)
+    pages = enumerate(pypdfium2.PdfDocument(path, password=PASSWORDS.get(path.stem)), 1)
+    layer = letters(
+        "".join(page.get_textpage().get_text_bounded() for n, page in pages if n not in document.unread_pages)
+    )
+    kept = letters("".join(said(block) for block in document.blocks if block.kind != "figure"))
+    assert (layer - kept).total() <= 0.005 * layer.total()
+    assert (kept - layer).total() <= 0.01 * layer.total() + 10
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("chinese-quarterly-report", "内容的真实、准确、完整"),
+        ("chinese-quarterly-report", "\n\n□ 是 √ 否\n\n"),
+        ("chinese-quarterly-report", "# （三）重大诉讼及仲裁情况\n"),
+        ("arabic-prose", "تعتبر البرمجة بلغة R و Python من الأدوات"),
+        ("tagged-word365", "# Titre\n"),
+        ("three-column-federal-register", "To ensure that an erroneous signal from a failed single AOA sensor"),
+        ("two-column-latex", "Donec nonummy pellentesque ante."),
+        ("form-libreoffice", "First Name Alice"),
+    ],
+)
+def test_passages_read_as_printed(corpus, name, text):
+    assert text in docsluice.to_markdown(parsed(corpus / "pdf" / f"{name}.pdf"))
+
+
+def test_a_scan_s_prose_is_no_table(corpus):
+    assert not any(block.table for block in parsed(corpus / "pdf" / "scanned-with-ocr-layer.pdf").blocks)
+
+
+def test_only_the_garbled_pages_need_ocr(corpus):
+    unread = {path.stem: parsed(path).unread_pages for path in corpus_files("pdf/*.pdf") if path.stem not in SCANS}
+    assert {name: pages for name, pages in unread.items() if pages} == {"garbled-text-layer": tuple(range(1, 17))}
+
+
+@pytest.mark.slow
+def test_the_benchmark_s_pages_score_at_least_nine_tenths(corpus, tmp_path):
+    for path in corpus_files("pdf-bench/pdfs/*.pdf"):
+        (tmp_path / f"{path.stem}.md").write_text(docsluice.to_markdown(docsluice.parse(path)), "utf-8")
+    assert pdf_bench.summary(pdf_bench.score(corpus / "pdf-bench" / "truth", tmp_path))["overall"] >= 0.9
+
+
+@pytest.mark.slow
+def test_two_thousand_pages_fit_in_500_mb(tmp_path):
+    short, long = tmp_path / "short.pdf", tmp_path / "long.pdf"
+    short.write_bytes(pdf_file(2))
+    long.write_bytes(pdf_file(2000))
+    command = [
+        sys.executable,
+        "-P",
+        ROOT / "tests" / "benchmarks" / "worker.py",
+        "docsluice",
+        tmp_path,
+        "1",
+        short,
+        long,
+    ]
+    found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert not found["failed"]
+    assert found["megabytes"] < 500

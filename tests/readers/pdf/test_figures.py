@@ -1,0 +1,104 @@
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from tests.readers.pdf.pages import HEIGHT, PROSE, blocks, photo, read, result_of
+
+
+def only_figure(*pages):
+    result = result_of(*pages)
+    (figure,) = (block for block in result.document.blocks if block.kind == "figure")
+    return figure, Image.open(BytesIO(result.assets[figure.asset_id])).convert("RGB")
+
+
+def kinds(*pages):
+    return [kind for kind, _ in blocks(*pages)]
+
+
+def test_a_picture_stands_between_its_paragraphs_with_its_caption():
+    def draw(sheet):
+        sheet.prose()
+        sheet.prose(y=480)
+        sheet.write("Figure 1: The new office", y=420)
+        sheet.picture()
+
+    assert kinds(draw) == ["paragraph", "figure", "caption", "paragraph"]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_the_asset_shows_the_picture(kind):
+    figure, image = only_figure(lambda sheet: (sheet.prose(), sheet.picture(data=photo(kind))))
+    assert figure.locator.bbox == (72, 200, 372, 400)
+    assert image.getpixel((112, 112)) == pytest.approx(Image.open(BytesIO(photo(kind))).getpixel((112, 112)), abs=12)
+
+
+def test_what_is_cropped_away_is_not_in_the_figure():
+    def draw(sheet):
+        sheet.prose()
+        window = sheet.beginPath()
+        window.rect(72, HEIGHT - 300, 100, 100)
+        sheet.clipPath(window, stroke=0)
+        sheet.picture()
+
+    figure, image = only_figure(draw)
+    assert figure.locator.bbox == (72, 200, 172, 300)
+    assert image.width == pytest.approx(image.height, abs=1)
+
+
+def test_what_a_black_box_covers_is_not_in_the_figure():
+    _, image = only_figure(lambda sheet: (sheet.prose(), sheet.picture(), sheet.box(200, 280, 44, 40, "black")))
+    assert max(image.getpixel((image.width // 2, image.height // 2))) < 10
+
+
+def test_a_picture_cut_into_strips_is_one_figure():
+    def draw(sheet):
+        sheet.prose()
+        for strip in range(4):
+            sheet.picture(y=200 + 20 * strip, height=20)
+
+    assert only_figure(draw)[0].locator.bbox == (72, 200, 372, 280)
+
+
+def test_a_repeated_picture_is_one_asset():
+    document = read(*[lambda sheet: (sheet.prose(), sheet.picture())] * 3)
+    assert len(document.assets) == 1
+    assert sum(block.kind == "figure" for block in document.blocks) == 3
+
+
+def test_a_backdrop_is_no_figure():
+    assert kinds(lambda sheet: (sheet.picture(0, 0, 600, 800), sheet.prose(PROSE * 3))) == ["paragraph"]
+
+
+def test_a_chart_needs_no_caption_and_its_labels_stay_searchable():
+    def draw(sheet):
+        sheet.prose()
+        sheet.line(130, HEIGHT - 200, 130, HEIGHT - 330)
+        for row, (name, share) in enumerate([("North", 40), ("South", 25), ("East", 55), ("West", 10)]):
+            sheet.box(130, 205 + 30 * row, 4 * share, 20, "navy")
+            sheet.write(name, 95, 218 + 30 * row)
+
+    assert kinds(draw) == ["paragraph", "figure", "paragraph"]
+    assert blocks(draw)[2][1] == "North\nSouth\nEast\nWest"
+
+
+def test_a_flow_chart_is_a_figure():
+    def draw(sheet):
+        sheet.prose()
+        for step, name in enumerate(["Apply", "Approve", "Pay"]):
+            sheet.box(72 + 150 * step, 200, 100, 50)
+            sheet.write(name, 100 + 150 * step, 228)
+        for x in (172, 322):
+            sheet.line(x, HEIGHT - 225, x + 50, HEIGHT - 225)
+
+    assert kinds(draw) == ["paragraph", "figure", "paragraph"]
+
+
+def test_a_shaded_panel_with_a_list_is_no_figure():
+    def draw(sheet):
+        sheet.box(60, 80, 200, 200, "lavender")
+        sheet.rows(["Python", "Accounts", "Spanish"], x=90)
+        for y in (703, 690, 677):
+            sheet.circle(80, y, 2, fill=1, stroke=0)
+
+    assert kinds(draw) == ["list"] * 3

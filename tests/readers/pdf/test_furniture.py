@@ -1,0 +1,70 @@
+import pytest
+
+from tests.readers.pdf.pages import BOLD, PROSE, blocks, markdown, numbered
+
+
+def with_line(text, y, count=4, **style):
+    def draw(sheet, number):
+        sheet.write(text.format(page=number, serial=1000 + number, total=number * 37), y=y, **style)
+        sheet.prose(y=200)
+
+    return numbered(draw, count)
+
+
+@pytest.mark.parametrize(
+    "text", ["{page}", "Page {page} of 4", "— {page} —", "第 {page} 页 共 4 页", "Acme Ltd | {page}", "Acme Ltd"]
+)
+def test_footers_are_blocks_but_not_markdown(text):
+    pages = with_line(text, 770, size=8)
+    assert [line for kind, line in blocks(*pages) if kind == "footer"] == [text.format(page=n) for n in (1, 2, 3, 4)]
+    assert markdown(*pages) == "\n\n".join([PROSE] * 4) + "\n"
+
+
+def test_a_header_may_name_the_section_beside_the_page_number():
+    def draw(sheet, number):
+        sheet.write(["Leave and rest", "Pay and tax", "Travel abroad"][number - 1], y=40)
+        sheet.write(str(number + 10), x=520, y=40)
+        sheet.prose()
+
+    assert [kind for kind, _ in blocks(*numbered(draw, 3))] == ["header", "paragraph"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "y"), [("Invoice {serial}", 80), ("Question {page}", 80), ("Total due: {total}", 730), ("{total}", 730)]
+)
+def test_a_number_that_is_not_the_page_s_is_content(text, y):
+    assert {kind for kind, _ in blocks(*with_line(text, y))} == {"paragraph"}
+
+
+def test_a_repeated_title_is_read_once():
+    assert markdown(*with_line("Price list", 70, size=18, font=BOLD)).count("Price list") == 1
+
+
+def test_a_line_that_chance_puts_at_the_top_of_several_pages_is_content():
+    def draw(sheet, number):
+        if number % 3 == 1:
+            sheet.write("Not applicable", y=85)
+        sheet.prose(PROSE * 3, y=120 if number % 3 == 1 else 85)
+
+    assert markdown(*numbered(draw, 9)).count("Not applicable") == 3
+
+
+def test_a_repeated_line_under_one_that_changes_is_content():
+    def draw(sheet, number):
+        sheet.write(f"Employee: {['Alice', 'Brian', 'Carol'][number - 1]}", y=60)
+        sheet.write("Department: Sales", y=90)
+        sheet.prose(y=200)
+
+    assert markdown(*numbered(draw, 3)).count("Department: Sales") == 3
+
+
+def test_a_watermark_on_every_page_is_left_out():
+    def draw(sheet):
+        sheet.prose()
+        sheet.aslant("CONFIDENTIAL", 100, 500, 60)
+
+    assert markdown(draw, draw) == f"{PROSE}\n\n{PROSE}\n"
+
+
+def test_a_file_of_nothing_but_repeats_keeps_them():
+    assert markdown(*numbered(lambda sheet, _: sheet.write("Received", y=40), 2)) == "Received\n\nReceived\n"

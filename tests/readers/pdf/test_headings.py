@@ -1,0 +1,88 @@
+from tests.readers.pdf.pages import BOLD, CHINESE_PROSE, PROSE, raw_pdf, read
+
+
+def sections(*headings, text=PROSE):
+    def draw(sheet):
+        for number, (title, size, font) in enumerate(headings):
+            sheet.write(title, y=110 + 90 * number, size=size, font=font)
+            sheet.prose(text, y=135 + 90 * number)
+
+    return draw
+
+
+def outline(*pages):
+    return [(block.level, block.text) for block in read(*pages).blocks if block.kind == "heading"]
+
+
+def test_levels_follow_size_and_weight():
+    page = sections(("Handbook", 20, BOLD), ("Leave", 14, BOLD), ("Sick days", 10, BOLD), ("Pay", 14, BOLD))
+    assert outline(page) == [(1, "Handbook"), (2, "Leave"), (3, "Sick days"), (2, "Pay")]
+
+
+def test_levels_follow_numbers_where_the_type_is_the_same():
+    page = sections(*((title, 12, BOLD) for title in ("1 Leave", "1.1 Sick days", "1.1.1 Notes", "2 Pay")))
+    assert [level for level, _ in outline(page)] == [1, 2, 3, 1]
+
+
+def test_chinese_numbers_make_headings_in_body_type():
+    titles = ("第一章 总则", "一、适用范围", "（一）总部员工", "二、审批流程")
+    page = sections(*((title, 10, None) for title in titles), text=CHINESE_PROSE)
+    assert outline(page) == list(zip((1, 2, 3, 2), titles, strict=True))
+
+
+def test_a_heading_that_a_list_follows_is_known_by_its_siblings():
+    def draw(sheet):
+        sections(("（一）新增发行", 10, None), ("（二）资产出售", 10, None), text=CHINESE_PROSE)(sheet)
+        sheet.rows(["（三）重大诉讼", "1、职工安置费纠纷一案。", "2、银行借款纠纷一案。"], y=300, pitch=2)
+
+    assert [text for _, text in outline(draw)] == ["（一）新增发行", "（二）资产出售", "（三）重大诉讼"]
+
+
+def test_a_heading_is_parted_from_the_unit_on_its_line():
+    def draw(sheet):
+        sheet.write("2. Income statement", font=BOLD)
+        sheet.write("In thousands", x=460)
+        sheet.prose(y=130)
+
+    assert outline(draw) == [(1, "2. Income statement")]
+
+
+def test_a_paragraph_in_large_type_is_no_heading():
+    def draw(sheet):
+        sheet.write("第一节 重要提示", size=16)
+        sheet.prose(CHINESE_PROSE, y=140, size=14)
+        sheet.prose(CHINESE_PROSE * 4, y=240)
+
+    assert outline(draw) == [(1, "第一节 重要提示")]
+
+
+def test_a_table_of_contents_has_no_headings():
+    def draw(sheet):
+        sheet.rows([f"{title} {'.' * 60} {page}" for page, title in enumerate(("Leave", "Pay"), 2)], size=14, font=BOLD)
+        sheet.prose(y=200)
+
+    assert outline(draw) == []
+
+
+def test_a_bookmark_makes_a_heading():
+    def draw(sheet):
+        sections(("Travel costs", 10, None))(sheet)
+        sheet.bookmarkPage("costs")
+        sheet.addOutlineEntry("Travel costs", "costs")
+
+    assert outline(sections(("Travel costs", 10, None))) == []
+    assert outline(draw) == [(1, "Travel costs")]
+
+
+def test_tags_make_headings_through_the_role_map():
+    lines = [("Titre", "Welcome"), ("P", "Lorem ipsum dolor"), ("H2", "Details"), ("P", "More to come")]
+    content = " ".join(
+        f"/{tag}<</MCID {mark}>>BDC BT /F 10 Tf 72 {700 - 13 * mark} Td ({text}) Tj ET EMC"
+        for mark, (tag, text) in enumerate(lines)
+    )
+    kids = "[6 0 R 7 0 R 8 0 R 9 0 R]"
+    tree = f"<</Type/StructTreeRoot/K{kids}/RoleMap<</Titre/H1>>/ParentTree<</Nums[0{kids}]>>>>"
+    tags = [f"<</Type/StructElem/S/{tag}/P 5 0 R/Pg 3 0 R/K {mark}>>" for mark, (tag, _) in enumerate(lines)]
+    catalog = "/MarkInfo<</Marked true>>/StructTreeRoot 5 0 R"
+    data = raw_pdf(content, catalog=catalog, page="/StructParents 0", more=[tree, *tags])
+    assert outline(data) == [(1, "Welcome"), (2, "Details")]

@@ -1,0 +1,105 @@
+from itertools import zip_longest
+
+import pytest
+
+from tests.readers.pdf.pages import BOLD, PROSE, markdown, texts, wrapped
+
+COLUMNS = [f"{name} said so. {PROSE} {PROSE}" for name in ("Alice", "Brian", "Carol")]
+TITLE = "A report on the three meetings that the committee held this year"
+
+
+def rows():
+    return [
+        [(50 + 175 * at, 130 + 13 * row, line) for row, line in enumerate(wrapped(text, 160))]
+        for at, text in enumerate(COLUMNS)
+    ]
+
+
+ORDERS = {
+    "column by column": lambda: [line for column in rows() for line in column],
+    "last column first": lambda: [line for column in reversed(rows()) for line in column],
+    "row by row": lambda: [line for row in zip_longest(*rows()) for line in row if line],
+}
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_columns_are_read_in_turn_however_they_are_drawn(order):
+    def draw(sheet):
+        for x, y, line in ORDERS[order]():
+            sheet.write(line, x, y)
+        sheet.write(TITLE, 50, 112, size=14, font=BOLD)
+
+    assert texts(draw) == [TITLE, *COLUMNS]
+
+
+def test_columns_are_read_in_turn_when_the_layout_fails(monkeypatch):
+    monkeypatch.setattr("docsluice.readers.pdf.batches.lay_out", lambda *_: {})
+
+    def draw(sheet):
+        sheet.write(TITLE, 50, 112, size=14, font=BOLD)
+        for x, y, line in ORDERS["row by row"]():
+            sheet.write(line, x, y)
+
+    assert texts(draw) == [TITLE, *COLUMNS]
+
+
+def test_a_sentence_runs_on_into_the_next_column():
+    lines = wrapped(PROSE, 160)
+    assert markdown(lambda sheet: (sheet.rows(lines[:3]), sheet.rows(lines[3:], x=300))) == PROSE + "\n"
+
+
+def test_a_sidebar_is_read_whole_before_the_main_column():
+    def draw(sheet):
+        sheet.write("Contact", 40, 60, size=16, font=BOLD)
+        sheet.rows(["London office", "Open all week"], 40, 100, pitch=3)
+        sheet.write("Jane Doe", 220, 60, size=16, font=BOLD)
+        sheet.prose(x=220, y=92, width=300)
+
+    assert texts(draw) == ["Contact", "London office", "Open all week", "Jane Doe", PROSE]
+
+
+def test_a_date_drawn_out_of_turn_stays_on_its_line():
+    def draw(sheet):
+        sheet.write("Since 2019", 460, 160)
+        sheet.prose()
+        sheet.write("Analyst at the bank", y=160)
+        sheet.prose(y=190)
+
+    assert texts(draw) == [PROSE, "Analyst at the bank Since 2019", PROSE]
+
+
+def test_a_large_watermark_stays_out_of_the_text():
+    assert texts(lambda sheet: (sheet.aslant("PAID", 100, 180, 60), sheet.prose())) == [PROSE, "PAID"]
+
+
+def test_a_tiled_watermark_is_read_once():
+    def draw(sheet):
+        sheet.prose()
+        for x in (60, 300):
+            for y in (130, 400, 700):
+                sheet.aslant("Property of Jane Doe", x, y, 11)
+
+    assert texts(draw) == [PROSE, "Property of Jane Doe"]
+
+
+def said(draw):
+    """The words in order, whether they make lines or a table."""
+    return " ".join(markdown(draw).replace("|", " ").replace("---", "").replace("**", "").split())
+
+
+@pytest.mark.parametrize(("colon", "font"), [(":", None), ("", BOLD)])
+def test_values_drawn_after_all_their_labels_stand_beside_them(colon, font):
+    def draw(sheet):
+        sheet.rows([f"{label}{colon}" for label in ("Name", "Team", "Grade")], font=font)
+        sheet.prose(y=200)
+        sheet.rows(["Alice Wong", "Sales", "Senior"], x=150)
+
+    assert said(draw) == f"Name{colon} Alice Wong Team{colon} Sales Grade{colon} Senior {PROSE}"
+
+
+def test_addresses_side_by_side_stay_apart():
+    def draw(sheet):
+        sheet.rows(["Bill to:", "Acme Ltd"])
+        sheet.rows(["Invoice 1042", "Due in May"], x=220)
+
+    assert said(draw) == "Bill to: Acme Ltd Invoice 1042 Due in May"

@@ -1,0 +1,102 @@
+import pytest
+
+from docsluice import ParseError
+from tests.readers.pdf.pages import PROSE, raw_pdf, read, result_of, wrapped
+
+# A subset font numbers its glyphs as it meets them, and nothing says which letter each is.
+UNMAPPED = (
+    "/Subtype/Type0/BaseFont/Subset/Encoding/Identity-H"
+    "/DescendantFonts[<</Type/Font/Subtype/CIDFontType2/BaseFont/Subset/DW 500>>]"
+)
+
+
+def text(sheet):
+    sheet.prose()
+
+
+def scan(sheet):
+    sheet.picture(0, 0, 600, 800)
+
+
+def outlines(sheet):
+    for letter in range(40):
+        path, x = sheet.beginPath(), 72 + 8 * letter
+        path.moveTo(x, 700)
+        for turn in range(6):
+            path.curveTo(x + 2, 702 + turn, x + 4, 704, x + turn, 708 - turn)
+        sheet.drawPath(path, fill=1, stroke=0)
+
+
+NEEDS_OCR = {
+    "a scan": scan,
+    "a scan in strips": lambda sheet: [sheet.picture(0, y, 600, 100) for y in range(0, 800, 100)],
+    "a scan with a page number": lambda sheet: (scan(sheet), sheet.write("Page 2", y=400)),
+    "a scan with a stamp": lambda sheet: (scan(sheet), sheet.write("Envelope ID: 4F2A-77C1-90BD-1E55", y=20, size=8)),
+    "a scan with a watermark": lambda sheet: (scan(sheet), sheet.aslant("For the use of the board only", 50, 600, 40)),
+    "outlined words": outlines,
+}
+NEEDS_NONE = {
+    "a blank page": lambda sheet: None,
+    "a ruled blank page": lambda sheet: sheet.box(50, 50, 500, 700),
+    "a cover photo": lambda sheet: (scan(sheet), sheet.write("Annual report and accounts 2024", y=300, size=24)),
+    "a small picture": lambda sheet: sheet.picture(),
+}
+
+
+@pytest.mark.parametrize("name", NEEDS_OCR)
+def test_a_page_that_needs_ocr_is_listed_and_kept_as_a_picture(name):
+    document = read(text, NEEDS_OCR[name], text)
+    assert document.unread_pages == (2,)
+    assert [(block.kind, block.locator.page) for block in document.blocks] == [
+        ("paragraph", 1),
+        ("figure", 2),
+        ("paragraph", 3),
+    ]
+
+
+@pytest.mark.parametrize("name", NEEDS_NONE)
+def test_other_pages_do_not(name):
+    document = read(text, NEEDS_NONE[name])
+    assert (document.unread_pages, len(document.pages)) == ((), 2)
+
+
+def test_nothing_but_scans_needs_an_engine():
+    with pytest.raises(ParseError) as raised:
+        read(scan)
+    assert raised.value.code == "ocr_required"
+
+
+def test_a_scan_s_own_text_layer_is_read_as_prose():
+    def draw(sheet):
+        scan(sheet)
+        for row, line in enumerate(wrapped(" ".join([PROSE] * 3), 250)):
+            x = 72
+            for word in line.split():  # typed with wide letters, and laid over in narrow ones
+                layer = sheet.beginText(x, 700 - 14 * row)
+                layer.setFont("Helvetica", 10)
+                layer.setTextRenderMode(3)
+                layer.textOut(word)
+                sheet.drawText(layer)
+                x += 7.2 * (len(word) + 1)
+
+    assert [(block.kind, block.text) for block in read(draw).blocks] == [("paragraph", " ".join([PROSE] * 3))]
+
+
+def garbled(words, y):
+    return f"BT /F 10 Tf 72 {y} Td <{''.join(f'{ord(letter) - 29:04x}' for letter in words)}> Tj ET "
+
+
+def test_a_garbled_page_needs_ocr():
+    with pytest.raises(ParseError) as raised:
+        read(raw_pdf(garbled(PROSE[:80], 700), UNMAPPED))
+    assert raised.value.code == "ocr_required"
+
+
+def test_a_garbled_line_is_reported_and_kept_as_a_picture():
+    prose = "".join(
+        f"BT /H 10 Tf 72 {700 - 13 * row} Td ({line}) Tj ET " for row, line in enumerate(wrapped(PROSE, 400))
+    )
+    result = result_of(raw_pdf(prose + garbled("Enhance the performance of your data", 500), UNMAPPED))
+    assert [block.kind for block in result.document.blocks] == ["paragraph", "figure"]
+    assert [(warning.code, warning.locator.page) for warning in result.document.warnings] == [("text_lost", 1)]
+    assert result.trace["text_kept"] < 0.9
