@@ -68,6 +68,12 @@ Parameters:
     Default: 5
     MinValue: 2
     MaxValue: 1000
+  WorkerMemory:
+    Description: Megabytes for reading and for publishing one file. A new account may not allow more than 3008.
+    Type: Number
+    Default: 3008
+    MinValue: 1024
+    MaxValue: 10240
   AlarmTopicArn:
     Description: Optional. An SNS topic that the alarms notify.
     Type: String
@@ -94,7 +100,7 @@ Globals:
     Architectures: [arm64]  # or x86_64; the layer's Makefile reads this line
     Handler: app.handler
     Layers: [!Ref CoreLayer]
-    MemorySize: 3008  # the most that a new account may ask for
+    MemorySize: 1769  # one whole core; docs/deploying.md shows what each function needs
     Timeout: 900
     LoggingConfig:
       LogGroup: !Ref Logs
@@ -270,7 +276,6 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/router
-      MemorySize: 1769
       Timeout: 120
       Environment:
         Variables:
@@ -301,6 +306,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/reader
+      MemorySize: !Ref WorkerMemory
       Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref KeepWork]
 
   DocMindFunction:
@@ -308,7 +314,6 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/docmind
-      MemorySize: 1769
       Policies:
         - !Ref ReadSources
         - !Ref KeepRecords
@@ -323,7 +328,6 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/vision
-      MemorySize: 1769
       Policies:
         - !Ref ReadSources
         - !Ref KeepRecords
@@ -338,6 +342,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/publisher
+      MemorySize: !Ref WorkerMemory
       Policies:
         - !Ref KeepRecords
         - !Ref WriteResults
@@ -349,7 +354,6 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/janitor
-      MemorySize: 1769
       Timeout: 300
       Environment:
         Variables:

@@ -1,6 +1,6 @@
 # Each step returns a State (docsluice/aws/workflow/state.py) whose `next` names the step after it.
 # Every task has the same Retry and Catch, because the language cannot share them: a refusal is final, a busy provider
-# or a throttle is retried for up to a quarter of an hour, and a crash twice.
+# or a passing fault of Lambda's is retried for up to a quarter of an hour, and a crash twice.
 Comment: Parse one version of one file
 QueryLanguage: JSONata
 TimeoutSeconds: 86400
@@ -12,7 +12,8 @@ States:
     Resource: ${Reader}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -38,7 +39,8 @@ States:
     Resource: ${DocMind}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -57,7 +59,8 @@ States:
     Resource: ${DocMind}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -71,7 +74,8 @@ States:
     Resource: ${DocMind}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -85,7 +89,8 @@ States:
     Resource: ${Reader}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -111,7 +116,8 @@ States:
           Resource: ${Vision}
           Retry:
             - {ErrorEquals: [Refused], MaxAttempts: 0}
-            - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+            - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+               Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
             - {ErrorEquals: [States.ALL], MaxAttempts: 2}
           Output: {}
           End: true
@@ -131,7 +137,8 @@ States:
     Resource: ${Vision}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]
@@ -145,7 +152,8 @@ States:
     Resource: ${Publisher}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
-      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+      - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+         Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - ErrorEquals: [States.ALL]

@@ -116,6 +116,7 @@ def test_work_that_keeps_vanishing_ends_as_failed(world):
         ("ABORTED", {}, "stopped the execution"),
         ("TIMED_OUT", {}, "ran out of time"),
         ("FAILED", {"error": "Runtime.OutOfMemory", "cause": "Runtime exited"}, "ran out of memory"),
+        ("FAILED", {"error": "Lambda.Unknown", "cause": "The cause could not be determined"}, "WorkerMemory"),
         ("FAILED", {"error": "States.Runtime", "cause": None}, "States.Runtime"),
     ],
 )

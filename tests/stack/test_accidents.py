@@ -43,7 +43,7 @@ def test_a_small_soak_loses_nothing_and_its_verdict_can_tell(stack, fake_docmind
     assert any(story.twisted_in_mid_run for story in stories)
 
     story = next(story for story in stories if story.word and story.kind.suffix == "md")
-    record, job = stack.record(story.key), next(job for job in fake_docmind.jobs if job.layouts and job.polls)
+    record, job = stack.record(story.key), next(job for job in fake_docmind.jobs if job.polls and not job.state)
     stack.results.delete([f"{record.result.prefix}document.md"])
     stack.results.write(f"documents/{record.document_id}/stray/document.md", b"")
     fake_docmind.jobs.append(job)

@@ -7,7 +7,8 @@ from tests.stack.local.stack import end_on_signals, local_stack
 
 
 def directions(stack):
-    variables = " ".join(f"{name}={shlex.quote(value)}" for name, value in stack.emulator.environment.items())
+    environment = stack.emulator.environment | {"API_URL": stack.api_url}
+    variables = " ".join(f"{name}={shlex.quote(value)}" for name, value in environment.items())
     return f"""
 The stack "{stack.name}" is up. Ctrl-C stops it and discards its data.
 

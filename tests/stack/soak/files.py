@@ -59,14 +59,10 @@ KINDS = [
     Kind("empty.md", 2, lambda word: b"", "empty"),
     Kind("binary.txt", 2, lambda word: bytes(range(256)) + word.encode(), "unsupported_format"),
     Kind("junk.docx", 2, lambda word: b"\0\1\2\3" * 100 + word.encode(), "corrupt"),
-    Kind("unreadable.docx", 1, lambda word: damaged_docx(word) + _UNREADABLE, "provider_failed"),
+    Kind("unreadable.docx", 1, lambda word: damaged_docx(word) + _UNREADABLE, "corrupt"),
 ]
 
 
 def layouts_for(name, data):
-    """What the fake Document Mind finds in a `damaged_docx`: its word, or nothing that can be used."""
-    return [] if is_unreadable(data) else [text_layout(data[4:].decode())]
-
-
-def is_unreadable(data):
-    return data.endswith(_UNREADABLE)
+    """What the fake Document Mind finds in a `damaged_docx`: its word, or nothing."""
+    return [] if data.endswith(_UNREADABLE) else [text_layout(data[4:].decode())]

@@ -51,7 +51,7 @@ def plan(count):
 
 
 def storm(stack, stories, on_progress=lambda done: None):
-    stack.docmind.parse, stack.docmind.polls_needed = layouts_for, 2
+    stack.docmind.parse, stack.docmind.polls_needed = layouts_for, 3
     stack.docmind.fault_rate = stack.vision.fault_rate = _FAULT_RATE
     with ThreadPoolExecutor(_USERS) as users:
         for done, _ in enumerate(users.map(lambda numbered: _act(stack, *numbered), enumerate(stories)), 1):
@@ -59,11 +59,11 @@ def storm(stack, stories, on_progress=lambda done: None):
     stack.notes.cancel_kills()
     _drain(stack)
 
-    # A run that met accident after accident may have given up, with its cause. One retry must mend it.
+    # A run whose job failed, or that met accident after accident, has given up. One retry must mend it.
     stack.docmind.fault_rate = stack.vision.fault_rate = 0
     for story in stories:
         record = stack.record(story.key)
-        if record and record.error and record.error.code in ("internal_error", "provider_unavailable"):
+        if record and record.error and record.error.status >= 500:
             story.retried = True
             stack.queue.send([Hint(bucket=stack.inbox, key=story.key, retry=True)])
     _drain(stack)
@@ -81,6 +81,8 @@ def _act(stack, number, story):
             stack.delete(story.key)
         if story.twist != "delete":
             _upload(stack, story, f"second{number}x")
+    elif story.kind.suffix == "docmind.docx" and number % 2:
+        _fail_its_job(stack, story)
     if number % 3 == 0:
         _replay_events(stack, story.key)
     _wait_a_while(stack, story, lambda record: not record.run)
@@ -100,6 +102,11 @@ def _wait_a_while(stack, story, condition):
         return wait_for(
             lambda: (record := stack.record(story.key)) and condition(record) and record, story.key, _PATIENCE_SECONDS
         )
+
+
+def _fail_its_job(stack, story):
+    if record := _wait_a_while(stack, story, lambda record: record.provider_job):
+        next(job for job in stack.docmind.jobs if job.id == record.provider_job).state = "fail"
 
 
 def _replay_events(stack, key):

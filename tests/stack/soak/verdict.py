@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from statistics import quantiles
 
 from tests.stack.local.audit import audit
-from tests.stack.soak.files import is_unreadable
 from tests.stack.soak.storm import PREFIX
 
 
@@ -35,7 +34,7 @@ def _jobs_paid_twice(stack):
     excuses = sum(call["operation"] == "PutObject" and call["Key"].endswith("/job.json") for call in deaths)
     jobs = defaultdict(list)
     for job in stack.docmind.jobs:
-        if not is_unreadable(job.data):  # a job that failed is meant to be submitted again
+        if job.state != "fail":  # a job that failed is meant to be submitted again
             jobs[job.data].append(job)
     for *earlier, _ in jobs.values():
         for job in earlier:
@@ -57,6 +56,7 @@ def summary(stack, stories, seconds):
         if story.word and (outcome := _last_outcome(stack, record))
     ]
     cuts = quantiles(waits, n=100, method="inclusive")
+    jobs = stack.docmind.jobs
     twisted = [story for story in stories if story.twist]
     return "\n".join(
         [
@@ -65,7 +65,7 @@ def summary(stack, stories, seconds):
             f"Records: {', '.join(f'{count} {status}' for status, count in statuses.most_common())}",
             f"Overwritten or deleted: {len(twisted)}, {sum(story.twisted_in_mid_run for story in twisted)} in mid-run",
             f"Workers killed: {len(stack.notes.deaths())}",
-            f"Document Mind jobs: {len(stack.docmind.jobs)}",
-            f"Gave up and were retried: {sum(story.retried for story in stories)}",
+            f"Document Mind jobs: {len(jobs)}, of which {sum(job.state == 'fail' for job in jobs)} failed",
+            f"Failed through no fault of the file, and retried: {sum(story.retried for story in stories)}",
         ]
     )

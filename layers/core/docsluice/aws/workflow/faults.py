@@ -20,9 +20,11 @@ class StepCrashed(Exception):
 _PLATFORM_ERRORS = {
     "Sandbox.Timedout": "The function ran out of time",
     "Runtime.OutOfMemory": "The function ran out of memory",
+    "Lambda.Unknown": "The function ran out of time or memory, or crashed",
     "Runtime.ExitError": "The function crashed",
     "Lambda.TooManyRequestsException": "Lambda kept throttling the function",
 }
+_TOO_MUCH_WORK = {"Runtime.OutOfMemory", "Lambda.Unknown"}
 
 
 def failure_from(error: str, cause: str, stage: str) -> Failure:
@@ -30,4 +32,5 @@ def failure_from(error: str, cause: str, stage: str) -> Failure:
     try:
         return Failure.model_validate_json(json.loads(cause)["errorMessage"])
     except (ValueError, KeyError, TypeError):
-        return Failure.internal(f"{_PLATFORM_ERRORS.get(error, 'The step failed')} ({error[:100]}).", stage)
+        advice = " Split the file, or raise the stack's WorkerMemory." if error in _TOO_MUCH_WORK else ""
+        return Failure.internal(f"{_PLATFORM_ERRORS.get(error, 'The step failed')} ({error[:100]}).{advice}", stage)
