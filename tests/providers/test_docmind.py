@@ -86,6 +86,11 @@ def test_wrong_credentials_are_named_and_not_retried(docmind, setting):
     assert "access key" in error.message
 
 
+def test_keys_pasted_with_their_line_ends_work(docmind):
+    keys = {"docmind_access_key_id": f"{docmind.key_id}\r\n", "docmind_access_key_secret": f" {docmind.key_secret}\n"}
+    assert texts(read(docmind, **keys)) == ["Words from the fake."]
+
+
 def test_a_security_token_is_signed_too(docmind):
     assert texts(read(docmind, docmind_security_token="token")) == ["Words from the fake."]
 
@@ -123,6 +128,26 @@ def test_a_code_in_the_body_is_an_error(docmind, code, expected, retryable):
     error = failure(docmind)
     assert (error.code, error.retryable) == (expected, retryable)
     assert code in error.message
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        refusal("DocProcessing"),
+        Answer(200, {"Code": "200", "Data": {"Status": "Init"}}),
+        THROTTLED._replace(headers=(("x-acs-retry-after", "50"),)),  # the SDK raises another class for this
+    ],
+    ids=["processing", "code 200", "retry after"],
+)
+def test_these_answers_to_a_poll_only_mean_not_yet(docmind, answer):
+    docmind.inject("status", answer, times=7)
+    assert (read(docmind).trace["polls"], len(docmind.jobs)) == (8, 1)
+
+
+@pytest.mark.parametrize("data", [None, {"Status": "Fail"}])
+def test_a_size_limit_can_come_from_a_poll(docmind, data):
+    docmind.inject("status", Answer(200, {"Code": "DocSizeLimitError", "Data": data}))
+    assert failure(docmind).code == "too_large"
 
 
 def test_polls_back_off_and_are_traced(docmind, clock):

@@ -1,3 +1,5 @@
+from itertools import accumulate
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from PIL import ExifTags, Image, ImageDraw
 from docsluice import ParseError, Settings
 from docsluice.pipeline import open_file
 from docsluice.readers.image import image_page, read_image
+from docsluice.readers.pictures import strips
 from tests.pictures import drawing, opened, pages, saved
 from tests.support import convert
 
@@ -65,6 +68,13 @@ def test_sixteen_bit_greys_are_scaled_and_not_clipped():
     picture = Image.new("I;16", (50, 50), 65_535)
     picture.paste(Image.new("I;16", (20, 20), 2_570))
     assert corners(saved(picture)) == pytest.approx((10, 255), abs=1)
+
+
+@given(st.integers(1, 60), st.integers(1, 900), st.integers(1, 5000))
+def test_strips_cover_a_picture_exactly(width, height, max_pixels):
+    tops, parts = zip(*strips(drawing((width, height)), max_pixels), strict=True)
+    assert [*tops, height] == [0, *accumulate(part.height for part in parts)]
+    assert all(0 < part.height <= max(2 * width, max_pixels / width, 8) for part in parts)
 
 
 def test_cmyk_is_read():

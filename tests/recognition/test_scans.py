@@ -142,6 +142,11 @@ def test_a_page_that_fails_fails_the_file(vision, answer, code, retryable, tries
     assert "words from your document" not in error.message
 
 
+def test_a_spent_free_tier_is_not_blamed_on_the_key(vision):
+    vision.ocr = refusal("AllocationQuota.FreeTierOnly", 403)
+    assert "top up" in failure(vision, pages(2)).message
+
+
 def test_a_cut_off_reply_is_kept_and_reported(vision):
     vision.ocr = reply(f"```markdown\n{PROSE}", "length")
     document = read(vision, pages(2)).document

@@ -22,8 +22,14 @@ _SERVICE = "The vision endpoint"
 _MAX_BYTES = 7_400_000  # 10 MB once in Base64
 _MIN_SIDE = 32
 _MAX_ASPECT = 190
-# These come with the same HTTP status as throttling or a bad request, but waiting does not help.
-_UNPAID = {"Arrearage", "PrepaidBillOverdue", "PostpaidBillOverdue", "CommodityNotPurchased"}
+# These come with the same HTTP status as throttling, a bad request or a bad key, but waiting does not help.
+_UNPAID = {
+    "Arrearage",
+    "PrepaidBillOverdue",
+    "PostpaidBillOverdue",
+    "CommodityNotPurchased",
+    "AllocationQuota.FreeTierOnly",
+}
 
 
 class Answer(NamedTuple):

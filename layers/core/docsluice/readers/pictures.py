@@ -16,6 +16,7 @@ _DAMAGE = (OSError, SyntaxError, ValueError, TypeError, KeyError, IndexError, EO
 _THUMBNAIL = 1  # a bit of TIFF's NewSubfileType
 _MAX_JPEG_SIDE = 65_500
 _VISIBLE_CONTRAST = 16
+_CLEARANCE = 3  # rows
 _LONGEST_PAGE = 2  # times its width
 
 
@@ -84,8 +85,11 @@ def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
 
 
 def strips(picture: Image.Image, max_pixels: int) -> Iterator[tuple[int, Image.Image]]:
-    """Yield a page whole, and a long screenshot in parts, each with its top. Scaled down whole, it is illegible."""
-    tallest, top = max(max_pixels // picture.width, _LONGEST_PAGE * picture.width), 0
+    """Yield a page whole, and a long screenshot in parts, each with its top. Scaled down whole, it is illegible.
+
+    A part may be as long as a page is, or longer as far as `max_pixels` allows.
+    """
+    tallest, top = max(max_pixels // picture.width, _LONGEST_PAGE * picture.width, 2 * _CLEARANCE + 2), 0
     while picture.height - top > tallest:
         step = min(tallest, (picture.height - top) * 2 // 3)  # so that the last is no sliver
         cut = row_between_lines(picture, range(top + step * 3 // 4, top + step))
@@ -99,7 +103,8 @@ def row_between_lines(picture: Image.Image, rows: range) -> int:
     band = picture.crop((0, rows.start, picture.width, rows.stop)).convert("L")
     edges = band.filter(ImageFilter.FIND_EDGES).convert("F").resize((1, len(rows)), Image.Resampling.BOX)
     ink = memoryview(edges.tobytes()).cast("f")
-    return rows.start + min(range(3, len(rows) - 3), key=lambda row: sum(ink[row - 3 : row + 4]), default=0)
+    inner = range(_CLEARANCE, len(rows) - _CLEARANCE)
+    return rows.start + min(inner, key=lambda row: sum(ink[row - _CLEARANCE : row + _CLEARANCE + 1]), default=0)
 
 
 def encoded(picture: Image.Image) -> tuple[bytes, str]:

@@ -1,7 +1,5 @@
 """What a vision model is asked: to copy a picture's words, or to describe it."""
 
-from itertools import chain
-
 from PIL import Image
 
 from docsluice.model import Origin
@@ -33,11 +31,11 @@ _SHORTEST_HALVED = 500  # a smaller picture cannot hold so many words: the model
 
 def transcribe(picture: Image.Image, settings: Settings) -> Reading:
     reading = Reading()
-    parts = (strip for _, strip in strips(picture, _TRANSCRIBED_PIXELS) if not is_blank(strip))
-    for answer in chain.from_iterable(_answers(part, settings) for part in parts):
-        part = read_answer(answer, _TRANSCRIBED, settings)
-        reading.blocks += part.blocks
-        reading.warnings += part.warnings
+    for _, strip in strips(picture, _TRANSCRIBED_PIXELS):
+        for answer in () if is_blank(strip) else _answers(strip, settings):
+            part = read_answer(answer, _TRANSCRIBED, settings)
+            reading.blocks += part.blocks
+            reading.warnings += part.warnings
     return reading
 
 

@@ -91,9 +91,9 @@ def _client(settings: Settings) -> Any:
     protocol, _, host = settings.docmind_endpoint.rstrip("/").rpartition("://")
     token = settings.docmind_security_token
     config = Config(
-        access_key_id=settings.docmind_access_key_id,
-        access_key_secret=settings.docmind_access_key_secret.get_secret_value(),
-        security_token=token and token.get_secret_value(),
+        access_key_id=settings.docmind_access_key_id.strip(),
+        access_key_secret=settings.docmind_access_key_secret.get_secret_value().strip(),
+        security_token=token and token.get_secret_value().strip(),
         endpoint=host,
         protocol=protocol or "https",
         region_id="cn-hangzhou",

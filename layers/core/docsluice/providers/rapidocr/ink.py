@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TypeAlias
 
 import cv2
 import numpy
@@ -11,7 +12,7 @@ from docsluice.model import Box
 from docsluice.providers.rapidocr.models import Quad
 from docsluice.readers.pdf.boxes import holds
 
-Grey = NDArray[numpy.uint8]
+Grey: TypeAlias = NDArray[numpy.uint8]
 
 _RULE_CONTRAST = 25
 _INK_CONTRAST = 60

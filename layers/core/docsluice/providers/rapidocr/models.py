@@ -19,6 +19,7 @@ Point = tuple[float, float]
 
 _FEWEST_PIXELS = 500_000  # small print is missed below this
 _MOST_PIXELS = 3_000_000  # and the detector needs a gigabyte above this
+_STRIP_PIXELS = 900_000  # in a strip much longer than a page, thin lines are missed
 _MARGIN = 16  # text that touches the edge is missed
 _ALL_CORES = -1
 _MOST_THREADS = 8
@@ -59,7 +60,7 @@ class Quad(NamedTuple):
 def detect(picture: Image.Image) -> list[Quad]:
     return [
         Quad(*((x, y + top) for x, y in quad))
-        for top, strip in strips(picture, _MOST_PIXELS)
+        for top, strip in strips(picture, _STRIP_PIXELS)
         for quad in _detect_at_once(strip)
     ]
 
@@ -101,7 +102,7 @@ def _engine(threads: int) -> Any:
             "Global.use_vertical_padding": False,
             "Det.model_path": _model_path("det"),
             "Det.limit_side_len": 32,
-            "Det.box_thresh": 0.3,  # thin lines score under the usual 0.5; what is no text fails when it is read
+            "Det.box_thresh": 0.3,  # thin lines score near the usual 0.5; what is no text fails when it is read
             "Det.max_candidates": 20_000,  # lines past this are silently dropped
             "Rec.model_path": _model_path("rec"),
             "EngineConfig.onnxruntime.intra_op_num_threads": threads,
