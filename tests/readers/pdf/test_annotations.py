@@ -51,3 +51,11 @@ def test_a_value_follows_the_label_above_it():
             sheet.acroForm.textfield(name=label, value=name, x=x, y=680, height=16, width=150)
 
     assert " ".join(markdown(draw).split()) == "Your first name Alice Your last name Wong"
+
+
+def test_a_link_marks_part_of_a_chinese_line():
+    def draw(sheet):
+        sheet.write("详见运维手册和安全规范。")
+        sheet.linkURL("https://example.com/ops", (92, 697, 132, 709))
+
+    assert texts(draw) == ["详见[运维手册](https://example.com/ops)和安全规范。"]

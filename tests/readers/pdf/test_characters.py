@@ -39,3 +39,17 @@ def test_text_printed_twice_is_read_once():
                 sheet.write(f"Line {row} is bold.", 72 + shift, 100 + 30 * row)
 
     assert texts(draw) == [f"Line {row} is bold." for row in range(8)]
+
+
+def test_letters_that_are_spaced_out_are_words():
+    def draw(sheet):
+        for at, letter in enumerate("HALF YEAR"):
+            sheet.write(letter.strip(), 72 + 9 * at, font="Courier")
+        sheet.write("Choose from A B C D or E.", y=200)
+
+    assert texts(draw) == ["HALF YEAR", "Choose from A B C D or E."]
+
+
+def test_an_invisible_alphabet_off_the_page_is_not_read():
+    content = "BT /F 10 Tf 72 700 Td (Air toxics) Tj 3 Tr /F 100 Tf 470 0 Td (zyxwvutsrqponmlk) Tj ET"
+    assert texts(raw_pdf(content)) == ["Air toxics"]

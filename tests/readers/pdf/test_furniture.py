@@ -12,7 +12,8 @@ def with_line(text, y, count=4, **style):
 
 
 @pytest.mark.parametrize(
-    "text", ["{page}", "Page {page} of 4", "— {page} —", "第 {page} 页 共 4 页", "Acme Ltd | {page}", "Acme Ltd"]
+    "text",
+    ["{page}", "Page {page} of 4", "— {page} —", "第 {page} 页 共 4 页", "A-{page}", "Acme Ltd | {page}", "Acme Ltd"],
 )
 def test_footers_are_blocks_but_not_markdown(text):
     pages = with_line(text, 770, size=8)
@@ -68,3 +69,11 @@ def test_a_watermark_on_every_page_is_left_out():
 
 def test_a_file_of_nothing_but_repeats_keeps_them():
     assert markdown(*numbered(lambda sheet, _: sheet.write("Received", y=40), 2)) == "Received\n\nReceived\n"
+
+
+def test_the_page_number_may_change_sides():
+    def draw(sheet, number):
+        sheet.write(f"Report 2024 | {number}" if number % 2 else f"{number} | Report 2024", y=770)
+        sheet.prose()
+
+    assert "Report" not in markdown(*numbered(draw, 3))

@@ -86,3 +86,13 @@ def test_tags_make_headings_through_the_role_map():
     catalog = "/MarkInfo<</Marked true>>/StructTreeRoot 5 0 R"
     data = raw_pdf(content, catalog=catalog, page="/StructParents 0", more=[tree, *tags])
     assert outline(data) == [(1, "Welcome"), (2, "Details")]
+
+
+def test_a_title_on_two_widely_spaced_lines_is_one_heading():
+    def draw(sheet):
+        sheet.rows(
+            ["Measures of Financial Literacy and of Other", "Cognitive Abilities"], size=17, font=BOLD, pitch=1.7
+        )
+        sheet.prose(y=170)
+
+    assert outline(draw) == [(1, "Measures of Financial Literacy and of Other Cognitive Abilities")]

@@ -24,6 +24,9 @@ class Font(NamedTuple):
     """Whether the file fails to say what its glyphs mean."""
 
 
+FIELD_FONT = Font("form field", 10)
+
+
 class Word(NamedTuple):
     """Characters in one font with no gap between them. The box of level text is as tall as the font's size."""
 

@@ -12,7 +12,7 @@ RUNNING_LINE = 10
 _INDENT = 0.7
 _FAR_INDENT = 8
 
-_DISPLAY_SIZE = 13.5  # points
+DISPLAY_SIZE = 13.5  # points
 
 
 def paragraphs_in(stack: list[Line], edge: float) -> Iterator[list[Line]]:
@@ -53,7 +53,7 @@ def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
     if is_contents_entry(above.text) or _ends_in_page_number(above):
         return True
     bullet = BULLETED.match(line.text)
-    if bullet and line.text[0] not in "-–—o*→":
+    if bullet and line.text[0] not in "-–—−o*→":
         return True
     if not (bullet or NUMBERED.match(line.text) or CAPTION.match(line.text)):
         return False
@@ -90,10 +90,10 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bo
     size = above.font.size
     if _runs_on(above, line) or above.text[-1] in "-,，、":
         return False
-    is_display = (above.bold and line.bold) or size > _DISPLAY_SIZE
+    is_display = (above.bold and line.bold) or size > DISPLAY_SIZE
     if is_display and NUMBERED.fullmatch(above.text):
         return False
-    if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or _centred(above, line):
+    if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or centred(above, line):
         return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
     if (
         sum(abs(other.right - above.right) < 0.1 * size for other in nearby) > 2
@@ -121,13 +121,13 @@ def _is_set_right(above: Line, line: Line, nearby: list[Line]) -> bool:
     )
 
 
-def _centred(a: Line, b: Line) -> bool:
+def centred(a: Line, b: Line) -> bool:
     return abs(a.left - b.left) > 2 and abs(a.left + a.right - b.left - b.right) < 0.6 * a.font.size
 
 
 def _changes_indent(first: Line, above: Line, line: Line, following: list[Line]) -> bool:
     shift = (line.left - above.left) / line.font.size
-    if abs(shift) < _INDENT or _runs_on(above, line) or _centred(above, line):
+    if abs(shift) < _INDENT or _runs_on(above, line) or centred(above, line):
         return False
     if shift < 0:  # the end of a hanging paragraph, unless the line above was an indented first line
         return above is not first and (ends_sentence(above.text) or _is_item(first))

@@ -13,7 +13,8 @@ def mark_code(page: PdfPage) -> None:
     typed = [line for line in lines if is_typed(line)]
     if not typed:
         return
-    if len(typed) > 0.85 * len(lines) and sum(bool(_CODE_SIGNS.search(line.text)) for line in typed) < 0.3 * len(typed):
+    is_all_typed = sum(word.font.monospace for word in page.words) > 0.85 * len(page.words)
+    if is_all_typed and sum(bool(_CODE_SIGNS.search(line.text)) for line in typed) < 0.3 * len(typed):
         return
     regions: list[Region] = []
     for region in page.regions:

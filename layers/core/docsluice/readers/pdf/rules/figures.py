@@ -34,7 +34,7 @@ def place_figures(page: PdfPage) -> None:
         if area(figure.box) < 0.6 * page.width * page.height:
             _gather_labels(figure, page)
         page.regions.insert(_place(figure.box, captions, page.regions), figure)
-    if page.garbled:  # what cannot be read as text can still be seen
+    if page.garbled and area(page.garbled):  # what cannot be read as text can still be seen
         page.regions.insert(_place(page.garbled, [], page.regions), Region("figure", page.garbled))
 
 

@@ -26,6 +26,10 @@ def mark_lists(page: PdfPage) -> None:
 def _is_item(line: Line) -> bool:
     if bullet := BULLETED.match(line.text):
         sign, rest = line.text[0], line.text[bullet.end() :]
+        if sign == "−":  # or else the minus of a formula
+            return (
+                len(line.words) > 1 and line.words[1].left - line.words[0].right > line.font.size / 2 and len(rest) > 20
+            )
         if sign in "-–—o":
             return not rest.endswith(f" {sign}")  # "— 3 —" is a page number
         # Several on one line are the boxes of a question, or the key of a chart.

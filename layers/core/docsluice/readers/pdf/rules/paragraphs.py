@@ -7,13 +7,14 @@ from math import inf
 from statistics import median_low
 
 from docsluice.model import Box
-from docsluice.readers.pdf.markers import ends_sentence
+from docsluice.readers.pdf.markers import NUMBERED, ends_sentence
 from docsluice.readers.pdf.page import Line, PdfPage, Region, region_of_lines
-from docsluice.readers.pdf.rules.breaks import RUNNING_LINE, paragraphs_in
+from docsluice.readers.pdf.rules.breaks import DISPLAY_SIZE, RUNNING_LINE, centred, paragraphs_in
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 # All in font sizes.
 _USUAL_PITCH = 1.3
+_TITLE_PITCH = 1.6
 _WIDEST_PITCH = 2.8
 _DEEPEST_INDENT = 3
 
@@ -77,8 +78,11 @@ def _stacks(lines: list[Line], pitches: dict[int, float], page: PdfPage) -> Iter
     for index, (above, below) in enumerate(pairwise(lines), 1):
         size = max(above.font.size, below.font.size)
         pitch = (below.top - above.top) / size
+        usual = pitches.get(
+            round(above.font.size), _TITLE_PITCH if _is_long_title(above, below, page) else _USUAL_PITCH
+        )
         if not (
-            0.5 < pitch < max(pitches.get(round(above.font.size), _USUAL_PITCH), 1.1) + 0.25
+            0.5 < pitch < max(usual, 1.1) + 0.25
             and above.left < below.right + _DEEPEST_INDENT * size
             and below.left < above.right
             and above.font.angle == below.font.angle
@@ -88,6 +92,11 @@ def _stacks(lines: list[Line], pitches: dict[int, float], page: PdfPage) -> Iter
             yield lines[start:index]
             start = index
     yield lines[start:]
+
+
+def _is_long_title(above: Line, below: Line, page: PdfPage) -> bool:
+    is_large = above.font == below.font and above.font.size > DISPLAY_SIZE and not NUMBERED.match(below.text)
+    return is_large and above.right - above.left > page.width / 2 and (above.bold or centred(above, below))
 
 
 def _same_size(a: Line, b: Line) -> bool:

@@ -16,6 +16,7 @@ from docsluice.readers.pdf.page import Font, Word
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.fonts import Fonts
+from docsluice.readers.pdf.source.joining import close_up_letters, join_pieces
 from docsluice.readers.pdf.source.right_to_left import words_from_letters
 
 Piece = tuple[int, int, int]
@@ -28,7 +29,6 @@ _TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}\ufffe]+\ufffe?|\ufffe")
 _word = partial(tuple.__new__, Word)  # twice as fast as `Word(...)`
 _ASCENT = 0.8
 _SAMPLES = 25
-_TOUCHING = 0.15  # of the font's size
 _SPREAD = 1.5  # characters this many sizes apart stand in different cells
 
 
@@ -50,13 +50,16 @@ def read_words(text: pypdfium2.PdfTextPage, frame: Frame, tagged: bool) -> list[
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
         words = words_from_letters(_measured(_letters(pieces), characters, handle, frame, tagged))
     else:
-        words = _joined(_measured(pieces, characters, handle, frame, tagged))
+        words = close_up_letters(join_pieces(_measured(pieces, characters, handle, frame, tagged)))
     width, height = frame.size
-    return [
-        word
-        for word in words
-        if word.text.strip() and word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
-    ]
+    return [word for word in words if not word.text.isspace() and _shows(word, width, height)]
+
+
+def _shows(word: Word, width: float, height: float) -> bool:
+    """Acrobat leaves invisible alphabets that run off the page."""
+    if word.font.invisible:
+        return 0 < word.x < width and 0 < word.y < height
+    return word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
 
 
 def _characters(text: pypdfium2.PdfTextPage) -> str:
@@ -134,6 +137,8 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
         spaced = characters[start - 1] in " \xa0\u3000"
         if spaced and start > 1 and (text[0] > "\u2e7f" or characters[start - 2] > "\u2e7f"):
             spaced = _is_typed_space(characters, start - 1, handle, font)
+        elif spaced and end - start == 1 and text.isalpha():
+            spaced = not calls.character_is_generated(handle, start - 1)  # the letters of a word may be spaced out
         yield _word((text, left, top, right, bottom, font, spaced, None, mark, None))
 
 
@@ -146,22 +151,3 @@ def _is_typed_space(characters: str, index: int, handle: int, font: Font) -> boo
 
 def _letters(pieces: Iterable[Piece]) -> Iterator[Piece]:
     return ((index, index + 1, drawer) for start, end, drawer in pieces for index in range(start, end))
-
-
-def _joined(pieces: Iterable[Word]) -> list[Word]:
-    """Many files draw a word a letter or two at a time."""
-    words: list[Word] = []
-    for piece in pieces:
-        if words and not piece.spaced:
-            word = words[-1]
-            gap = piece.left - word.right
-            if (
-                word.font == piece.font
-                and abs(word.top - piece.top) < 1
-                and word.left < piece.left
-                and -piece.font.size < gap < _TOUCHING * piece.font.size
-            ):
-                words[-1] = Word(word.text + piece.text, word.left, word.top, max(word.right, piece.right), *word[4:])
-                continue
-        words.append(piece)
-    return words

@@ -8,12 +8,13 @@ from operator import attrgetter
 from docsluice.model import FURNITURE
 from docsluice.readers.pdf.drafts import Draft
 from docsluice.readers.pdf.markers import NUMBERED, ends_sentence, is_contents_entry, numbering_style
-from docsluice.readers.pdf.page import Font
+from docsluice.readers.pdf.page import FIELD_FONT, Font
 from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.whole.body import body_font
 from docsluice.readers.pdf.whole.levels import numbering_depth
 
 _MAX_LENGTH = 160  # a Chinese character counts as three
+_FOOT = 0.92  # of the page's height
 _LARGER = 1.13
 _SECTION_NUMBER = re.compile(
     r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.?(?: +[^\W\d]|[\u4e00-\u9fff])"
@@ -123,6 +124,8 @@ def _reads_as_title(draft: Draft) -> bool:
     return (
         _length(text) <= _MAX_LENGTH
         and not (draft.bullet or draft.tabbed or draft.font.angle)
+        and draft.font != FIELD_FONT
+        and draft.box[1] < _FOOT
         and bool(_WORD.search(text))
         and sum(map(str.isalpha, text)) > 0.4 * len(text.replace(" ", ""))
         and not _NOT_A_TITLE.search(text)

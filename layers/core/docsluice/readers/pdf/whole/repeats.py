@@ -1,7 +1,7 @@
 """Blocks that say the same, at the same height, on pages near each other."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from docsluice.readers.pdf.drafts import Draft
@@ -10,6 +10,7 @@ NEARBY = 4  # pages
 
 _LEVEL = 0.012  # of the page's height
 _NUMBER = re.compile(r"\d{1,6}|\b[ivxl]{1,6}\b")
+_IN_A_PART = re.compile(r"\w{1,3} ?[-–] ?\d{1,3}")  # A-10
 _PAGE_SIGN = re.compile(r"(?i)\b(?:page|p\.|seite|página|pagina|slide)|[页頁|·•]|\d ?(?:/|of) ?\d|[-–—] \d|\d [-–—]")
 
 
@@ -36,7 +37,7 @@ def twins_of(drafts: list[Draft], body_size: float, page_count: int) -> defaultd
 
 def _signs(draft: Draft, body_size: float) -> Iterator[str | int]:
     text = draft.plain
-    yield draft.asset_id or (_NUMBER.sub("#", text) if _may_count_pages(draft, body_size) else text)
+    yield draft.asset_id or (_NUMBER.sub("#", text).strip("#| ") if _may_count_pages(draft, body_size) else text)
     # Beside the page number may stand the title of the section, which changes.
     if draft.tabbed and draft.font.size < 1.15 * body_size:
         words = text.split()
@@ -46,7 +47,7 @@ def _signs(draft: Draft, body_size: float) -> Iterator[str | int]:
 def _may_count_pages(draft: Draft, body_size: float) -> bool:
     """The numbers of invoices or questions go up by one a page too, but they are set as text is."""
     text, size = draft.plain, draft.font.size
-    if text.isdecimal() or not _NUMBER.search(text):
+    if text.isdecimal() or not _NUMBER.search(text) or (draft.box[1] > 0.5 and _IN_A_PART.fullmatch(text)):
         return size < 1.5 * body_size
     if draft.tabbed or draft.hang - draft.indent > (len(text.split()[0]) + 2.5) * size:
         return size < 1.3 * body_size
@@ -54,7 +55,8 @@ def _may_count_pages(draft: Draft, body_size: float) -> bool:
 
 
 def _differ_by_page(a: Draft, b: Draft) -> bool:
-    return all(
-        one == other or not (one + other).isdecimal() or int(one) - int(other) == a.page - b.page
-        for one, other in zip(_NUMBER.findall(a.plain), _NUMBER.findall(b.plain), strict=False)
-    )
+    """The page number may be at the start of one and the end of the other."""
+    ours, theirs = (Counter(int(found) for found in _NUMBER.findall(d.plain) if found.isdecimal()) for d in (a, b))
+    if ours == theirs:
+        return True
+    return all(number - a.page + b.page in theirs for number in ours - theirs) and ours.total() == theirs.total()

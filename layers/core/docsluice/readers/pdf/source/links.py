@@ -1,0 +1,44 @@
+"""A link is a box on the page. It marks the words under it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from docsluice.model import Box
+from docsluice.readers.pdf.page import PdfPage, Word
+from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.readers.pdf.source.nearby import Nearby
+
+Link = tuple[Box, str]
+
+
+def mark_links(page: PdfPage, links: list[Link]) -> None:
+    if not links:
+        return
+    nearby, over = Nearby(page.words, page.height), defaultdict(list)
+    for box, address in links:
+        for index, word in nearby.between(box[1], box[3]):
+            if word.left < box[2] and word.right > box[0]:
+                over[index].append((box, address))
+    for index in sorted(over, reverse=True):
+        page.words[index : index + 1] = _linked(page.words[index], over[index])
+
+
+def _linked(word: Word, links: list[Link]) -> Iterator[Word]:
+    """A line of Chinese is one word, of which a link may cover a part."""
+
+    def address_at(x: float) -> str | None:
+        return next((address for box, address in links if box[0] <= x <= box[2]), None)
+
+    if word.font.angle or not UNSPACED.search(word.text):
+        yield word._replace(link=address_at(word.x))
+        return
+    widths = [0.55 if character.isascii() else 1 for character in word.text]
+    unit, edges = (word.right - word.left) / sum(widths), [word.left]
+    for width in widths:
+        edges.append(edges[-1] + width * unit)
+    for address, group in groupby(range(len(widths)), lambda at: address_at((edges[at] + edges[at + 1]) / 2)):
+        places = list(group)
+        start, end = places[0], places[-1] + 1
+        spaced = word.spaced and not start
+        yield word._replace(text=word.text[start:end], left=edges[start], right=edges[end], spaced=spaced, link=address)
