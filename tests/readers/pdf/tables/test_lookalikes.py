@@ -64,6 +64,12 @@ def flow_chart(canvas):
     canvas.lines([(290, 700, 290, 660), (290, 630, 290, 520), (210, 575, 370, 575)])
 
 
+def axis_labels_in_brackets(canvas):
+    canvas.grid([100, 160, 220, 280], [712, 696])
+    canvas.grid([100, 280], [696, 680])
+    write_rows(canvas, [("July", "October", "January"), ("", "Tourism", "")], [108, 168, 228])
+
+
 def contents(canvas):
     write_rows(canvas, [("Summary", "4"), ("The law", "6"), ("Voting", "11"), ("Advice", "39")], [100, 450])
 
@@ -84,6 +90,7 @@ def index_in_two_columns(canvas):
         (numbers_and_bullets, "Open the lid"),
         (lists_side_by_side, "Ship step D"),
         (flow_chart, "Send the bill"),
+        (axis_labels_in_brackets, "Tourism"),
         (contents, "Summary 4"),
         (index_in_two_columns, "Hops"),
     ],

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docsluice.readers.pdf.page import Font, PdfPage, Shape, Word, region_of
+from docsluice.readers.pdf.phrases import find_runs
 from docsluice.readers.pdf.tables import mend_tables
 
 TEXTS = ["12", "3.5", "Total", "of", "(a)", "$", "•", "净利润", "Table", "2024", "....", "-"]
@@ -25,8 +26,10 @@ def pages(draw):
     keep = st.sampled_from(draw(st.sampled_from([[True], [True, True, False], [False]])))
     corners = [(100 + 60 * column, 100 + 16 * row) for row, column in product(range(height + 1), range(width + 1))]
     boxes = [box for x, y in corners for box in ((x, y, x + 60, y), (x, y, x, y + 16)) if draw(keep)]
-    regions = [region_of(draw(st.sampled_from(["table", "paragraph"])), words)] if words else []
-    return PdfPage(1, 600, 800, words, [Shape(box, None, True, False) for box in boxes], regions=regions)
+    regions = [region_of("paragraph", words)] if words else []
+    page = PdfPage(1, 600, 800, words, [Shape(box, None, True, False) for box in boxes], regions=regions)
+    find_runs(page)
+    return page
 
 
 def letters(texts):

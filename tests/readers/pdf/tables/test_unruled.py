@@ -134,3 +134,24 @@ def test_chinese_wraps_in_the_narrowest_columns():
     rows = (("事项", "要求", "部门"), ("交付货物", duty, "财务部"), ("保存记录", duty, "法务部"))
     look = [("LINEABOVE", (0, 0), (-1, 0), 1, "black"), *LOOKS["rules across"]]
     assert only_table(flowed(table(rows, look, [44, 220, 34], CHINESE))).rows == rows
+
+
+def test_a_shaded_first_column_does_not_hide_the_others():
+    look = [*LOOKS["rules across"], ("BACKGROUND", (0, 0), (0, -1), "lightblue")]
+    duty = "Keeps the records of each order and reports any risk to the manager"
+    rows = (("Team", "Duty", "Proof", "Due"), *((team, duty, "List", "May") for team in ("Sales", "Legal", "Care")))
+    assert only_table(flowed(table(rows, look, [60, 110, 60, 60]))).rows == rows
+
+
+def test_the_order_of_drawing_tells_a_wrapped_label_from_a_row():
+    rows = (("Region", "Sales"), ("Asia", "12"), ("Northern Europe", "7"), ("Africa", "31"), ("America", "9"))
+    look = [*LOOKS["three rules"], *((side, (0, 0), (-1, -1), 0) for side in ("TOPPADDING", "BOTTOMPADDING"))]
+    assert only_table(flowed(table(rows, look, [66, 70]))).rows == rows
+
+
+def test_rows_under_one_label_between_two_rules():
+    rows = [("Region", "Team", "Staff", "Budget")]
+    rows += [(region * (team == "Sales"), team, "12", "3,400") for region in "ABC" for team in ("Sales", "Legal")]
+    look = [("LINEABOVE", (0, row), (-1, row), 0.5, "black") for row in (0, 1, 3, 5)]
+    found = only_table(flowed(table(rows, [*look, ("LINEBELOW", (0, -1), (-1, -1), 0.5, "black")], [70] * 4)))
+    assert found.rows == tuple(rows)

@@ -29,7 +29,7 @@ class _Candidate(NamedTuple):
 
 
 def mend_tables(page: PdfPage) -> list[Region]:
-    """Return the page's regions with its tables in place, and the layout's false ones turned back into text."""
+    """Return the page's regions with its tables in place."""
     free = list(page.words)
     tables = []
     for candidate in _candidates(page, free):
@@ -55,8 +55,7 @@ def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
         for box in areas_between(stack, free):
             yield _Candidate(widened(box, tabbed, free), ruling, ruled=True)
     tried = set()
-    hints = [region.box for region in page.regions if region.kind == "table"]
-    for area in suggested_areas(hints, tabbed, wrapped_rows(free)):
+    for area in suggested_areas(tabbed, wrapped_rows(page.runs)):
         for box in stretches(words_in(free, area)):
             if box not in tried:
                 tried.add(box)

@@ -12,7 +12,7 @@ from docsluice.readers.pdf.tables.columns import find_gutters, place
 from docsluice.readers.pdf.tables.grid import Grid, Row
 from docsluice.readers.pdf.tables.header import count_header_lines, count_header_rows, spread_headings
 from docsluice.readers.pdf.tables.lines import Line, lines_of, words_in
-from docsluice.readers.pdf.tables.rows import holds_records, split_rows
+from docsluice.readers.pdf.tables.rows import holds_records, rejoined_as_drawn, split_rows
 from docsluice.readers.pdf.tables.ruling import SNAP, Rule, Ruling, between
 from docsluice.readers.pdf.tables.wrapping import Widths, column_widths
 
@@ -44,7 +44,7 @@ def build_grid(box: Box, words: list[Word], ruling: Ruling) -> Grid | None:
     header = [] if walled else lines[: count_header_lines(lines, xs, ruling.across)]
     spread_headings(header, xs, ruling.across)
     header_end = header[-1].y if header else top
-    rows = _rows(bands, header_end, column_widths(lines), walled)
+    rows = _rows(bands, header_end, column_widths(lines), walled, words)
     ys = [top, *(row.top for row in rows[1:]), bottom]
     cells = [cells_of_row(number, row, gutters, ruling, walled) for number, row in enumerate(rows)]
     grid = Grid(xs, ys, merge_down(cells, xs, ys, ruling, bisect_left(ys, header_end)), lines, gutters, walled)
@@ -93,18 +93,19 @@ def _bands(floors: list[float], words: list[Word], ruling: Ruling) -> list[Row]:
     return [Row(*edges, lines_of(band, ruling.down)) for edges, band in zip(pairwise(floors), held, strict=True)]
 
 
-def _rows(bands: list[Row], header_end: float, widths: Widths, walled: bool) -> list[Row]:
+def _rows(bands: list[Row], header_end: float, widths: Widths, walled: bool, words: list[Word]) -> list[Row]:
     """Part the bands between rules where they hold more than one row. Each line of the header is a row for now."""
     body = [len(band.lines) for band in bands if band.lines and band.lines[-1].y > header_end]
     lacks_rules = not walled and (len(body) < 2 or (len(body) == 2 and max(body) > _MAX_WRAPPED_LINES))
+    order = {id(word): index for index, word in enumerate(words)}
     rows = []
     for band in bands:
         groups = [[line] for line in band.lines if line.y <= header_end]
         lines = band.lines[len(groups) :]
         if len(lines) > 1 and (lacks_rules or holds_records(lines, widths)):
-            groups += split_rows(lines, widths)
+            groups += rejoined_as_drawn(split_rows(lines, widths), order)
         elif len(lines) > max(2, 0.6 * sum(body)) and _are_records(parts := split_rows(lines, widths)):
-            groups += parts
+            groups += rejoined_as_drawn(parts, order)
         elif lines:
             groups.append(lines)
         cuts = [(upper[-1].y + lower[0].y) / 2 for upper, lower in pairwise(groups)]

@@ -154,6 +154,8 @@ def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict
 def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:
     parted = [row for row in rows if row[0].x < gutter.x < row[-1].x]
     crossed = sum(phrase.left < gutter.left and phrase.right > gutter.right for row in rows for phrase in row)
+    if not crossed and len(parted) > 2 and parted[0] is rows[0]:
+        return True  # each side has its own heading, however much the cells below wrap
     if gutter.right - gutter.left < 1.5 * rows[0][0].words[0].font.size:
         # The stretched spaces of justified text are narrow too, but what follows them does not line up.
         parted = [row for row in parted if row[-1].is_value or any(abs(p.left - gutter.right) < 0.5 for p in row)]

@@ -26,11 +26,11 @@ def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
     """`ruled` says that rules, not just its words, pointed to the area."""
     rows = grid.filled_rows()
     full = [row for row in rows if len(row) > 1]
-    if (not full and grid.height > 1) or _is_contents(grid, ruling):
+    if (not full and grid.height > 1) or _is_contents(grid, ruling) or _is_page_design(grid, page):
         return False
     if ruled and grid.walled:
-        is_drawing = _is_page_design(grid, page) or is_diagram(grid, ruling)
-        plausible = _fills_its_cells(grid, rows, page) and not is_drawing
+        is_highlighted_list = len({row[0].column for row in full}) > 1 and _is_list(full)
+        plausible = _fills_its_cells(grid, rows, page) and not (is_diagram(grid, ruling) or is_highlighted_list)
     elif len(full) < 2:
         plausible = ruled and _is_worksheet(grid, rows, ruling)
     else:
@@ -40,10 +40,13 @@ def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
 
 def _fills_its_cells(grid: Grid, rows: list[list[Cell]], page: PdfPage) -> bool:
     """A blank form has only its headings or labels, and the end of a long table may be one row, or part of one."""
-    if grid.height < 3 and (grid.width > 2 or len(rows[-1]) > 1) and opens_page(grid, page):
+    is_row = len(rows[-1]) >= max(2, grid.width - 1)
+    is_rest_of_row = grid.height == 1 and grid.width > 2 and not any(cell.is_value for cell in rows[0])
+    if grid.height < 3 and (is_row or is_rest_of_row) and opens_page(grid, page):
         return True
-    is_blank_form = len(rows[0]) >= grid.width - 1 and grid.height + grid.width > 4
-    return sum(len(row) > 1 for row in rows) > 1 or (is_blank_form and grid.height > 1) or sum(map(bool, rows)) > 3
+    has_room = grid.height > 1 and grid.height + grid.width > 4 and not all(cell.words for cell in grid.cells)
+    is_blank_form = has_room and len(rows[0]) >= grid.width - 1
+    return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
 
 
 def _is_worksheet(grid: Grid, rows: list[list[Cell]], ruling: Ruling) -> bool:

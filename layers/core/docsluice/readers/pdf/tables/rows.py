@@ -20,13 +20,34 @@ def split_rows(lines: list[Line], widths: Widths) -> list[list[Line]]:
     return rows if is_plausible else _split_line_by_line(lines, widths)
 
 
+def rejoined_as_drawn(rows: list[list[Line]], order: dict[int, int]) -> list[list[Line]]:
+    """A file that draws cell by cell goes back up from a wrapped line to the next cell. `order` is by word id."""
+    places = [[order.get(id(word), -1) for line in row for word in line.words] for row in rows]
+    goes_back = [0 <= min(lower) < max(upper) for upper, lower in pairwise(places)]
+    if 2 * sum(goes_back) > len(goes_back):  # it draws column by column
+        return rows
+    joined = rows[:1]
+    for row, is_bound in zip(rows[1:], goes_back, strict=True):
+        if is_bound and _columns(row) < _columns(joined[-1]) and not any(map(_has_value, row)):
+            joined[-1] = joined[-1] + row
+        else:
+            joined.append(row)
+    return joined
+
+
+def _columns(row: list[Line]) -> set[int]:
+    return {phrase.first for line in row for phrase in line.phrases}
+
+
 def holds_records(lines: list[Line], widths: Widths) -> bool:
     """Whether the lines between two rules are several rows, although elsewhere the rules part single rows."""
     evidence = 0
     above = by_column(lines[0])
     for line in lines[1:]:
         pairs = pairs_with(above, line, widths)
-        if len(pairs) > 1 and pairs[0].lower.first == min(above) and _is_fresh_label(pairs[0]):
+        # A label that covers several rows stands only on the first, so words in a later column count too.
+        is_label = pairs and (pairs[0].lower.first == min(above) or not pairs[0].lower.is_value)
+        if len(pairs) > 1 and is_label and _is_fresh_label(pairs[0]):
             figures = sum(pair.are_figures for pair in pairs[1:])
             if 2 * figures >= len(pairs) - 1:
                 evidence += figures
@@ -36,6 +57,10 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
                 evidence += 1
         above |= by_column(line)
     return evidence >= 2
+
+
+def _has_value(line: Line) -> bool:
+    return any(phrase.is_value for phrase in line.phrases)
 
 
 def _is_fresh_label(pair: Pair) -> bool:
@@ -72,8 +97,8 @@ def _is_wrapped(pair: Pair, leading: float) -> bool:
 
 
 def _is_fragment(row: list[Line]) -> bool:
-    phrases = [phrase for line in row for phrase in line.phrases]
-    return len({phrase.first for phrase in phrases}) == 1 and (phrases[0].first > 0 or phrases[0].text[0].islower())
+    start = row[0].phrases[0]
+    return len(_columns(row)) == 1 and (start.first > 0 or start.text[0].islower())
 
 
 def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
@@ -113,7 +138,7 @@ def _gap(before: Line, line: Line) -> float:
 def _row_gap(lines: list[Line]) -> float:
     """The usual space above a row, judged by the lines that most surely start one."""
     gaps = [
-        (_gap(before, line), any(phrase.is_value for phrase in line.phrases))
+        (_gap(before, line), _has_value(line))
         for before, line in pairwise(lines)
         if len(line.phrases) > 1 and line.phrases[0].first == 0 and not line.phrases[0].text[0].islower()
     ]

@@ -4,14 +4,14 @@ from docsluice.readers.pdf.page import Region, Word, region_of
 
 
 def splice(regions: list[Region], tables: list[Region]) -> list[Region]:
-    """A table stands where the layout had its first words. What only the layout took for a table becomes text."""
+    """A table stands where the layout had its first words."""
     tables = sorted(tables, key=lambda table: (round(table.box[1] / 10), table.box[0]))
     owners = {id(word): number for number, table in enumerate(tables) for word in table.words}
     waiting = dict(enumerate(tables))
     spliced: list[Region] = []
     for region in regions:
         touched = owners and {owners[id(word)] for word in region.words if id(word) in owners}
-        if not touched and region.kind != "table":
+        if not touched:
             spliced.append(region)
             continue
         rest = [word for word in region.words if id(word) not in owners]

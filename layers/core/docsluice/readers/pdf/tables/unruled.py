@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from docsluice.model import Box, enclosing_box
-from docsluice.readers.pdf.page import Word, bounds
+from docsluice.readers.pdf.page import Run, Word, bounds
 from docsluice.readers.pdf.tables.lines import Line, lines_of
 from docsluice.readers.pdf.tables.prose import interrupts, is_maths
 
@@ -28,10 +28,10 @@ def tabbed_lines(words: list[Word]) -> list[Box]:
     return [*found, bounds(words[start:])] if is_tabbed else found
 
 
-def wrapped_rows(words: list[Word]) -> list[Box]:
+def wrapped_rows(runs: list[Run]) -> list[Box]:
     """The rows that the file writes cell by cell, however many lines each cell has."""
     rows: list[list[Box]] = []
-    for cell in _cells(words):
+    for _, cell in runs:
         last = rows[-1][-1] if rows else None
         if last and cell[0] > last[2] and cell[1] < last[3] and cell[3] > last[1]:
             rows[-1].append(cell)
@@ -40,36 +40,11 @@ def wrapped_rows(words: list[Word]) -> list[Box]:
     return [enclosing_box(row) for row in rows if len(row) > 1]
 
 
-def _cells(words: list[Word]) -> Iterator[Box]:
-    """A text ends at a wide gap, and at a new line that is not just under it."""
-    start = 0
-    for index, (before, word) in enumerate(pairwise(words), 1):
-        drop, size = word.top - before.top, word.font.size
-        if -4 < drop < 4:
-            goes_on = word.left - before.right < size
-        else:
-            goes_on = 0 < drop < 1.8 * size and word.left < before.right and word.left > words[start].left - 3 * size
-        if not goes_on:
-            yield bounds(words[start:index])
-            start = index
-    if words:
-        yield bounds(words[start:])
-
-
-def suggested_areas(hints: list[Box], tabbed: list[Box], rows: list[Box]) -> list[Box]:
-    """`hints` are the layout's tables. It may cut a column off one, or take in the prose that runs beside it."""
+def suggested_areas(tabbed: list[Box], rows: list[Box]) -> list[Box]:
+    """Where cells wrap, the tabbed lines may be only a part of the table. Such a part is tried last."""
     whole = _runs(rows, shortest=3)
     parts = _runs(tabbed, shortest=2)
-    runs = whole + [part for part in parts if not any(enclosing_box([run, part]) == run for run in whole)]
-    first, later = [], []
-    for hint in hints:
-        left, top, right, bottom = hint
-        level = [run for run in runs if min(run[3], bottom) - max(run[1], top) > 0.6 * (bottom - top)]
-        level = [run for run in level if run[0] < right and run[2] > left]
-        first += [run for run in level if run[2] - run[0] < 0.7 * (right - left)]
-        far_left, _, far_right, _ = enclosing_box([hint, *level])
-        later.append((far_left, top, far_right, bottom))
-    return list(dict.fromkeys(first + later + runs + parts))
+    return whole + sorted(parts, key=lambda part: any(enclosing_box([run, part]) == run for run in whole))
 
 
 def _runs(lines: list[Box], shortest: int) -> list[Box]:
