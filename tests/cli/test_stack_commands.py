@@ -116,7 +116,7 @@ with progress_bar("Uploading", 2) as advance:
     advance()
 """
     screen, terminal = pty.openpty()
-    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stderr:
+    with os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "wb") as stderr:
         environment = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
         piped = subprocess.check_output([sys.executable, "-c", script], stderr=stderr, env=environment)
         assert piped == b"id\tkey\n"

@@ -2,8 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from docsluice.aws.client import uploads
+from tests.aws.files import drawing
 from tests.cli.test_parse import write
 
 
@@ -17,7 +19,7 @@ def router(world, monkeypatch):
     """The stack does its work whenever the command pauses to wait for it."""
 
     def work(seconds):
-        for key in inbox(world) if seconds else ():
+        for key, _ in world.stack.sources.sizes(world.inbox) if seconds else ():
             world.finish(key)
 
     monkeypatch.setattr(uploads, "sleep", work)
@@ -64,6 +66,17 @@ def test_waiting_reports_each_outcome(command, router):
     assert outcome.exit_code == 1
     assert "bad.pdf: error (corrupt)" in outcome.stderr
     assert outcome.stderr.endswith("1 parsed, 0 partial, 1 failed\n")
+
+
+def test_unread_pages_make_every_command_say_partial(command, router):
+    canvas = Canvas("mixed.pdf", pagesize=(400, 560))
+    canvas.drawString(72, 400, "This page has a text layer.")
+    canvas.showPage()
+    canvas.drawInlineImage(drawing(), 0, 0)
+    canvas.save()
+    outcome = command("upload", "mixed.pdf", "--wait")
+    assert "warning (page_unread): Page 2" in outcome.stderr
+    assert outcome.exit_code == command("status", "mixed.pdf").exit_code == command("download").exit_code == 3
 
 
 @pytest.mark.parametrize(("before", "after", "code"), [(b"Good", " ", 1), (b" ", "Good", 0)])

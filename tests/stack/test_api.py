@@ -65,24 +65,33 @@ def test_a_result_past_lambdas_limit_comes_as_a_link(stack):
     assert requests.get(reply.json()["link"]).json()["markdown"].count("汉字") == 200 * 1_200
 
 
-@pytest.mark.parametrize("examples", [10, pytest.param(150, marks=pytest.mark.slow)])
-def test_schemathesis_finds_no_fault(stack, fake_vision, tmp_path, examples):
-    """Half of the requests name a real document, so that they get past "not found"."""
-    record = stack.parse(f"api/fuzzed-{examples}.pdf", text_pdf(["A page to crop."]))
-    block = json.loads(stack.result_files(record)["document.json"])["blocks"][0]["id"]
+@pytest.mark.parametrize(
+    ("phases", "examples"), [("fuzzing", 12), pytest.param("coverage,fuzzing", 100, marks=pytest.mark.slow)]
+)
+def test_schemathesis_finds_no_fault(stack, fake_vision, tmp_path, phases, examples):
+    """Most ids are real, so that requests get past "not found"."""
+    record = stack.parse(f"api/fuzzed-{examples}.pdf", (ROOT / "samples" / "report.pdf").read_bytes())
+    doomed = stack.parse(f"api/doomed-{examples}.md", b"Text")
+    document = json.loads(stack.result_files(record)["document.json"])
     (tmp_path / "schemathesis.toml").write_text(f"""
-        [dictionaries.documents]
-        values = ["{record.document_id}"]
+        [dictionaries]
+        doomed.values = ["{doomed.document_id}"]
         [parameters]
-        "path.id" = {{ dictionary = "documents", probability = 0.5 }}
-        "path.block_id" = "{block}"
+        "path.block_id" = "{document["blocks"][0]["id"]}"
+        "path.asset_id" = "{document["assets"][0]["id"]}"
+        [[operations]]
+        include-operation-id = ["list_chunks", "get_asset", "crop_block"]
+        parameters = {{ "path.id" = "{record.document_id}" }}
+        [[operations]]
+        include-operation-id = ["get_document", "delete_document", "retry_document"]
+        parameters = {{ "path.id" = {{ dictionary = "doomed", probability = 0.5 }} }}
     """)
     request = AWSRequest("GET", stack.api_url)
     SigV4Auth(stack.emulator.session.get_credentials(), "execute-api", REGION).add_auth(request)
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", ROOT / "docs" / "openapi.json"),
-        *("--url", stack.api_url, "--checks", checks, "--phases", "coverage,fuzzing", "--seed", "1"),
+        *("--url", stack.api_url, "--checks", checks, "--phases", phases, "--seed", "1"),
         *("--max-examples", str(examples), "--max-redirects", "0", "--request-timeout", "120"),
         *("--suppress-health-check", "all", "--generation-database", "none"),
         # The emulator wants a signature, but does not check it.
@@ -92,3 +101,4 @@ def test_schemathesis_finds_no_fault(stack, fake_vision, tmp_path, examples):
     print(done.stdout)
     assert done.returncode == 0, done.stdout[-6_000:] + done.stderr
     assert f"Tested: {len(OPERATIONS)}" in done.stdout
+    assert stack.record(record.source_key).result

@@ -13,6 +13,9 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 from docsluice.aws.api import chunks, replies
 from tests.aws.files import png, text_pdf
+from tests.stack.fakes.docmind import PAGE_HEIGHT, PAGE_WIDTH, FakeDocMind, text_layout
+from tests.stack.fakes.vision import FakeVision
+from tests.stack.local.providers import provider_parameters
 
 CHUNKS = "GET /documents/{id}/chunks"
 ASSET = "GET /documents/{id}/assets/{asset_id}"
@@ -124,6 +127,25 @@ def test_a_table_that_runs_over_pages_has_a_crop_on_each(api, world):
         2 * first.width, abs=4
     )
     assert api(CROP, query={"page": 3}, **place).problem == (422, "invalid_request")
+
+
+def test_a_providers_box_is_scaled_from_its_own_units(api, world):
+    canvas = Canvas(buffer := BytesIO(), pagesize=(PAGE_WIDTH / 2, PAGE_HEIGHT / 2), bottomup=False)
+    with FakeDocMind() as docmind, FakeVision() as vision:
+        docmind.layouts = [text_layout("Red")]
+        corner, _, opposite, _ = docmind.layouts[0]["pos"]
+        left, top, right, bottom = (point[axis] / 2 for point in (corner, opposite) for axis in "xy")
+        canvas.setFillColor(red)
+        canvas.rect(left, top, right - left, bottom - top, stroke=0, fill=1)
+        canvas.save()
+        parameters = provider_parameters(world.emulator, docmind, vision)
+        world.configure(docmind_secret=parameters["DocMindSecretArn"])
+        world.change_settings(**json.loads(parameters["MoreSettings"]), routing="docmind")
+        its_id = world.parse("a.pdf", buffer.getvalue()).document_id
+    reply = api(CROP, query={"dpi": 72}, id=its_id, block_id=document(world, "a.pdf")["blocks"][0]["id"])
+    picture = Image.open(BytesIO(reply.content))
+    inside_the_margin = (4, 4, picture.width - 4, picture.height - 4)
+    assert ImageChops.invert(picture).getbbox() == pytest.approx(inside_the_margin, abs=2)
 
 
 def test_a_crop_is_never_cut_from_another_file(api, world):
