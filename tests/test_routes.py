@@ -88,3 +88,10 @@ def test_bad_settings_name_the_variable_and_keep_secrets(monkeypatch):
     with pytest.raises(ParseError, match="set both") as refusal:
         load_settings(docmind_access_key_secret="hunter2")
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_changed_variable_holds_from_the_next_call(monkeypatch):
+    docsluice.parse(b"some text", name="a.txt")
+    monkeypatch.setenv("DOCSLUICE_MAX_FILE_BYTES", "4")
+    with pytest.raises(docsluice.ParseError, match="MAX_FILE_BYTES"):
+        docsluice.parse(b"some text", name="a.txt")

@@ -6,6 +6,7 @@ It runs in the peers' environment too, so it imports nothing of the project's un
 """
 
 import json
+import os
 import resource
 import sys
 import time
@@ -19,6 +20,7 @@ def docsluice_parser():
 
 
 def markitdown_parser():
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it loads ONNX Runtime, which would report to its makers
     from markitdown import MarkItDown
 
     converter = MarkItDown()

@@ -7,4 +7,4 @@ from tests.stack.local.tools import environment
 @pytest.mark.slow
 @pytest.mark.parametrize("page", sorted({*pages_needing("stack"), *pages_needing("stack", "extras")}), ids=page_name)
 def test_examples_for_a_stack_run(stack, page, tmp_path):
-    run_examples(page, tmp_path, ["stack", "extras"], environment(**stack.emulator.environment))
+    run_examples(page, tmp_path, ["stack", "extras"], environment(**stack.emulator.environment, API_URL=stack.api_url))

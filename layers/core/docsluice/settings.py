@@ -1,6 +1,8 @@
 """Every setting, read from `DOCSLUICE_*` environment variables unless given in code."""
 
+import os
 import re
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any, Literal, Self
 
@@ -106,8 +108,15 @@ class Settings(BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """Read the environment, with each override that is not None on top. Bad values give `invalid_request`."""
+    variables = tuple((name, os.environ[name]) for name in os.environ if name.upper().startswith("DOCSLUICE_"))
+    return _loaded(variables, **{name: value for name, value in overrides.items() if value is not None})
+
+
+# Loading takes as long as parsing a small file. The variables are passed only to be part of the cache's key.
+@lru_cache(maxsize=16)
+def _loaded(_variables: object, **overrides: Any) -> Settings:
     try:
-        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+        return Settings(**overrides)
     except ValidationError as error:
         faults = "; ".join(
             "".join(f"DOCSLUICE_{str(name).upper()}: " for name in fault["loc"])

@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 
-import yaml
 from pydantic_core import PydanticSerializationError, to_json
 
 from docsluice.model import Block, Metadata
@@ -35,7 +34,7 @@ def read_front_matter(source: SourceText, reading: Reading) -> int:
     try:
         values = _load_yaml(body) if language == "yaml" else tomllib.loads(body)
         fields = json.loads(to_json(values, inf_nan_mode="strings"))
-    except (yaml.YAMLError, ValueError, TypeError, RecursionError, PydanticSerializationError):
+    except (ValueError, TypeError, RecursionError, PydanticSerializationError):
         locator = source.locator(opening.start(1), closing.end())
         reading.warn("damaged_part", f"The front matter is not plain {language.upper()}; it was kept as code.", locator)
         reading.blocks.append(Block(kind="code", text=body.strip("\n"), language=language, locator=locator))
@@ -49,9 +48,14 @@ def read_front_matter(source: SourceText, reading: Reading) -> int:
 
 def _load_yaml(text: str) -> object:
     """Refuse aliases, with which a few lines expand to gigabytes, and tags, which make values that JSON lacks."""
+    import yaml  # most files have no front matter, and need not wait for it
+
     depth = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None) or depth > _MAX_DEPTH:
-            raise ValueError("not plain YAML")
-    return yaml.safe_load(text)
+    try:
+        for event in yaml.parse(text, yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None) or depth > _MAX_DEPTH:
+                raise ValueError("not plain YAML")
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        raise ValueError("not YAML") from None
