@@ -45,5 +45,6 @@ def test_the_router_loads_no_office_pdf_or_alibaba_library_for_markdown(stack):
     packages = {module.partition(".")[0] for module in modules}
     assert "markdown_it" in packages
     assert {name for name in packages if name in NOT_FOR_MARKDOWN or name.startswith("alibabacloud")} == set()
-    ours = tuple(f"docsluice.{name}" for name in ("providers", "readers.pdf", "readers.office", "readers.docmind"))
+    heavy = ("providers", "readers.pdf", "readers.word", "readers.excel", "readers.powerpoint", "readers.docmind")
+    ours = tuple(f"docsluice.{name}" for name in heavy)
     assert [module for module in modules if module.startswith(ours)] == []
