@@ -10,7 +10,7 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 import docsluice
 from docsluice import ParseError
 from tests.benchmarks.inputs.pdf import pdf_file
-from tests.readers.pdf.pages import PROSE, pdf, photo, read
+from tests.readers.pdf.pages import PROSE, pdf, photo, raw_pdf, read
 from tests.support import convert
 
 
@@ -104,3 +104,15 @@ def test_a_mutated_file_gives_a_result_or_a_parse_error(seed):
         with suppress(ParseError):
             read_anyway += bool(docsluice.chunk(convert(bytes(data), "made.pdf").document))
     assert read_anyway > 20
+
+
+@pytest.mark.parametrize("box", [b"[ 700 900 800 950 ]", b"[ 0 0 0.01 800 ]"])
+def test_a_page_cropped_to_nothing_is_reported(box):
+    document = read(pdf(page, page).replace(b"/MediaBox", b"/CropBox " + box + b" /MediaBox", 1))
+    assert [(warning.code, warning.locator.page) for warning in document.warnings] == [("damaged_part", 1)]
+
+
+def test_numbers_too_large_for_a_float_harm_only_what_they_place():
+    huge = "9" * 38 + ".0"
+    wild = f"q {huge} 0 0 {huge} 0 0 cm {huge} 0 0 {huge} 0 0 cm 0 0 9 9 re B BT /F 9 Tf (lost) Tj ET Q"
+    assert read(raw_pdf(f"BT /F 10 Tf 72 700 Td (Still here) Tj ET {wild}")).blocks[0].text == "Still here"

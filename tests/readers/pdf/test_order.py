@@ -103,3 +103,13 @@ def test_addresses_side_by_side_stay_apart():
         sheet.rows(["Invoice 1042", "Due in May"], x=220)
 
     assert said(draw) == "Bill to: Acme Ltd Invoice 1042 Due in May"
+
+
+def test_text_that_lies_absurdly_far_does_not_bring_the_layout_down():
+    def draw(sheet):
+        for x, y, line in ORDERS["row by row"]():
+            sheet.write(line, x, y)
+        sheet.scale(1e6, 1)
+        sheet.write("W" * 2000, 0, 600)
+
+    assert all(f"{name} said so. {PROSE}" in markdown(draw) for name in ("Alice", "Brian", "Carol"))

@@ -75,7 +75,7 @@ def _layouts(file: File, turns: dict[int, int]) -> dict[int, Layout]:
 
 
 def _needs_layout(page: PdfPage) -> bool:
-    return not page.needs_ocr and (has_unmapped_ligatures(page) or is_tangled(page))
+    return not (page.needs_ocr or page.is_wild) and (has_unmapped_ligatures(page) or is_tangled(page))
 
 
 def _apply(layout: Layout, page: PdfPage) -> None:

@@ -136,6 +136,8 @@ class PdfPage:
     """In a tagged PDF, the heading level of each mark that is in a heading."""
     alt_texts: dict[int, str] = field(default_factory=dict)
     needs_ocr: bool = False
+    is_wild: bool = False
+    """Whether its text lies absurdly far away. liteparse would ask for gigabytes, and abort the process."""
     garbled: Box | None = None
     """Where the words of a garbled font stood."""
     unreadable: int = 0

@@ -13,7 +13,7 @@ from docsluice.readers.pdf.source.images import as_jpeg, stored_bytes, stored_jp
 from docsluice.reading import Reading
 
 _MAX_SCALE = 2.0  # pixels to a point
-_MIN_SIDE = 4  # pixels
+_MIN_SIDE, _MAX_SIDE = 4, 16_000  # pixels
 _MIN_PIXELS = 10_000
 _MAX_PIXELS = 1_000_000
 _DOCUMENT_PIXELS = 600_000_000  # shared among the pages, so that a long scan fits in memory
@@ -55,11 +55,13 @@ class Pictures:
     def _drawn(self, region: Region, opened: OpenPage) -> bytes:
         """Drawing the page, not the image, takes in masks, strips and whatever is written on top."""
         page, frame, source = opened
-        left, top, right, bottom = box = intersection(region.box, (0, 0, page.width, page.height))
+        left, top, right, bottom = region.box
         picture = region.picture
         pixels = min(self._pixels, max(picture.width * picture.height, _MIN_PIXELS)) if picture else self._pixels
-        scale = max(min(_MAX_SCALE, sqrt(pixels / area(box))), _MIN_SIDE / min(right - left, bottom - top))
-        crop = (left, page.height - bottom, page.width - right, top)
+        scale = min(_MAX_SCALE, sqrt(pixels / area(region.box)), _MAX_SIDE / max(right - left, bottom - top))
+        # A sliver is widened, or it would have no pixels.
+        rim = _MIN_SIDE / scale if min(right - left, bottom - top) * scale < _MIN_SIDE else 0
+        crop = [max(side - rim, 0) for side in (left, page.height - bottom, page.width - right, top)]
         with closing(source.render(scale, frame.turn, crop, rev_byteorder=True, prefer_bgrx=True)) as bitmap:
             return as_jpeg(bitmap.to_pil())
 

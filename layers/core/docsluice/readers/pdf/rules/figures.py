@@ -30,12 +30,16 @@ def place_figures(page: PdfPage) -> None:
     for box in uncaptioned_drawings(page):
         if not any(area(intersection(figure.box, box)) > area(box) / 2 for figure in figures):
             figures = _with_drawing(figures, box)
-    for figure in sorted(figures, key=lambda figure: (figure.box[1] // 20, figure.box[0])):
-        if area(figure.box) < 0.6 * page.width * page.height:
+    if page.garbled:  # what cannot be read as text can still be seen
+        figures.append(Region("figure", page.garbled))
+    for figure in figures:
+        figure.box = intersection(figure.box, (0, 0, page.width, page.height))
+    for figure in sorted(
+        (figure for figure in figures if area(figure.box)), key=lambda figure: (figure.box[1] // 20, figure.box[0])
+    ):
+        if figure.box != page.garbled and area(figure.box) < 0.6 * page.width * page.height:
             _gather_labels(figure, page)
         page.regions.insert(_place(figure.box, captions, page.regions), figure)
-    if page.garbled and area(page.garbled):  # what cannot be read as text can still be seen
-        page.regions.insert(_place(page.garbled, [], page.regions), Region("figure", page.garbled))
 
 
 def _with_drawing(figures: list[Region], box: Box) -> list[Region]:

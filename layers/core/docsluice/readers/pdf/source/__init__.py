@@ -5,12 +5,15 @@ import pypdfium2
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import PdfPage, bounds
 from docsluice.readers.pdf.source.annotations import read_annotations
+from docsluice.readers.pdf.source.edges import keep_shown_words
 from docsluice.readers.pdf.source.garbled import garbled_words
 from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
 from docsluice.readers.pdf.source.paths import read_paths
 from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.tags import has_tags, read_tags
 from docsluice.readers.pdf.source.words import read_words, text_rotation
+
+_MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
 
 def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
@@ -23,9 +26,11 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
         text = source.get_textpage()
         source.set_rotation(displayed)
     frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360)
+    if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in frame.size):
+        raise pypdfium2.PdfiumError("The page has no real size.")
     page = PdfPage(number, *frame.size)
     tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
-    page.words = read_words(text, frame, tagged)
+    keep_shown_words(page, read_words(text, frame, tagged))
     page.pictures = read_pictures(objects)
     garbled = garbled_words(page.words)
     page.unreadable = sum(len(word.text) for word in garbled)

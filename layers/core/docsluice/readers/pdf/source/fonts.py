@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from math import atan2, degrees, hypot
+from math import atan2, degrees, hypot, isfinite
 
 from pypdfium2 import raw
 
@@ -37,7 +37,7 @@ class Fonts:
         buffer = ctypes.create_string_buffer(256)
         raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
         name = buffer.value.decode(errors="replace").rpartition("+")[2]
-        a, b, c, d = (value * size for value in self._matrix[:4])
+        a, b, c, d = (value * size if isfinite(value * size) else 0 for value in self._matrix[:4])
         return Font(
             name,
             size=round(abs(a * d - b * c) / (hypot(a, b) or 1), 1) or 1.0,

@@ -14,6 +14,7 @@ from docsluice.readers.pdf.source.objects import Drawn
 _THIN = 3.0
 _SMALL = 7.0
 _ASKEW = 0.5
+_HUGE = 1e7
 
 _RECTANGLE = 5  # segments
 _MAX_BENDS = 16  # a path with more is artwork, whose straight edges rule nothing
@@ -30,8 +31,10 @@ def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
             continue
         box, count = pen.bounds(path, outer), calls.path_segments(path)
         width, height = box[2] - box[0], box[3] - box[1]
-        if box[2] < 0 or box[3] < 0 or box[0] > page.width or box[1] > page.height:
-            continue
+        if not (
+            box[2] >= 0 and box[3] >= 0 and box[0] <= page.width and box[1] <= page.height and width + height < _HUGE
+        ):
+            continue  # off the page, or with no real bounds
         # Most paths are dots, bars or single lines. Their bounds say all.
         is_dot, is_thin = width < _SMALL > height, width <= _THIN or height <= _THIN
         if not stroke and (is_dot or is_thin or count <= _RECTANGLE):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
-from math import atan2, degrees
+from math import atan2, degrees, isfinite
 
 import pypdfium2
 from pypdfium2 import raw
@@ -39,27 +39,18 @@ def text_rotation(text: pypdfium2.PdfTextPage, displayed: int) -> int:
     for index in range(0, count, count // _SAMPLES + 1):
         if calls.character_code(handle, index) > ord(" ") and calls.character_matrix(handle, index, matrix):
             backwards = 180 * (calls.character_size(handle, index) < 0)
-            votes[round((degrees(atan2(matrix[1], matrix[0])) + backwards) / 90) % 4 * 90] += 1
+            if isfinite(angle := degrees(atan2(matrix[1], matrix[0]))):
+                votes[round((angle + backwards) / 90) % 4 * 90] += 1
     return next((angle for angle, share in votes.items() if share > 0.7 * votes.total()), displayed)
 
 
 def read_words(text: pypdfium2.PdfTextPage, frame: Frame, tagged: bool) -> list[Word]:
-    """The words within the page's edges, in the order the file draws them."""
+    """In the order the file draws them, on the page or off it."""
     characters, handle = _characters(text), calls.address(text.raw)
     pieces = _pieces(characters, handle)
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
-        words = words_from_letters(_measured(_letters(pieces), characters, handle, frame, tagged))
-    else:
-        words = close_up_letters(join_pieces(_measured(pieces, characters, handle, frame, tagged)))
-    width, height = frame.size
-    return [word for word in words if not word.text.isspace() and _shows(word, width, height)]
-
-
-def _shows(word: Word, width: float, height: float) -> bool:
-    """Acrobat leaves invisible alphabets that run off the page."""
-    if word.font.invisible:
-        return 0 < word.x < width and 0 < word.y < height
-    return word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
+        return words_from_letters(_measured(_letters(pieces), characters, handle, frame, tagged))
+    return close_up_letters(join_pieces(_measured(pieces, characters, handle, frame, tagged)))
 
 
 def _characters(text: pypdfium2.PdfTextPage) -> str:

@@ -1,0 +1,25 @@
+"""Only what shows within the page's edges is read."""
+
+from docsluice.readers.pdf.boxes import intersection
+from docsluice.readers.pdf.page import PdfPage, Word, bounds
+
+_FAR = 20_000  # points; the largest page that PDF allows is 14,400
+
+
+def keep_shown_words(page: PdfPage, words: list[Word]) -> None:
+    page.is_wild = max(page.width, page.height, *map(abs, bounds(words) if words else ())) > _FAR
+    width, height = page.width, page.height
+    page.words = [word for word in words if not word.text.isspace() and _shows(word, width, height)]
+    if page.is_wild:
+        page.words = [_trimmed(word, page) for word in page.words if word.font.size < _FAR]
+
+
+def _shows(word: Word, width: float, height: float) -> bool:
+    if word.font.invisible:  # Acrobat leaves invisible alphabets that run off the page
+        return 0 < word.x < width and 0 < word.y < height
+    return word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
+
+
+def _trimmed(word: Word, page: PdfPage) -> Word:
+    left, top, right, bottom = intersection(word.box, (0, 0, page.width, page.height))
+    return word._replace(left=left, top=top, right=right, bottom=bottom)
