@@ -1,16 +1,24 @@
 """The layer as `sam build` makes it: small, compiled, and loaded only as far as a file needs."""
 
+import platform
 import sys
 
 import pytest
 
 from tests.stack.local.cold_start import cold_start, s3_event
-from tests.stack.local.tools import run
+from tests.stack.local.tools import TOOLS, run
 from tests.support import ROOT
 
 MAX_LAYER_BYTES = 180_000_000
 NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}
 ELF_MACHINES = {"aarch64": 183, "x86_64": 62}
+USE_THE_LAYER = """
+import docsluice, pathlib, runpy
+for handler in pathlib.Path("functions").glob("*/app.py"):
+    runpy.run_path(handler)
+for sample in pathlib.Path("samples").iterdir():
+    print(docsluice.chunk(docsluice.parse(sample))[0].id)
+"""
 
 
 def check_layer(folder, cache_tag):
@@ -34,6 +42,10 @@ def test_the_layer_for_lambda_is_small_and_compiled(architecture, tmp_path):
 
     check_layer(tmp_path, "cpython-313")
     assert {path.read_bytes()[18] for path in tmp_path.rglob("*.so")} == {ELF_MACHINES[architecture]}
+    if (sys.platform, platform.machine()) == ("linux", architecture):
+        python = (TOOLS / "uv" / "bin" / "uv", "run", "--no-project", "--isolated", "--python", "3.13", "python", "-S")
+        printed = run(*python, "-c", USE_THE_LAYER, PYTHONPATH=str(tmp_path / "python"), PYENV_VERSION="3.13")
+        assert len(printed.splitlines()) == len(list((ROOT / "samples").iterdir()))
 
 
 def test_the_router_loads_no_office_pdf_or_alibaba_library_for_markdown(stack):

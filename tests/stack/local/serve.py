@@ -19,7 +19,8 @@ The stack "{stack.name}" is up. Ctrl-C stops it and discards its data.
 
 In another shell, point docsluice, boto3 and the AWS CLI at it:
 
-  unset AWS_PROFILE; export {variables}
+  unset AWS_PROFILE AWS_REGION AWS_SESSION_TOKEN
+  export {variables}
   .venv/bin/docsluice upload samples --wait
   .venv/bin/docsluice status
   .venv/bin/docsluice download -o out
