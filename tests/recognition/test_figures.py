@@ -1,3 +1,4 @@
+import threading
 from base64 import b64encode
 
 import pytest
@@ -6,6 +7,7 @@ from PIL import Image
 from docsluice import Reading, Settings, chunk
 from docsluice.markup.inline import asset_image
 from docsluice.model import Block, Locator
+from docsluice.readers import pictures
 from docsluice.recognition.figures import describe_figures
 from tests.pictures import drawing, saved
 from tests.stack.fakes.vision import THROTTLED, refusal, reply
@@ -71,7 +73,16 @@ def test_decorations_are_skipped(vision, reading):
 
 def test_a_large_picture_is_scaled_down(vision):
     described(vision, reading_of(saved(drawing((4000, 2000), mode="1"))))
-    assert vision.requests[0].picture.size == (2000, 1000)
+    assert vision.requests[0].picture.size == pytest.approx((2000, 1000), abs=1)
+
+
+def test_pictures_are_decoded_one_at_a_time(vision, monkeypatch):
+    threads, decode = set(), pictures.frame_as_seen
+    monkeypatch.setattr(pictures, "frame_as_seen", lambda stored: threads.add(threading.get_ident()) or decode(stored))
+    all_asked = threading.Barrier(4, timeout=20)
+    vision.description = lambda picture: f"Answer {all_asked.wait()}"
+    reading, _ = described(vision, reading_of(*different(4)))
+    assert (len(threads), len(set(words(reading)))) == (1, 4)
 
 
 def test_figures_past_the_cap_stay_undescribed(vision):

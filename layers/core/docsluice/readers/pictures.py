@@ -66,7 +66,7 @@ def frame_as_seen(picture: Image.Image, frame: int = 0) -> Image.Image:
         scale = 255 / (_brightest(deep) or 1)
         return deep.point(lambda value: value * scale).convert("L")
     if seen.has_transparency_data:
-        return _on_paper(seen.convert("RGBA"))
+        return _on_paper(seen)
     return seen if seen.mode in ("1", "L", "RGB") else seen.convert("RGB")
 
 
@@ -81,7 +81,7 @@ def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
     if scale >= 1:
         return picture
     size = (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1))
-    return picture.convert("L" if picture.mode == "1" else picture.mode).resize(size, Image.Resampling.LANCZOS)
+    return (picture.convert("L") if picture.mode == "1" else picture).resize(size, Image.Resampling.LANCZOS)
 
 
 def strips(picture: Image.Image, max_pixels: int) -> Iterator[tuple[int, Image.Image]]:
@@ -95,7 +95,7 @@ def strips(picture: Image.Image, max_pixels: int) -> Iterator[tuple[int, Image.I
         cut = row_between_lines(picture, range(top + step * 3 // 4, top + step))
         yield top, picture.crop((0, top, picture.width, cut))
         top = cut
-    yield top, picture.crop((0, top, *picture.size))
+    yield top, picture.crop((0, top, *picture.size)) if top else picture
 
 
 def row_between_lines(picture: Image.Image, rows: range) -> int:
@@ -130,8 +130,10 @@ def _brightest(grey: Image.Image) -> float:
 
 def _on_paper(picture: Image.Image) -> Image.Image:
     """Lay a transparent picture on white, or on black if it is drawn in white."""
-    on_white, on_black = (
-        Image.alpha_composite(Image.new("RGBA", picture.size, colour), picture).convert("RGB")
-        for colour in ("white", "black")
-    )
-    return on_black if _brightest(ImageOps.invert(on_white.convert("L"))) < _VISIBLE_CONTRAST else on_white
+    picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=picture)
+    if _brightest(ImageOps.invert(paper.convert("L"))) < _VISIBLE_CONTRAST:
+        paper.paste("black", (0, 0, *picture.size))
+        paper.paste(picture, mask=picture)
+    return paper

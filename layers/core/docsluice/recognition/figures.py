@@ -16,7 +16,7 @@ from docsluice.readers import pictures
 from docsluice.reading import Reading
 from docsluice.recognition.engines import transcribe
 from docsluice.recognition.labels import DESCRIPTION, TRANSCRIPT, labelled
-from docsluice.recognition.vision import DESCRIBED, describe
+from docsluice.recognition.vision import DESCRIBED, TRANSCRIBED_PIXELS, describe
 from docsluice.settings import Settings
 
 # Bullets, icons and rules are smaller than this, and a logo comes again and again and is not large.
@@ -43,8 +43,9 @@ def describe_figures(
     places = _figures_to_describe(reading, settings)
     chosen = list(places)[: settings.max_described_figures]
     missing = [asset_id for asset_id in chosen if asset_id not in descriptions]
-    with ThreadPoolExecutor(settings.vision_concurrency) as pool:
-        outcomes = pool.map(_Describer(settings).outcome, (reading.asset_bytes[asset_id] for asset_id in missing))
+    with ThreadPoolExecutor(1) as decoder, ThreadPoolExecutor(settings.vision_concurrency) as pool:
+        describer = _Describer(settings, decoder)
+        outcomes = pool.map(describer.outcome, (reading.asset_bytes[asset_id] for asset_id in missing))
         for asset_id, (words, warnings) in zip(missing, outcomes, strict=True):
             descriptions |= {asset_id: words} if words else {}
             reading.warnings += (warning.model_copy(update={"locator": places[asset_id]}) for warning in warnings)
@@ -60,13 +61,14 @@ def describe_figures(
 @dataclass
 class _Describer:
     settings: Settings
+    decoder: ThreadPoolExecutor
+    """One thread: a picture at the limit takes a gigabyte until it is scaled down, which each thread would keep."""
     outage: ParseError | None = None
     """Once the endpoint is down, the other figures do not wait for it in turn."""
 
     def outcome(self, data: bytes) -> _Outcome:
         try:
-            with pictures.opened(data, self.settings) as stored:
-                picture = pictures.frame_as_seen(stored)
+            picture = self.decoder.submit(_decoded, data, self.settings).result()
         except ParseError:
             return _undescribed("Its format cannot be shown to a model.")
         if pictures.is_blank(picture):
@@ -93,6 +95,11 @@ class _Describer:
             return _undescribed(reason)
         words = labelled(TRANSCRIPT, transcript)
         return _Outcome(words, transcript.warnings) if words else _undescribed(reason)
+
+
+def _decoded(data: bytes, settings: Settings) -> Image.Image:
+    with pictures.opened(data, settings) as stored:
+        return pictures.scaled_down(pictures.frame_as_seen(stored), TRANSCRIBED_PIXELS)
 
 
 def _undescribed(reason: str) -> _Outcome:
