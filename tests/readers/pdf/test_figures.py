@@ -102,3 +102,25 @@ def test_a_shaded_panel_with_a_list_is_no_figure():
             sheet.circle(80, y, 2, fill=1, stroke=0)
 
     assert kinds(draw) == ["list"] * 3
+
+
+def test_a_line_chart_is_a_figure():
+    def draw(sheet):
+        sheet.prose()
+        sheet.grid([100, 400], [400, 440, 480, 520])
+        line = sheet.beginPath()
+        line.moveTo(110, 410)
+        for x, y in [(200, 470), (300, 450), (390, 510)]:
+            line.lineTo(x, y)
+        sheet.drawPath(line)
+
+    assert kinds(draw) == ["paragraph", "figure"]
+
+
+def test_the_shadow_of_a_text_box_is_no_figure():
+    def draw(sheet):
+        sheet.picture(70, 200, 210, 90)
+        sheet.box(72, 202, 200, 80, "lavender")
+        sheet.write("Cut the cost of travel", 110, 245)
+
+    assert kinds(draw) == ["paragraph"]

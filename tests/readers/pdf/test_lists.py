@@ -75,3 +75,17 @@ def test_a_wrapped_line_that_starts_with_a_citation_is_no_item():
         (0, "[21] and was later taken up by a good many other people."),
     )
     assert [kind for kind, _ in blocks(page)] == ["paragraph"]
+
+
+def test_a_dash_item_under_a_wrapped_item_is_its_child():
+    def draw(sheet):
+        for x, y, text in [
+            (72, 100, "•"),
+            (86, 100, "Sales rose by a fifth in the year, and most of the"),
+            (86, 113, "growth came from our new markets in the East"),
+            (86, 126, "–"),
+            (98, 126, "Japan"),
+        ]:
+            sheet.write(text, x, y)
+
+    assert [level for level, _ in levels(draw)] == [1, 2]

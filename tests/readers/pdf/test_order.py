@@ -109,7 +109,15 @@ def test_text_that_lies_absurdly_far_does_not_bring_the_layout_down():
     def draw(sheet):
         for x, y, line in ORDERS["row by row"]():
             sheet.write(line, x, y)
-        sheet.scale(1e6, 1)
-        sheet.write("W" * 2000, 0, 600)
+        sheet.scale(1e9, 1)
+        sheet.write("W", 0, 600)
 
     assert all(f"{name} said so. {PROSE}" in markdown(draw) for name in ("Alice", "Brian", "Carol"))
+
+
+def test_two_texts_printed_over_each_other_are_not_shuffled():
+    def draw(sheet):
+        sheet.write("Here is a floating text box")
+        sheet.write("Another line lies under it", x=76, y=101)
+
+    assert "Here is a floating text box" in markdown(draw)

@@ -145,3 +145,22 @@ def test_a_typed_letter_is_no_code():
 def test_what_looks_like_markdown_stays_text():
     text = "# Use *all* of <b> and ![x](asset://1) here."
     assert rendered(markdown(lambda sheet: sheet.write(text))).get_text().strip() == text
+
+
+def test_chinese_written_downward_is_read_from_the_right():
+    def draw(sheet):
+        for column, line in enumerate(wrapped(CHINESE_PROSE, 200)):
+            for row, character in enumerate(line):
+                sheet.write(character, 500 - 15 * column, 100 + 10 * row)
+
+    (block,) = read(draw).blocks
+    assert block.text == CHINESE_PROSE
+    assert block.locator.bbox == pytest.approx((470, 92, 510, 292), abs=1)
+
+
+def test_short_centred_chinese_lines_are_apart():
+    def draw(sheet):
+        sheet.write("战略发展部", 275)
+        sheet.write("二〇二五年一月", 265, 113)
+
+    assert texts(draw) == ["战略发展部", "二〇二五年一月"]

@@ -12,6 +12,8 @@ class Frame(NamedTuple):
     """Degrees clockwise from stored to upright."""
     turn: int
     """Degrees clockwise from displayed to upright."""
+    downward: bool = False
+    """Whether the page is written in columns, and turned only to read them as lines."""
 
     @property
     def size(self) -> tuple[float, float]:

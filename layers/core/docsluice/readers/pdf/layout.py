@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from liteparse._liteparse import LiteParse
-
 from docsluice.model import Box
 
 _TEXT_KINDS = frozenset({"heading", "paragraph", "list_item", "code", "table", "grid_fallback"})
@@ -19,6 +17,8 @@ def lay_out(data: bytes, password: str | None, turns: Mapping[int, int]) -> dict
     """Lay out the given pages, each turned clockwise by so many degrees. Pages that fail are left out."""
     if not turns:
         return {}
+    from liteparse._liteparse import LiteParse  # most files never need it
+
     # The public class copies every piece of text into Python, which adds a quarter to the time. The version is pinned.
     parser = LiteParse(
         ocr_enabled=False,

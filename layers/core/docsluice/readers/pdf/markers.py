@@ -11,7 +11,7 @@ NUMBER = (
     rf"|\d{{1,2}}(?:\.\d{{1,2}})+\.?(?=\s+[A-Z]|\s*{_NO_UNIT}|$)"
     rf"|(?:\d{{1,3}}|{_CHINESE}) ?[、．）](?!\d)|[①-⒛]|第 ?(?:{_CHINESE}|\d+) ?[章节条]"
 )
-BULLETED = re.compile(rf"{BULLET}\s*(?=\S)|[-–—−*o✓✔→]\s+(?=\S)")
+BULLETED = re.compile(rf"{BULLET}\s*(?=\S)|[-–—−*＊o✓✔→]\s+(?=\S)")
 NUMBERED = re.compile(NUMBER)
 FIRST_NUMBER = re.compile(r"[(（]?(?:[1aiAI一]|\d+\.1)(?![^\W\u4e00-\u9fff])|①")
 _WIDE_SIGNS = str.maketrans("（）．", "().")

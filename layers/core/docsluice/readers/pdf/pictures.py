@@ -63,7 +63,8 @@ class Pictures:
         rim = _MIN_SIDE / scale if min(right - left, bottom - top) * scale < _MIN_SIDE else 0
         crop = [max(side - rim, 0) for side in (left, page.height - bottom, page.width - right, top)]
         with closing(source.render(scale, frame.turn, crop, rev_byteorder=True, prefer_bgrx=True)) as bitmap:
-            return as_jpeg(bitmap.to_pil())
+            image = bitmap.to_pil()
+            return as_jpeg(image.rotate(-90, expand=True) if frame.downward else image)
 
 
 def _is_shown_as_stored(picture: Picture, opened: OpenPage) -> bool:

@@ -86,10 +86,15 @@ def _has_space(before: Word, word: Word) -> bool:
     if word.spaced and word.text.isascii() and before.text.isascii():
         return True
     gap = (word.left - before.right) / word.font.size
+    if word.left < before.left:
+        return True  # another text, printed over this one
     first, last = word.text[0], before.text[-1]
     if first > "\u058f" or last > "\u058f":
         if UNSPACED.match(first) or UNSPACED.match(last):
-            return gap > (0.12 if word.spaced else 0.48)  # a justified line spreads its characters
+            # A justified line spreads all its characters, and Word leaves room beside Latin letters and digits.
+            is_latin = first.isascii() or (last.isascii() and last not in "-*")
+            is_spread = len(word.text) == len(before.text) == 1 and last.isalpha()
+            return gap > (0.12 if word.spaced else 0.48 if is_latin or is_spread or word.font.invisible else 0.21)
         if first.isascii() and first.isalpha() and RIGHT_TO_LEFT.match(last):
             return True  # an Arabic or Hebrew word may be joined to the start of a Latin one, but not to its end
     return word.spaced or gap > _SPACE * max(1, before.font.size / word.font.size)

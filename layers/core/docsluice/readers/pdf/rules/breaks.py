@@ -65,13 +65,13 @@ def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
         or bool(FIRST_NUMBER.match(line.text) and NUMBERED.match(line.text))
     )
     size, marker = line.font.size, line.words[0]
-    is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > 0.6 * size and marker.text[-1] in ".)"
+    is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > (0.35 if bullet else 0.6) * size
     is_mid_paragraph = room < size and abs(line.left - above.left) < 1 and above.text[-1] == "." and not _is_item(first)
     return (
         in_list
         or line.bold != above.bold
         or room > 5 * size + min(marker.right - marker.left, 2 * size)
-        or (is_tabbed and _is_item(first))
+        or (is_tabbed and _is_item(first) and (bool(bullet) or marker.text[-1] in ".)"))
         or (ends_sentence(above.text) and (is_tabbed or not is_mid_paragraph))
     )
 
@@ -93,6 +93,11 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bo
     is_display = (above.bold and line.bold) or size > DISPLAY_SIZE
     if is_display and NUMBERED.fullmatch(above.text):
         return False
+    is_short = above.right - above.left < min(RUNNING_LINE * size, line.right - line.left + size)
+    if is_short and UNSPACED.match(above.text[-1]) and centred(above, line):
+        return True  # Chinese wraps at any character, so a wrapped line is the longer
+    if is_display and room > 2 * RUNNING_LINE * size > above.right - above.left and NUMBERED.match(above.text):
+        return not centred(above, line)  # a numbered heading, and a subheading in the same type
     if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or centred(above, line):
         return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
     if (

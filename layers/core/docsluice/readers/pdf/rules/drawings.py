@@ -64,9 +64,8 @@ def _shows(box: Box, shapes: list[Shape], page: PdfPage) -> bool:
     bare = [shape for shape in sized if shape.box not in labelled]
     # An empty frame is the field of a form.
     marks = sum(s.curved or (s.fill not in (None, WHITE) and min(_sides(s.box)) > _MIN_MARK) for s in bare)
-    is_plot = len(words) > 5 < len(sized) and any(
-        s.curved and not s.fill and min(_sides(s.box)) > MIN_SIDE for s in bare
-    )
+    gridlines = sum(min(_sides(s.box)) < _MIN_MARK and max(_sides(s.box)) > 2 * MIN_SIDE for s in bare)
+    is_plot = gridlines > 1 and any(s.curved and not s.fill and max(_sides(s.box)) > 2 * MIN_SIDE for s in bare)
     return marks >= _MIN_MARKS or is_plot or sum(_connects(shape.box, labelled) for shape in bare) > 1
 
 

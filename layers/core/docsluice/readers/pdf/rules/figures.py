@@ -56,10 +56,23 @@ def _pictures(page: PdfPage) -> list[Region]:
     for picture in page.pictures:
         if area(picture.box) > 0.9 * page.width * page.height and _is_backdrop(picture.box, page):
             continue
+        if _is_shadow(picture.box, page):
+            continue
         touching = [figure.box for figure in figures if distance(figure.box, picture.box) < 1.5]
         figures = [figure for figure in figures if figure.box not in touching]
         figures.append(Region("figure", enclosing_box([picture.box, *touching]), picture=None if touching else picture))
     return [f for f in figures if min(f.box[2] - f.box[0], f.box[3] - f.box[1]) >= MIN_SIDE]
+
+
+def _is_shadow(box: Box, page: PdfPage) -> bool:
+    """Slides draw the shadow of a text box as an image, a little larger than the box."""
+    return min(box[2] - box[0], box[3] - box[1]) >= MIN_SIDE and any(
+        (shape.stroked or (shape.fill or "").startswith("ff"))
+        and 0.7 * area(box) < area(shape.box) < 0.99 * area(box)
+        and area(intersection(shape.box, box)) > 0.9 * area(shape.box)
+        and any(holds(shape.box, word.x, word.y) for word in page.words)
+        for shape in page.shapes[:_MAX_PIECES]
+    )
 
 
 def _is_backdrop(box: Box, page: PdfPage) -> bool:

@@ -25,7 +25,7 @@ def split_into_lines(page: PdfPage) -> None:
             for row in rows_of(column):
                 words = [word for stand_in in row for word in found[stand_in]]
                 if len(row) > 1 and _interleave(row):
-                    words.sort(key=lambda word: laid_level(word).left)
+                    words = _merged(words)
                 if len(row) > 1 and _is_heading_and_remark(row[0], row[-2], row[-1]):
                     remark = found[row[-1]]
                     regions += [line_region(words[: -len(remark)]), line_region(remark)]
@@ -44,6 +44,14 @@ def _stand_in(phrase: list[Word]) -> Word:
     if main.font.angle:
         return Word(main.text, *bounds(phrase), main.font)
     return Word(main.text, phrase[0].left, main.top, phrase[-1].right, main.bottom, main.font)
+
+
+def _merged(words: list[Word]) -> list[Word]:
+    """From left to right, unless they are two texts printed over each other."""
+    merged = sorted(words, key=lambda word: laid_level(word).left)
+    level = [laid_level(word) for word in merged]
+    collisions = sum(word.left < before.right - word.font.size for before, word in pairwise(level))
+    return words if collisions > len(words) / 5 else merged
 
 
 def _is_heading_and_remark(first: Word, before: Word, last: Word) -> bool:

@@ -100,8 +100,8 @@ def _is_long_title(above: Line, below: Line, page: PdfPage) -> bool:
 
 
 def _same_size(a: Line, b: Line) -> bool:
-    # The text layer of a scan guesses each line's size anew, in one font.
-    tolerance = 0.15 if a.font.name == b.font.name else 0.06
+    # The text layer of a scan guesses each line's size anew.
+    tolerance = 0.15 if a.font.invisible else 0.06
     return abs(a.font.size - b.font.size) <= tolerance * a.font.size or (
         a.words[-1].font == b.words[0].font and len(a.words[-1].text) > 1 < len(b.words[0].text)
     )

@@ -34,8 +34,8 @@ def seat_values(page: PdfPage) -> None:
         bands[label.phrase[0].top // _BAND].append(label)
     seated: defaultdict[int, list[Phrase]] = defaultdict(list)
     for flow, group in enumerate(groups[1:], 1):
-        for label, value in _pairs(group, flow, bands):
-            seated[id(label)].append(value)
+        for before, value in _pairs(group, flow, bands):
+            seated[id(before)].append(value)
     if seated:
         moved = {id(value) for values in seated.values() for value in values}
         waiting = [phrase for run in page.runs for phrase in run.phrases if id(phrase) not in moved][::-1]

@@ -5,13 +5,14 @@ import pypdfium2
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.page import PdfPage, bounds
 from docsluice.readers.pdf.source.annotations import read_annotations
+from docsluice.readers.pdf.source.direction import is_written_downward, text_rotation
 from docsluice.readers.pdf.source.edges import keep_shown_words
 from docsluice.readers.pdf.source.garbled import garbled_words
 from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
 from docsluice.readers.pdf.source.paths import read_paths
 from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.tags import has_tags, read_tags
-from docsluice.readers.pdf.source.words import read_words, text_rotation
+from docsluice.readers.pdf.source.words import read_words
 
 _MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
@@ -20,12 +21,14 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
     """Raises `PdfiumError` for a damaged page."""
     text, displayed = source.get_textpage(), source.get_rotation()
     rotation = text_rotation(text, displayed)
+    downward = not rotation and is_written_downward(text)
+    rotation = 270 if downward else rotation
     if rotation != displayed:
         # PDFium orders the characters of a line by how the page is displayed.
         source.set_rotation(rotation)
         text = source.get_textpage()
         source.set_rotation(displayed)
-    frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360)
+    frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360, downward)
     if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in frame.size):
         raise pypdfium2.PdfiumError("The page has no real size.")
     page = PdfPage(number, *frame.size)

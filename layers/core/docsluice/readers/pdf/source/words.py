@@ -2,11 +2,9 @@
 
 import ctypes
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
-from math import atan2, degrees, isfinite
 
 import pypdfium2
 from pypdfium2 import raw
@@ -28,20 +26,7 @@ _SPACES = " \t\r\n\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u3000"
 _TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}\ufffe]+\ufffe?|\ufffe")
 _word = partial(tuple.__new__, Word)  # twice as fast as `Word(...)`
 _ASCENT = 0.8
-_SAMPLES = 25
 _SPREAD = 1.5  # characters this many sizes apart stand in different cells
-
-
-def text_rotation(text: pypdfium2.PdfTextPage, displayed: int) -> int:
-    """The clockwise turn of the stored page that sets most of its text upright."""
-    count, handle, matrix = text.count_chars(), calls.address(text.raw), (ctypes.c_float * 6)()
-    votes: Counter[int] = Counter()
-    for index in range(0, count, count // _SAMPLES + 1):
-        if calls.character_code(handle, index) > ord(" ") and calls.character_matrix(handle, index, matrix):
-            backwards = 180 * (calls.character_size(handle, index) < 0)
-            if isfinite(angle := degrees(atan2(matrix[1], matrix[0]))):
-                votes[round((angle + backwards) / 90) % 4 * 90] += 1
-    return next((angle for angle, share in votes.items() if share > 0.7 * votes.total()), displayed)
 
 
 def read_words(text: pypdfium2.PdfTextPage, frame: Frame, tagged: bool) -> list[Word]:
@@ -99,6 +84,9 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
         if drawer != previous:
             previous, font, mark = drawer, fonts.of(drawer, start), calls.object_mark(drawer) if tagged else -1
         size, text = font.size, characters[start:end]
+        if frame.downward and font.angle == 90:
+            yield _laid_down(text, (start, end - 1), handle, frame, font)._replace(mark=mark)
+            continue
         character_box(handle, start, at_first)
         character_box(handle, end - 1, at_last)
         left, top, right, bottom = first[:]
@@ -131,6 +119,17 @@ def _measured(pieces: Iterable[Piece], characters: str, handle: int, frame: Fram
         elif spaced and end - start == 1 and text.isalpha():
             spaced = not calls.character_is_generated(handle, start - 1)  # the letters of a word may be spaced out
         yield _word((text, left, top, right, bottom, font, spaced, None, mark, None))
+
+
+def _laid_down(text: str, ends: tuple[int, int], handle: int, frame: Frame, font: Font) -> Word:
+    """Characters that stand upright in a column, as a level word of the turned page."""
+    point, size, origins = (ctypes.c_double * 2)(), font.size, []
+    for index in ends:
+        calls.character_origin(handle, index, *calls.addresses(point))
+        origins.append(frame.upright(point[0], point[1], point[0], point[1]))
+    (first, bottom, _, _), (last, *_) = origins
+    left, right = min(first, last) - _ASCENT * size, max(first, last) + (1 - _ASCENT) * size
+    return Word(text, left, bottom - size, right, bottom, font._replace(angle=0), spaced=False)
 
 
 def _is_typed_space(characters: str, index: int, handle: int, font: Font) -> bool:

@@ -127,7 +127,7 @@ def _reads_as_title(draft: Draft) -> bool:
         and draft.font != FIELD_FONT
         and draft.box[1] < _FOOT
         and bool(_WORD.search(text))
-        and sum(map(str.isalpha, text)) > 0.4 * len(text.replace(" ", ""))
+        and sum(map(str.isalpha, text)) > 0.4 * len(NUMBERED.sub("", text, count=1).replace(" ", ""))
         and not _NOT_A_TITLE.search(text)
         and not is_contents_entry(text)
     )
