@@ -12,6 +12,14 @@ def drawing(size=(200, 150), shade=0, mode="RGB"):
     return picture.convert(mode)
 
 
+def printed(size):
+    """A white page with thin lines in its top left quarter, as print would be."""
+    picture = Image.new("RGB", size, "white")
+    for top in range(0, size[1] // 2, 6):
+        ImageDraw.Draw(picture).line((0, top, size[0] // 2, top), fill="black")
+    return picture
+
+
 def saved(picture, format="PNG", **options):
     buffer = BytesIO()
     picture.save(buffer, format, **options)
@@ -20,7 +28,7 @@ def saved(picture, format="PNG", **options):
 
 def pages(count, format="TIFF", **options):
     """Page n is 200 + n pixels wide, so that a test can tell which it was given."""
-    first, *others = (drawing((200 + number, 150)) for number in range(1, count + 1))
+    first, *others = (printed((200 + number, 150)) for number in range(1, count + 1))
     return saved(first, format, save_all=True, append_images=others, **options)
 
 

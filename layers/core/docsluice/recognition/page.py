@@ -13,6 +13,7 @@ from docsluice.readers.pictures import is_blank
 from docsluice.reading import Reading
 from docsluice.recognition.engines import transcribe
 from docsluice.recognition.labels import DESCRIPTION, TRANSCRIPT, labelled
+from docsluice.recognition.photos import add_photos
 from docsluice.recognition.vision import DESCRIBED, describe
 from docsluice.settings import Settings
 
@@ -31,6 +32,8 @@ def read_picture(picture: Image.Image, settings: Settings, always_describe: bool
     if always_describe or sum(map(str.isalnum, cell_text(page.blocks))) < _SPARSE_LETTERS:
         figure = _described(description, page) if settings.describes_pictures else [Block(kind="figure")]
         page.blocks = [*figure, *page.blocks]
+    else:
+        add_photos(page, picture)
     return page
 
 

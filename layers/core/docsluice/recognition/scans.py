@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 from PIL import Image
@@ -51,7 +50,7 @@ def check_page_limit(reading: Reading, settings: Settings) -> None:
 
 
 def read_scanned_page(file: File, number: int) -> Reading:
-    """Return one page's blocks. A figure among them stands for the page's own picture, and holds its description."""
+    """Return one page's blocks. A figure with no asset stands for the page's picture, and holds its description."""
     scan = _scan(file, number)
     try:
         page = read_picture(scan.picture, file.settings, always_describe=scan.stands_alone)
@@ -73,7 +72,7 @@ def merge_scanned_pages(reading: Reading, pages: Mapping[int, Reading]) -> Readi
         else:
             blocks.append(block)
     if waiting:  # a custom reader need not keep a figure for an unread page
-        blocks += (new for page in waiting.values() for new in page.blocks if new.kind != "figure")
+        blocks += (new for page in waiting.values() for new in page.blocks if not _is_whole_page(new))
         blocks.sort(key=lambda block: block.locator.page or 0)
     unread = [number for number in reading.unread_pages if number not in pages]
     if not unread and not any(block.table or plain_text(block.text).strip() for block in blocks):
@@ -82,13 +81,16 @@ def merge_scanned_pages(reading: Reading, pages: Mapping[int, Reading]) -> Readi
         )
     dropped = _shown(reading.blocks) - _shown(blocks)
     in_order = [pages[number] for number in sorted(pages)]
+    parts = [reading, *in_order]
     return reading.model_copy(
         update={
             "blocks": blocks,
             "unread_pages": unread,
-            "assets": {key: asset for key, asset in reading.assets.items() if key not in dropped},
-            "asset_bytes": {key: data for key, data in reading.asset_bytes.items() if key not in dropped},
-            "warnings": [*reading.warnings, *chain.from_iterable(page.warnings for page in in_order)],
+            "assets": {key: asset for part in parts for key, asset in part.assets.items() if key not in dropped},
+            "asset_bytes": {
+                key: data for part in parts for key, data in part.asset_bytes.items() if key not in dropped
+            },
+            "warnings": [warning for part in parts for warning in part.warnings],
             "trace": {**reading.trace, "ocr_pages": len(pages), "ocr_engine": in_order[0].reader if pages else None},
         }
     )
@@ -114,8 +116,12 @@ def _placed(block: Block, scan: _Scan, number: int) -> Block:
     return block.model_copy(update={"locator": Locator(page=number, bbox=block.locator.bbox or scan.whole)})
 
 
+def _is_whole_page(block: Block) -> bool:
+    return block.kind == "figure" and not block.asset_id
+
+
 def _with_picture(block: Block, figure: Block) -> Block:
-    if block.kind != "figure":
+    if not _is_whole_page(block):
         return block
     return figure.model_copy(update={"text": f"{figure.text}\n\n{block.text}".strip(), "origin": block.origin})
 
