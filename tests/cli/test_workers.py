@@ -5,7 +5,10 @@ import time
 from docsluice.cli.workers import Lost, run_isolated
 
 
-def work(job):
+def work(job, ask_for_time):
+    if job == "slow":
+        ask_for_time(600)
+        time.sleep(3.2)
     if job == "crash":
         os.kill(os.getpid(), signal.SIGKILL)
     if job == "hang":
@@ -16,3 +19,7 @@ def work(job):
 def test_a_crash_or_a_hang_fails_alone():
     answers = dict(run_isolated(work, ["a", "crash", "b", "hang", "c"], 2, lambda job: 0.2 if job == "hang" else 600))
     assert answers == {"a": "A", "b": "B", "c": "C", "crash": Lost(timed_out=False), "hang": Lost(timed_out=True)}
+
+
+def test_a_job_may_move_its_deadline():
+    assert dict(run_isolated(work, ["slow"], 1, lambda job: 3)) == {"slow": "SLOW"}

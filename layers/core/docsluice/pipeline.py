@@ -1,6 +1,6 @@
 """From bytes to a document. The library runs these steps in a row; the stack runs them across functions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -50,8 +50,17 @@ def convert(
     if isinstance(source, bytes):
         file = open_file(source, name or "document", settings, password=password)
     else:
-        file = open_file(_read_path(Path(source), settings), name or Path(source).name, settings, password=password)
+        file = open_path(Path(source), name or Path(source).name, settings, password)
     return convert_file(file, document_id(file.name), readers, passes)
+
+
+def open_path(path: Path, name: str, settings: Settings, password: str | None = None) -> File:
+    try:
+        check_size(path.stat().st_size or 1, settings)  # a pipe has no size until it is read
+        data = path.read_bytes()
+    except OSError as error:
+        raise ParseError("invalid_request", f"Cannot read {path}: {error.strerror}.") from None
+    return open_file(data, name, settings, password=password)
 
 
 def open_file(
@@ -78,11 +87,16 @@ def check_size(size: int, settings: Settings) -> None:
 
 
 def convert_file(
-    file: File, document_id: str, readers: Sequence[Reader] | None = None, passes: Sequence[Pass] = PASSES
+    file: File,
+    document_id: str,
+    readers: Sequence[Reader] | None = None,
+    passes: Sequence[Pass] = PASSES,
+    before_ocr: Callable[[Reading], None] = lambda reading: None,
 ) -> Result:
     started = perf_counter()
     reading = read_file(file, route_for(file.format, file.settings) if readers is None else readers)
     reading.trace["read_seconds"] = round(perf_counter() - started, 3)
+    before_ocr(reading)
     return assemble(recognise(file, reading), file.source, document_id, passes)
 
 
@@ -140,11 +154,3 @@ def _finished(blocks: list[Block], document_id: str, origin: Origin) -> Iterable
         text = table_markdown(block.table) if block.table else block.text
         block_id = ids.next(block.section_path, text)
         yield block.model_copy(update={"id": block_id, "text": text, "origin": block.origin or origin})
-
-
-def _read_path(path: Path, settings: Settings) -> bytes:
-    try:
-        check_size(path.stat().st_size or 1, settings)  # a pipe has no size until it is read
-        return path.read_bytes()
-    except OSError as error:
-        raise ParseError("invalid_request", f"Cannot read {path}: {error.strerror}.") from None

@@ -9,17 +9,19 @@ from functools import partial
 from pathlib import Path
 
 from docsluice.cli.console import ExitCode, progress_bar, say, tally, worst
-from docsluice.cli.workers import Lost, run_isolated
+from docsluice.cli.workers import AskForTime, Lost, run_isolated
 from docsluice.errors import ParseError
+from docsluice.ids import document_id
 from docsluice.inputs import Input
-from docsluice.pipeline import convert
+from docsluice.pipeline import convert_file, open_path
+from docsluice.reading import Reading
 from docsluice.result import Result
 from docsluice.settings import MB, Settings
 
 _SHOWN_WARNINGS = 5
 _BASE_SECONDS = 300
 _SECONDS_PER_MB = 10
-_OCR_SECONDS_PER_MB = 300
+_SECONDS_PER_PICTURE = 300
 
 Writer = Callable[[Input, Result], str]
 """Saves a result, and returns what to print."""
@@ -40,7 +42,7 @@ def run_batch(
     jobs: int | None = None,
     timeout: float | None = None,
 ) -> ExitCode:
-    work = partial(_parse_one, write=write, settings=settings, password=password)
+    work = partial(_parse_one, write=write, settings=settings, password=password, may_extend=not timeout)
     counts: Counter[ExitCode] = Counter()
     with progress_bar("Parsing", len(inputs)) as advance:
         outcomes = run_isolated(work, inputs, jobs or _cores(), lambda file: timeout or _patience(file.path, settings))
@@ -56,9 +58,18 @@ def run_batch(
     return worst(counts)
 
 
-def _parse_one(file: Input, write: Writer, settings: Settings, password: str | None) -> _Outcome:
+def _parse_one(
+    file: Input, ask_for_time: AskForTime, write: Writer, settings: Settings, password: str | None, may_extend: bool
+) -> _Outcome:
+    def before_ocr(reading: Reading) -> None:
+        """A file's size says little of how long OCR will take."""
+        figures = min(len(reading.assets), settings.max_described_figures) if settings.describes_pictures else 0
+        if may_extend:
+            ask_for_time(_SECONDS_PER_PICTURE * (len(reading.unread_pages) + figures))
+
     try:
-        result = convert(file.path, name=file.name, password=password, settings=settings)
+        opened = open_path(file.path, file.name, settings, password)
+        result = convert_file(opened, document_id(opened.name), before_ocr=before_ocr)
         output = write(file, result)
     except ParseError as error:
         return _failed(error)
@@ -84,8 +95,7 @@ def _lost(lost: Lost) -> _Outcome:
 def _patience(path: Path, settings: Settings) -> float:
     """Far more seconds than a sound file of this size needs."""
     megabytes = path.stat().st_size / MB if path.is_file() else 0
-    local = _BASE_SECONDS + megabytes * (_OCR_SECONDS_PER_MB if settings.ocr_engine else _SECONDS_PER_MB)
-    return local + settings.docmind_deadline_seconds * settings.has_docmind
+    return _BASE_SECONDS + megabytes * _SECONDS_PER_MB + settings.docmind_deadline_seconds * settings.has_docmind
 
 
 def _cores() -> int:

@@ -53,10 +53,10 @@ def view(
 
 def _write(source: Input, result: "Result", output: Path, settings: "Settings", password: str | None) -> str:
     from docsluice.chunking import chunk
-    from docsluice.pipeline import open_file
+    from docsluice.pipeline import open_path
     from docsluice.writers.viewer import viewer_html
 
-    file = open_file(source.path.read_bytes(), source.name, settings, password=password)
+    file = open_path(source.path, source.name, settings, password)
     chunks = chunk(result.document, settings.chunk_max_tokens, settings.chunk_overlap)
     pages = [page.number for page in result.document.pages]
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -7,10 +7,18 @@ from dataclasses import dataclass
 from multiprocessing import Pipe, Process
 from multiprocessing.connection import Connection, wait
 from time import monotonic
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+
+AskForTime = Callable[[float], None]
+"""Lets a job move its own deadline by so many seconds."""
+
+
+@dataclass(frozen=True)
+class _MoreTime:
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -24,11 +32,17 @@ class _Worker(Generic[Job]):
     job: Job
     deadline: float
 
-    def __init__(self, work: Callable[[Job], object]) -> None:
+    def __init__(self, work: Callable[[Job, AskForTime], object]) -> None:
         self.connection, theirs = Pipe()
         self.process = Process(target=_serve, args=(work, theirs, self.connection), daemon=True)
         self.process.start()
         theirs.close()
+
+    def receive(self) -> Any:
+        try:
+            return self.connection.recv() if self.connection.poll() else Lost(timed_out=True)
+        except (EOFError, OSError):
+            return Lost(timed_out=False)
 
     def stop(self) -> None:
         self.process.kill()
@@ -37,7 +51,7 @@ class _Worker(Generic[Job]):
 
 
 def run_isolated(
-    work: Callable[[Job], Answer], jobs: Iterable[Job], workers: int, seconds_for: Callable[[Job], float]
+    work: Callable[[Job, AskForTime], Answer], jobs: Iterable[Job], workers: int, seconds_for: Callable[[Job], float]
 ) -> Iterator[tuple[Job, Answer | Lost]]:
     """Yield each job with its answer as it ends. The standard pools cannot tell which job killed a worker."""
     waiting = deque(jobs)
@@ -54,12 +68,11 @@ def run_isolated(
             soonest = min(worker.deadline for worker in busy)
             wait([worker.connection for worker in busy], timeout=max(0, soonest - monotonic()))
             for worker in [worker for worker in busy if worker.connection.poll() or worker.deadline <= monotonic()]:
+                answer = worker.receive()
+                if isinstance(answer, _MoreTime):
+                    worker.deadline += answer.seconds
+                    continue
                 busy.remove(worker)
-                answer: Answer | Lost
-                try:
-                    answer = worker.connection.recv() if worker.connection.poll() else Lost(timed_out=True)
-                except (EOFError, OSError):
-                    answer = Lost(timed_out=False)
                 if isinstance(answer, Lost):
                     worker.stop()
                 else:
@@ -70,7 +83,7 @@ def run_isolated(
             worker.stop()
 
 
-def _serve(work: Callable[[Job], object], connection: Connection, parents_end: Connection) -> None:
+def _serve(work: Callable[[Job, AskForTime], object], connection: Connection, parents_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     parents_end.close()
     while True:
@@ -78,4 +91,4 @@ def _serve(work: Callable[[Job], object], connection: Connection, parents_end: C
             job = connection.recv()
         except EOFError:
             return
-        connection.send(work(job))
+        connection.send(work(job, lambda seconds: connection.send(_MoreTime(seconds))))
