@@ -4,9 +4,9 @@ from io import BytesIO
 
 import pypdfium2
 import pytest
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
-from tests.readers.pdf.pages import HEIGHT, PROSE, WIDTH, pdf, read, result_of
+from tests.readers.pdf.pages import HEIGHT, PROSE, WIDTH, pdf, photo, read, result_of
 from tests.readers.pdf.tables.making import only_table, write_rows
 
 
@@ -43,12 +43,15 @@ def test_text_and_pictures_are_boxed_where_they_show(degrees, rotation, crop):
         sheet.picture(150, 330, 200, 100)
 
     data = displayed(pdf(turned(degrees, draw)), rotation, crop)
-    document = read(data)
+    result = result_of(data)
+    document, (asset,) = result.document, result.assets.values()
     size, box = ink(data)
     text, figure = (block.locator.bbox for block in document.blocks)
     assert document.blocks[0].text == PROSE
     assert (document.pages[0].width, document.pages[0].height) == size
     assert (*map(min, text[:2], figure[:2]), *map(max, text[2:], figure[2:])) == pytest.approx(box, abs=3)
+    shown, original = (Image.open(BytesIO(jpeg)).resize((6, 4)).tobytes() for jpeg in (asset, photo()))
+    assert list(shown) == pytest.approx(list(original), abs=12)
 
 
 def test_text_outside_the_crop_is_not_read():

@@ -1,4 +1,4 @@
-"""PDF: PDFium supplies the words, liteparse lays each page out, and small rules mend the result.
+"""PDF: PDFium supplies the words, liteparse lays out the pages that draw them out of order, and rules make blocks.
 
 The rules for one page are listed in `rules`, and those for the whole document in `whole`.
 """

@@ -7,13 +7,13 @@ from docsluice.markup.inline import escape
 from docsluice.model import Block, Box, Kind, Locator, Origin, Table
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.markers import BULLETED
-from docsluice.readers.pdf.page import Font, PdfPage, Region
+from docsluice.readers.pdf.page import Font, Line, PdfPage, Region
 from docsluice.readers.pdf.rules.code import verbatim
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.text import markdown_of, plain_of
 
-MAX_TITLE_LINES = 4
-
+_MAX_TITLE_LINES = 4
+_TAB = 2.5  # font sizes
 _NO_FONT = Font("", 0)
 _ORIGIN = Origin(reader="pdf")
 
@@ -73,34 +73,49 @@ def draft_at(kind: Kind, text: str, box: Box, page: PdfPage, frame: Frame) -> Dr
 
 
 def text_draft(region: Region, page: PdfPage, frame: Frame) -> Draft:
-    lines = region.lines
-    text = verbatim(lines) if region.kind == "code" else markdown_of(lines, emphasis=region.kind != "caption")
+    lines, text = region.lines, _text(region)
+    draft = draft_at(region.kind, text, region.box, page, frame)
+    draft.plain, draft.lines, draft.font = plain_of(lines), len(lines), lines[0].font
+    if draft.font.bold and not all(line.bold for line in lines):
+        draft.font = draft.font._replace(bold=False)
+    _measure(draft, region)
+    if len(lines) <= _MAX_TITLE_LINES and not region.keeps_lines:
+        draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
+        draft.tabbed = _is_tabbed(lines[0])
+        draft.declared_level = page.heading_levels.get(lines[0].words[-1].mark)
+    return draft
+
+
+def _text(region: Region) -> str:
+    if region.kind == "code":
+        return verbatim(region.lines)
     if region.keeps_lines:
-        text = "\n".join([markdown_of([line], emphasis=False) for line in lines])
+        return "\n".join([markdown_of([line], emphasis=False) for line in region.lines])
+    text = markdown_of(region.lines, emphasis=region.kind != "caption")
     if region.kind == "note":
         label, _, note = text.partition("]")
-        text = f"{label}]: {note.lstrip()}"
-    draft = draft_at(region.kind, text, region.box, page, frame)
-    draft.plain, draft.lines = plain_of(lines), len(lines)
-    first, last = lines[0], lines[-1]
-    if region.kind == "list" and BULLETED.match(f"{region.words[0].text} ."):
-        draft.bullet = region.words[0].text[0]
-    second = region.words[min(1, len(region.words) - 1)]
+        return f"{label}]: {note.lstrip()}"
+    return text
+
+
+def _measure(draft: Draft, region: Region) -> None:
+    """Note where its lines start and end. A list item's `words` still have the bullet that its lines have lost."""
+    first, last = region.lines[0], region.lines[-1]
+    marker, second = region.words[0], region.words[:2][-1]
+    left, _, right, _ = region.box
+    if region.kind == "list" and BULLETED.match(f"{marker.text} ."):
+        draft.bullet = marker.text[0]
     is_leftward = RIGHT_TO_LEFT.search(first.text[:8])
     draft.indent, draft.hang = (-first.right, -second.right) if is_leftward else (first.left, second.left)
-    draft.indented = first.left > region.box[0] + first.font.size / 2
-    draft.ends_full = (
-        last.right > region.box[2] - 0.2 * (region.box[2] - region.box[0]) > last.left + 8 * last.font.size
-    )
-    draft.font = lines[0].font._replace(bold=all(line.bold for line in lines))
-    if len(lines) <= MAX_TITLE_LINES and not region.keeps_lines:
-        words = lines[0].words
-        draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
-        draft.tabbed = any(b.left - a.right > 2.5 * draft.font.size for a, b in pairwise(words[1:])) or (
-            len(words) == 2 and words[1].text.isdigit() and words[1].left - words[0].right > 2.5 * draft.font.size
-        )
-        draft.declared_level = page.heading_levels.get(words[-1].mark)
-    return draft
+    draft.indented = first.left > left + first.font.size / 2
+    draft.ends_full = last.right > right - 0.2 * (right - left) > last.left + 8 * last.font.size
+
+
+def _is_tabbed(line: Line) -> bool:
+    """The gap after a section's number does not count."""
+    words = line.words if len(line.words) == 2 and line.words[1].text.isdigit() else line.words[1:]
+    tab = _TAB * line.font.size
+    return any(word.left - before.right > tab for before, word in pairwise(words))
 
 
 def table_draft(table: Table, region: Region, page: PdfPage, frame: Frame) -> Draft:

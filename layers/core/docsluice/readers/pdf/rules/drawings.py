@@ -23,9 +23,14 @@ _MIN_MARKS = 3
 def uncaptioned_drawings(page: PdfPage) -> Iterator[Box]:
     """Shapes that lie together, several of them bars, slices or arrows. Panels, rules and logos are no figures."""
     shapes = [shape for shape in page.shapes if (shape.stroked or shape.fill != WHITE) and _is_inside(shape.box, page)]
-    for wall in (region.box for region in page.regions if _is_running_text(region)) if shapes else ():
-        shapes = [shape for shape in shapes if distance(shape.box, wall) > 2]
-    if len(shapes) < _MIN_MARKS:
+    walls = [region.box for region in page.regions if _is_running_text(region)] if len(shapes) > 1 else []
+    for left, top, right, bottom in walls:
+        shapes = [
+            s
+            for s in shapes
+            if s.box[1] > bottom + 2 or s.box[3] < top - 2 or s.box[0] > right + 2 or s.box[2] < left - 2
+        ]
+    if len(shapes) < 2:
         return
     for box, members in _clusters(shapes):
         short, long = sorted((box[2] - box[0], box[3] - box[1]))
@@ -62,10 +67,14 @@ def _shows(box: Box, shapes: list[Shape], page: PdfPage) -> bool:
     sized = [shape for shape in shapes if max(_sides(shape.box)) > _BULLET][:_MAX_JUDGED]
     labelled = [shape.box for shape in sized if any(holds(shape.box, word.x, word.y) for word in words[:_MAX_JUDGED])]
     bare = [shape for shape in sized if shape.box not in labelled]
-    # An empty frame is the field of a form.
-    marks = sum(s.curved or (s.fill not in (None, WHITE) and min(_sides(s.box)) > _MIN_MARK) for s in bare)
-    gridlines = sum(min(_sides(s.box)) < _MIN_MARK and max(_sides(s.box)) > 2 * MIN_SIDE for s in bare)
-    is_plot = gridlines > 1 and any(s.curved and not s.fill and max(_sides(s.box)) > 2 * MIN_SIDE for s in bare)
+    width, height = _sides(box)
+    # What spans the whole is a step of a gradient, and an empty frame is the field of a form.
+    parts = [s for s in bare if _sides(s.box)[0] < 0.9 * width and _sides(s.box)[1] < 0.97 * height]
+    marks = sum(s.curved or (s.fill not in (None, WHITE) and min(_sides(s.box)) > _MIN_MARK) for s in parts)
+    gridlines = sum(max(_sides(rule.box)) > 2 * MIN_SIDE and distance(rule.box, box) < 1 for rule in page.rules)
+    curves = [s.box for s in bare if s.curved and not s.fill and max(_sides(s.box)) > 2 * MIN_SIDE]
+    # A rounded frame is as wide as its cluster, and a plotted line is not.
+    is_plot = gridlines > 1 and any(_sides(curve)[0] < width - _MIN_MARK for curve in curves)
     return marks >= _MIN_MARKS or is_plot or sum(_connects(shape.box, labelled) for shape in bare) > 1
 
 

@@ -6,6 +6,7 @@ from docsluice.readers.pdf.page import Line, PdfPage, Region, region_of_lines
 from docsluice.readers.pdf.text import script_of
 
 _NUMBER = re.compile(r"(\d{1,3})\.?")
+_WORDED = re.compile(r"[^\W\d]{3}|[\u4e00-\u9fff]")  # a fraction has small lines that start with a number too
 
 
 def mark_footnotes(page: PdfPage) -> None:
@@ -34,7 +35,7 @@ def _split(region: Region, marks: dict[str, tuple[Line, int]], page: PdfPage) ->
 
 def _claim(line: Line, marks: dict[str, tuple[Line, int]]) -> bool:
     number = _NUMBER.fullmatch(line.words[0].text)
-    if not number or number[1] not in marks or len(line.words) < 2:
+    if not number or number[1] not in marks or len(line.words) < 2 or not _WORDED.search(line.text):
         return False
     text, index = marks[number[1]]
     is_small = line.font.size < 0.95 * text.font.size or script_of(line.words[0], line) == "sup"

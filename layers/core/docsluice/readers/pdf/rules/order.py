@@ -1,4 +1,4 @@
-"""Keep the layout's reading order, except where it plainly goes against the page.
+"""Keep the order of the file or the layout, except where it plainly goes against the page.
 
 Nothing comes before what stands above it in its own column, and a column of running text is read to its end before
 the one to its right begins.

@@ -1,4 +1,4 @@
-"""PDFium's own text, as words with boxes and fonts. It is the truth that the layout is held to."""
+"""PDFium's own text, as words with boxes and fonts."""
 
 import ctypes
 import re
