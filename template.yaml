@@ -107,6 +107,7 @@ Globals:
     Environment:
       Variables:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        PYDANTIC_DISABLE_PLUGINS: "1"  # the layer has none, and looking for them slows a cold start
         STACK_NAME: !Ref AWS::StackName
         STACK_INBOX_BUCKET: !Ref Inbox
         STACK_RESULTS_BUCKET: !Ref Results

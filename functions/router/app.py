@@ -1,5 +1,11 @@
 """Takes S3 events from the queue, plain S3 notifications, and direct requests."""
 
+# ruff: noqa: E402
+import gc
+
+# A cold start makes many objects and next to no garbage, so looking for it less often saves time.
+gc.set_threshold(100_000)
+
 from typing import TYPE_CHECKING, Any
 
 from docsluice.aws.configuration import Configuration

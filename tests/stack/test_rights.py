@@ -16,6 +16,8 @@ SHAPES = {
     "PutObject": ("s3:PutObject", "arn:aws:s3:::{Bucket}/{Key}"),
     "DeleteObject": ("s3:DeleteObject", "arn:aws:s3:::{Bucket}/{Key}"),
     "DeleteObjects": ("s3:DeleteObject", "arn:aws:s3:::{Bucket}/{Key}"),
+    # What boto3 calls it when it signs an upload form. The upload is made with the signer's rights.
+    "CreateBucket": ("s3:PutObject", "arn:aws:s3:::{Bucket}/any key"),
     "GetItem": ("dynamodb:GetItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
     "PutItem": ("dynamodb:PutItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
     "Query": ("dynamodb:Query", "arn:aws:dynamodb:{here}:table/{TableName}/index/{IndexName}"),
