@@ -33,10 +33,6 @@ class Frame(NamedTuple):
         box = (left - x0, y1 - top, right - x0, y1 - bottom)
         return turned(box, self.rotation, x1 - x0, y1 - y0) if self.rotation else box
 
-    def down(self, x: float, y: float) -> float:
-        """How far a stored point is from the top of the upright page."""
-        return self.upright(x, y, x, y)[1] if self.rotation else self.crop[3] - y
-
     def displayed(self, box: Box) -> Box:
         """Convert an upright box for a locator: inside the page, to a hundredth of a point."""
         width, height = self.size

@@ -12,7 +12,7 @@ from docsluice.readers.pdf.page import Picture, Region
 from docsluice.readers.pdf.source.images import as_jpeg, stored_bytes, stored_jpeg
 from docsluice.reading import Reading
 
-_MAX_SCALE = 2.0  # pixels to a point
+_MAX_SCALE = 120 / 72  # pixels to a point
 _MIN_SIDE, _MAX_SIDE = 4, 16_000  # pixels
 _MIN_PIXELS = 10_000
 _MAX_PIXELS = 1_000_000

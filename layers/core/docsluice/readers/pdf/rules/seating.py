@@ -16,6 +16,7 @@ _BAND = 12  # points
 _MAX_IN_BAND = 60
 _LABEL_WORDS = 5
 _MIN_PAIRS = 3
+_MAX_VALUES = 100  # with more, it is a table
 
 
 class _Label(NamedTuple):
@@ -34,7 +35,7 @@ def seat_values(page: PdfPage) -> None:
         bands[label.phrase[0].top // _BAND].append(label)
     seated: defaultdict[int, list[Phrase]] = defaultdict(list)
     for flow, group in enumerate(groups[1:], 1):
-        for before, value in _pairs(group, flow, bands):
+        for before, value in _pairs(group, flow, bands) if len(group) < _MAX_VALUES else ():
             seated[id(before)].append(value)
     if seated:
         moved = {id(value) for values in seated.values() for value in values}

@@ -5,9 +5,10 @@ They take and return handles as plain addresses, which can be compared and hashe
 
 from collections.abc import Callable
 from ctypes import PYFUNCTYPE, Array, addressof, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-from pypdfium2 import raw
+from pypdfium2 import PdfTextPage, raw
 
 
 def address(handle: Any) -> int:
@@ -18,12 +19,6 @@ def _bind(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     return PYFUNCTYPE(result, *arguments)(address(function))
 
 
-character_code = _bind(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
-character_object = _bind(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
-character_size = _bind(raw.FPDFText_GetFontSize, c_double, c_void_p, c_int)
-character_matrix = _bind(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
-character_box = _bind(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
-character_origin = _bind(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
 object_font = _bind(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 object_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 object_mark = _bind(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
@@ -39,8 +34,6 @@ stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, c_int, *[c_void_p] * 5)
 path_segment = _bind(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
 segment_point = _bind(raw.FPDFPathSegment_GetPoint, c_int, c_void_p, c_void_p, c_void_p)
 segment_type = _bind(raw.FPDFPathSegment_GetType, c_int, c_void_p)
-character_is_generated = _bind(raw.FPDFText_IsGenerated, c_int, c_void_p, c_int)
-character_is_unmapped = _bind(raw.FPDFText_HasUnicodeMapError, c_int, c_void_p, c_int)
 tag_type = _bind(raw.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)
 tag_children = _bind(raw.FPDF_StructElement_CountChildren, c_int, c_void_p)
 tag_child = _bind(raw.FPDF_StructElement_GetChildAtIndex, c_void_p, c_void_p, c_int)
@@ -51,3 +44,42 @@ def addresses(array: Array[Any]) -> range:
     """The address of each item, for a function that returns its results through pointers."""
     start = addressof(array)
     return range(start, start + sizeof(array), sizeof(array) // len(array))
+
+
+def _bind_untyped(function: Any, result: Any) -> Callable[..., Any]:
+    bound = _bind(function, result)
+    bound.argtypes = None  # type: ignore[attr-defined]
+    return bound
+
+
+_CHARACTER_CALLS = (
+    _bind_untyped(raw.FPDFText_GetUnicode, c_uint),
+    _bind_untyped(raw.FPDFText_GetTextObject, c_void_p),
+    _bind_untyped(raw.FPDFText_GetFontSize, c_double),
+    _bind_untyped(raw.FPDFText_GetMatrix, c_int),
+    _bind_untyped(raw.FPDFText_GetLooseCharBox, c_int),
+    _bind_untyped(raw.FPDFText_GetCharOrigin, c_int),
+    _bind_untyped(raw.FPDFText_IsGenerated, c_int),
+    _bind_untyped(raw.FPDFText_HasUnicodeMapError, c_int),
+)
+
+
+class Characters(NamedTuple):
+    """The calls about one page's characters. Each takes an index, and then `byref` of any buffer that it fills.
+
+    Their arguments are not converted, which halves their cost again. An address given as an int would be cut short.
+    """
+
+    code: Callable[[int], int]
+    drawer: Callable[[int], int]
+    size: Callable[[int], float]
+    matrix: Callable[[int, Any], int]
+    box: Callable[[int, Any], int]
+    origin: Callable[[int, Any, Any], int]
+    is_generated: Callable[[int], int]
+    is_unmapped: Callable[[int], int]
+
+
+def characters_of(text: PdfTextPage) -> Characters:
+    handle = c_void_p.from_param(address(text.raw))
+    return Characters._make(partial(call, handle) for call in _CHARACTER_CALLS)

@@ -17,11 +17,11 @@ _MIN_STEPS = 6
 
 def text_rotation(text: pypdfium2.PdfTextPage, displayed: int) -> int:
     """The clockwise turn of the stored page that sets most of its text upright."""
-    count, handle, matrix = text.count_chars(), calls.address(text.raw), (ctypes.c_float * 6)()
+    count, ask, matrix = text.count_chars(), calls.characters_of(text), (ctypes.c_float * 6)()
     votes: Counter[int] = Counter()
     for index in range(0, count, count // _SAMPLES + 1):
-        if calls.character_code(handle, index) > ord(" ") and calls.character_matrix(handle, index, matrix):
-            backwards = 180 * (calls.character_size(handle, index) < 0)
+        if ask.code(index) > ord(" ") and ask.matrix(index, matrix):
+            backwards = 180 * (ask.size(index) < 0)
             if isfinite(angle := degrees(atan2(matrix[1], matrix[0]))):
                 votes[round((angle + backwards) / 90) % 4 * 90] += 1
     return next((angle for angle, share in votes.items() if share > 0.7 * votes.total()), displayed)
@@ -29,14 +29,14 @@ def text_rotation(text: pypdfium2.PdfTextPage, displayed: int) -> int:
 
 def is_written_downward(text: pypdfium2.PdfTextPage) -> bool:
     """Whether Chinese or Japanese characters stand each under the last."""
-    count, handle, point = text.count_chars(), calls.address(text.raw), (ctypes.c_double * 2)()
+    count, ask, x, y = text.count_chars(), calls.characters_of(text), ctypes.c_double(), ctypes.c_double()
 
     def origins(start: int) -> Iterator[complex]:
         for index in range(start, min(start + 7, count)):  # PDFium may put a line break after each
-            if UNSPACED.match(chr(min(calls.character_code(handle, index), 0x10FFFF))):
-                calls.character_origin(handle, index, *calls.addresses(point))
-                yield complex(*point)
+            if UNSPACED.match(chr(min(ask.code(index), 0x10FFFF))):
+                ask.origin(index, ctypes.byref(x), ctypes.byref(y))
+                yield complex(x.value, y.value)
 
-    starts = (index for index in range(0, count, count // _SAMPLES + 1) if calls.character_code(handle, index) > 0x2E7F)
+    starts = (index for index in range(0, count, count // _SAMPLES + 1) if ask.code(index) > 0x2E7F)
     steps = [after - before for start in starts for before, after in pairwise(origins(start))]
     return len(steps) >= _MIN_STEPS and sum(-step.imag > 4 * abs(step.real) for step in steps) > 0.8 * len(steps)

@@ -17,20 +17,23 @@ _MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewrite
 class Fonts:
     """Looks up the font of each text object on one page."""
 
-    def __init__(self, text: int, rotation: int) -> None:
-        self._text, self._rotation = text, rotation
+    def __init__(self, ask: calls.Characters, rotation: int) -> None:
+        self._ask, self._rotation = ask, rotation
         self._known: dict[object, Font] = {}
         self._matrix = (ctypes.c_float * 6)()
+        self._at_matrix, self._turn = ctypes.byref(self._matrix), memoryview(self._matrix).cast("B")[:16]
 
     def of(self, text_object: int, character: int) -> Font:
-        calls.character_matrix(self._text, character, self._matrix)
-        face, size = calls.object_font(text_object), calls.character_size(self._text, character)
+        self._ask.matrix(character, self._at_matrix)
+        face, size = calls.object_font(text_object), self._ask.size(character)
         mode = calls.object_render_mode(text_object)
-        look = (face, size, mode, bytes(self._matrix)[:16])  # the matrix without its shift
-        if look not in self._known:
+        look = (face, size, mode, self._turn.tobytes())  # the matrix without its shift
+        if not (font := self._known.get(look)):
             font = self._describe(face, size, mode, character)
-            self._known[look] = self._known.setdefault(font, font)  # equal fonts are one object, which is quick to tell
-        return self._known[look]
+            font = self._known[look] = self._known.setdefault(
+                font, font
+            )  # equal fonts are one object, which is quick to tell
+        return font
 
     def _describe(self, face: int, size: float, mode: int, character: int) -> Font:
         handle = ctypes.cast(face, raw.FPDF_FONT)
@@ -47,7 +50,7 @@ class Fonts:
             monospace=bool(_MONOSPACE.search(name)),
             angle=_snapped(degrees(atan2(b, a)) - self._rotation),
             invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-            unmapped=calls.character_is_unmapped(self._text, character) == 1,
+            unmapped=self._ask.is_unmapped(character) == 1,
         )
 
 
