@@ -329,6 +329,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/vision
+      MemorySize: 2560
       Policies:
         - !Ref ReadSources
         - !Ref KeepRecords

@@ -25,14 +25,14 @@ FROM_S3 = {"s3-notification": "team/staff handbook.md", "sqs": "team/handbook.md
 
 
 @contextmanager
-def router(stack, folder, variables):
+def router(stack, folder, variables, portable=False):
     """Yield a function that sends the router a sample event, and the notes of the AWS calls that it makes."""
     architecture = "arm64" if platform.machine() == "aarch64" else "x86_64"
     [packed] = TOOLS.glob(f"sam/lib/*/site-packages/samcli/local/rapid/aws-lambda-rie-{architecture}")
     program, notes, port = folder / "rie", Notes(folder / "notes"), free_port()
     shutil.copy(packed, program)
     program.chmod(0o755)
-    write_bootstrap(folder / "bootstrap", stack.build, "RouterFunction", notes.folder)
+    write_bootstrap(folder / "bootstrap", stack.build, "RouterFunction", notes.folder, portable)
 
     def invoke(name):
         event = (EVENTS / f"{name}.json").read_text("utf-8").replace("example-bucket", "watched")
@@ -51,8 +51,9 @@ def test_every_sample_event_is_tested():
     assert {path.stem for path in EVENTS.iterdir()} == {*DIRECT, *FROM_S3, "bad-base64"}
 
 
-def test_direct_requests_need_no_aws_resource(stack, tmp_path):
-    with router(stack, tmp_path, stack.emulator.environment) as (invoke, notes):
+@pytest.mark.parametrize("portable", [False, True], ids=["native client", "client for macOS"])
+def test_direct_requests_need_no_aws_resource(stack, tmp_path, portable):
+    with router(stack, tmp_path, stack.emulator.environment, portable) as (invoke, notes):
         replies = {name: invoke(name) for name in DIRECT}
         refusal = invoke("bad-base64")
 

@@ -12,6 +12,7 @@ from tests.stack.local.tools import RUNTIME, SAM, TOOLS, run
 from tests.support import ROOT
 
 WORKFLOW = ROOT / "functions" / "workflow.asl.yaml"
+PORTABLE = Path(__file__).with_name("portable")
 
 # ministack's own Python runtime names every exception alike, so Retry and Catch would never match,
 # and it lets a handler import packages that are in no layer. AWS's runtime client does neither.
@@ -41,9 +42,10 @@ def sam_build(build):
     run(SAM, "build", "--build-dir", build, LAYER_INTERPRETER=sys.executable)
 
 
-def write_bootstrap(path, build, function, notes):
+def write_bootstrap(path, build, function, notes, portable=sys.platform != "linux"):
+    folders = [build / function, build / "CoreLayer" / "python", *([PORTABLE] if portable else []), RUNTIME]
     values = {
-        "path": f"{build / function}:{build / 'CoreLayer' / 'python'}:{RUNTIME}",
+        "path": ":".join(map(str, folders)),
         "function": function,
         "notes": notes,
         "python": sys.executable,
