@@ -64,6 +64,12 @@ def test_passages_read_as_printed(corpus, name, text):
     assert text in docsluice.to_markdown(parsed(corpus / "pdf" / f"{name}.pdf"))
 
 
+def test_ligatures_with_no_meaning_are_known_by_their_glyphs(corpus):
+    markdown = docsluice.to_markdown(parsed(corpus / "pdf-tables" / "pdfs" / "eu-017.pdf"))
+    assert "Confirmed" in markdown
+    assert "\ufffd" not in markdown
+
+
 def test_a_scan_s_prose_is_no_table(corpus):
     blocks = parsed(corpus / "pdf" / "scanned-with-ocr-layer.pdf").blocks
     assert not any("the" in said(block).split() for block in blocks if block.table)

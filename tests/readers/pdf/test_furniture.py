@@ -77,3 +77,8 @@ def test_the_page_number_may_change_sides():
         sheet.prose()
 
     assert "Report" not in markdown(*numbered(draw, 3))
+
+
+@pytest.mark.parametrize("text", ["Source: company accounts", "单位：万元"])
+def test_a_remark_on_each_page_s_table_is_content(text):
+    assert markdown(*with_line(text, 730, size=8)).count(text) == 4

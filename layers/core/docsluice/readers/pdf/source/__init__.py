@@ -19,6 +19,9 @@ _MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
 def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
     """Raises `PdfiumError` for a damaged page."""
+    left, bottom, right, top = crop = source.get_bbox()
+    if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in (right - left, top - bottom)):
+        raise pypdfium2.PdfiumError("The page has no real size.")
     text, displayed = source.get_textpage(), source.get_rotation()
     rotation = text_rotation(text, displayed)
     downward = not rotation and is_written_downward(text)
@@ -28,9 +31,7 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
         source.set_rotation(rotation)
         text = source.get_textpage()
         source.set_rotation(displayed)
-    frame = Frame(source.get_bbox(), rotation, (rotation - displayed) % 360, downward)
-    if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in frame.size):
-        raise pypdfium2.PdfiumError("The page has no real size.")
+    frame = Frame(crop, rotation, (rotation - displayed) % 360, downward)
     page = PdfPage(number, *frame.size)
     tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
     keep_shown_words(page, read_words(text, frame, tagged))
