@@ -68,6 +68,57 @@ LAYOUTS = {
         "Build": (550, 100, 300, 40),
         "Build text": (500, 160, 400, 200),
     },
+    "cards numbered across": {
+        "Step 1": (40, 100, 400, 30),
+        "Plan": (40, 140, 400, 100),
+        "Step 2": (500, 100, 400, 30),
+        "Build": (500, 140, 400, 100),
+        "Step 3": (40, 300, 400, 30),
+        "Step 4": (500, 300, 400, 30),
+    },
+    "numbered options over other numbers": {
+        "Option 1": (40, 100, 400, 30),
+        "3 servers": (40, 140, 400, 100),
+        "Option 2": (500, 100, 400, 30),
+        "4 servers": (500, 140, 400, 100),
+    },
+    "a timeline across": {
+        "2020": (110, 260, 100, 30),
+        "Founded": (40, 140, 240, 100),
+        "2021年3月": (260, 260, 100, 30),
+        "首次融资": (190, 320, 240, 100),
+        "Q1 2022": (410, 260, 100, 30),
+        "Listed": (340, 140, 240, 100),
+        "Source": (40, 480, 880, 30),
+    },
+    "a timeline down": {
+        "Jan": (440, 110, 80, 30),
+        "Plan": (60, 100, 340, 70),
+        "Feb": (440, 210, 80, 30),
+        "Build": (560, 200, 340, 70),
+        "Mar": (440, 310, 80, 30),
+        "Ship": (60, 300, 340, 70),
+    },
+    "numbered rows of a heading and its text": {
+        "1": (40, 125, 50, 50),
+        "Plan": (110, 120, 200, 60),
+        "Plan text": (340, 110, 560, 90),
+        "2": (40, 255, 50, 50),
+        "Build": (110, 250, 200, 60),
+        "Build text": (340, 240, 560, 90),
+    },
+    "a column that starts higher": {
+        "Low": (40, 220, 400, 30),
+        "Low text": (40, 255, 400, 70),
+        "High": (500, 140, 400, 30),
+        "High text": (500, 175, 400, 70),
+    },
+    "boxes drawn much wider than their text": {
+        "Left label": (50, 110, 480, 50),
+        "Left text": (50, 150, 480, 300),
+        "Right label": (490, 110, 420, 50),
+        "Right text": (490, 150, 420, 300),
+    },
     "a note beside the slide": {"On the slide": (40, 300, 400, 50), "Parked": (-500, 0, 400, 50)},
 }
 
@@ -145,3 +196,13 @@ def test_the_alt_text_of_a_drawing_is_kept_once():
     members = shape("Order", (40, 320, 100, 40)) + shape("Invoice", (200, 320, 100, 40))
     drawing = group(members, (40, 300, 300, 80)).replace("<p:cNvPr/>", '<p:cNvPr descr="An order is billed"/>', 1)
     assert texts(read(arrow + labelled + drawing)) == ["Sales rose", "Next", "An order is billed", "Order", "Invoice"]
+
+
+def test_an_imitated_table_may_have_nothing_over_its_labels():
+    rows = (("", "Us", "Them"), ("Price", "low", "high"), ("Speed", "fast", "slow"))
+    shapes = "".join(
+        shape(text, (40 + 250 * column, 120 + 50 * row, 240, 44))
+        for row, cells in enumerate(rows)
+        for column, text in enumerate(cells)
+    )
+    assert [block.table.rows for block in read(shapes).blocks] == [rows]

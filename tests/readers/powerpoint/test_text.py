@@ -122,3 +122,28 @@ def test_second_row_is_a_header_only_if_it_divides_the_first(corner, header_rows
 def test_table_headed_down_its_side_has_no_header_row():
     document = read(table(cell("Owner") + cell("Finance"), cell("Due") + cell("May"), flags='firstCol="1"'))
     assert document.blocks[0].table.header_rows == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "header_rows"),
+    [
+        (cell() + cell("2023", 'gridSpan="2"') + cell("", 'hMerge="1"'), ["Site", "Plan", "Actual"], 2),
+        (cell("Item", 'gridSpan="2"') + cell("", 'hMerge="1"') + cell("Note"), ["Tea", "Green", ""], 1),
+    ],
+)
+def test_words_under_a_wide_cell(first, second, header_rows):
+    document = read(table(first, "".join(map(cell, second)), cell("South") + cell("1") + cell("2")))
+    assert document.blocks[0].table.header_rows == header_rows
+
+
+def test_a_cross_for_a_bullet_is_kept():
+    items = (("Backups", "ü"), ("Support", "û"))
+    body = "".join(
+        paragraph(text, f'<a:buFont typeface="Wingdings"/><a:buChar char="{mark}"/>') for text, mark in items
+    )
+    assert texts(read(shape(body))) == ["Backups", "✗ Support"]
+
+
+@pytest.mark.parametrize("stamp", ["e7d195523061f1c0" * 8, "本素材由iSlide™ 提供"])
+def test_a_template_makers_stamp_is_no_alt_text(stamp):
+    assert texts(read(shape("<a:p></a:p>", attributes=f'descr="{stamp}"') + shape("Plan"))) == ["Plan"]

@@ -16,13 +16,16 @@ _DISCLAIMER = re.compile(
     r"\n(Description automatically generated.{0,30}|AI-generated content may be incorrect\."
     r"|.{0,8}描述已自动生成|AI 生成的内容可能不正确。)$"
 )
+# Makers of slide templates stamp their shapes with a serial number or a licence.
+_STAMP = re.compile(r"[0-9a-fA-F]{64,}$|(?:本素材由)?iSlide")
 
 
 def alt_text(properties: Element | None) -> str:
     """Return the description in a `wp:docPr` or `cNvPr`, else its title."""
     if properties is None:
         return ""
-    return " ".join(_DISCLAIMER.sub("", properties.get("descr") or properties.get("title") or "").split())
+    alt = properties.get("descr") or properties.get("title") or ""
+    return "" if _STAMP.match(alt) else " ".join(_DISCLAIMER.sub("", alt).split())
 
 
 def picture(place: Place, image: Element, alt: str) -> Block | None:

@@ -58,9 +58,13 @@ def shape_properties(shape: Element) -> Element | None:
     return next(shape[0].iterchildren("{*}cNvPr"), None) if len(shape) else None
 
 
+def is_hidden(properties: Element | None) -> bool:
+    return properties is not None and is_true(properties.get("hidden"))
+
+
 def is_left_out(place: Place, shape: Element, properties: Element | None) -> bool:
     """Whether the shape is hidden. If something is lost with it, a warning says so."""
-    if properties is None or not is_true(properties.get("hidden")) or place.part.package.settings.include_hidden:
+    if not is_hidden(properties) or place.part.package.settings.include_hidden:
         return False
     if plain_words(shape) or next(shape.iter(f"{A}blip", f"{A}graphicData"), None) is not None:
         message = "A hidden shape was left out. Set DOCSLUICE_INCLUDE_HIDDEN=true to read it."

@@ -38,6 +38,8 @@ _FONTS = {
     "webdings": {0x20: " ", 0x33: "◀▶▲▼", 0x61: "✓", 0x63: "☐", 0x67: "■", 0x6E: "●", 0x72: "✗"},
 }
 
+CROSSES = "☒✗✘×❌"
+
 _TRANSLATIONS = {
     font: {
         code + shift: character

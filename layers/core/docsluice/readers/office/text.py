@@ -10,7 +10,7 @@ from docsluice.model import Block
 from docsluice.readers.office.numerals import numeral
 from docsluice.readers.office.omml import inline_math, latex
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.symbols import as_shown
+from docsluice.readers.office.symbols import CROSSES, as_shown
 from docsluice.readers.office.xml import A, Element, M, R, child, integer, is_true
 
 _PARAGRAPH, _RUN, _FIELD, _BREAK, _TEXT = (f"{A}{name}" for name in ("p", "r", "fld", "br", "t"))
@@ -89,7 +89,7 @@ class _Numbers:
         if bullet is None or bullet.tag != _AUTO_NUMBER:
             if self._open:
                 self._close_from(level)
-            return ""
+            return "" if bullet is None else _cross(bullet)
         if not counts:
             return ""
         scheme, start = bullet.get("type", "arabicPeriod"), integer(bullet.get("startAt"), 1)
@@ -103,6 +103,13 @@ class _Numbers:
 
     def _close_from(self, level: int) -> None:
         self._open = {outer: state for outer, state in self._open.items() if outer < level}
+
+
+def _cross(bullet: Element) -> str:
+    """A bullet is ornament, unless it says "no"."""
+    font = next(bullet.itersiblings(f"{A}buFont", preceding=True), None)
+    shown = as_shown(bullet.get("char", ""), "" if font is None else font.get("typeface", "").lower())
+    return f"{shown} " if shown and shown in CROSSES else ""
 
 
 def _bullet(properties: Element | None, styles: Sequence[Element], level: int) -> Element | None:

@@ -30,7 +30,8 @@ def read_powerpoint(file: File) -> Reading:
         raise too_large("slides", file.settings.max_pages, "max_pages")
     reading = Reading()
     width, height = (_slide_length(presentation, side) for side in ("cx", "cy"))
-    templates, authors, sections = Templates(reading), comment_authors(package.main, reading), _sections(presentation)
+    templates = Templates(reading, width, height)
+    authors, sections = comment_authors(package.main, reading), _sections(presentation)
     for number, entry in enumerate(entries, 1):
         page, locator = Page(number=number, width=width, height=height), Locator(slide=number)
         reading.pages.append(page)

@@ -1,5 +1,6 @@
 """Tables imitated with text boxes, which would otherwise be read column by column and lose their rows."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from docsluice.model import Block, Locator, Table, enclosing_box
@@ -12,7 +13,7 @@ _SLIP = 3.0  # points
 
 def with_imitated_tables(items: list[Item]) -> list[Item]:
     """Replace each full grid of text boxes in one type size with a table. Cards have headings, in larger type."""
-    if len(items) < _MIN_SIDE**2:
+    if len(items) < _MIN_SIDE**2 - 1:
         return items
     tables = [rows for rows in _grids(items) if len(rows) >= _MIN_SIDE and _is_even(rows[1:])]
     taken = {item for rows in tables for row in rows for item in row}
@@ -23,11 +24,12 @@ def _grids(items: list[Item]) -> Iterator[list[list[Item]]]:
     """Yield each run of rows whose boxes stand under one another."""
     grid: list[list[Item]] = []
     for row in _rows([item for item in items if _is_text_box(item)]):
-        if grid and not _is_under(row, grid[-1]):
+        # The header may have nothing over the labels.
+        is_full = len(row) >= _MIN_SIDE and grid and len(row) - len(grid[-1]) in ((0, 1) if len(grid) == 1 else (0,))
+        if not (is_full and _is_under(row, grid[-1])):
             yield grid
             grid = []
-        if len(row) >= _MIN_SIDE:
-            grid.append(row)
+        grid.append(row)
     yield grid
 
 
@@ -41,14 +43,20 @@ def _rows(items: list[Item]) -> list[list[Item]]:
 
 
 def _is_text_box(item: Item) -> bool:
-    return item.shape is not None and all(block.kind in ("paragraph", "list") for block in item.blocks)
+    is_text = all(block.kind in ("paragraph", "list") for block in item.blocks)
+    return is_text and item.shape is not None and not item.list_styles
 
 
 def _is_under(row: list[Item], above: list[Item]) -> bool:
     _, top, _, bottom = above[0].box
     is_close = row[0].box[1] - bottom < bottom - top
-    pairs = zip(row, above, strict=False)
-    return is_close and len(row) == len(above) and all(abs(a.box[0] - b.box[0]) <= _SLIP for a, b in pairs)
+    return is_close and sum(item is not None for item in _in_columns(above, row)) == len(above)
+
+
+def _in_columns(row: list[Item], full_row: list[Item]) -> list[Item | None]:
+    lefts = [item.box[0] for item in row]
+    nearest = (row[min(bisect_left(lefts, item.box[0] - _SLIP), len(row) - 1)] for item in full_row)
+    return [a if abs(a.box[0] - b.box[0]) <= _SLIP else None for a, b in zip(nearest, full_row, strict=True)]
 
 
 def _is_even(body: list[list[Item]]) -> bool:
@@ -57,9 +65,10 @@ def _is_even(body: list[list[Item]]) -> bool:
 
 def _table(rows: list[list[Item]]) -> Item:
     box = enclosing_box(item.box for row in rows for item in row)
+    cells = [_in_columns(rows[0], rows[1]) if len(rows[0]) < len(rows[1]) else rows[0], *rows[1:]]
     table = Table(
-        rows=tuple(tuple(cell_text(item.blocks) for item in row) for row in rows),
-        cell_boxes=tuple(tuple(item.box for item in row) for row in rows),
+        rows=tuple(tuple(cell_text(item.blocks) if item else "" for item in row) for row in cells),
+        cell_boxes=tuple(tuple(item.box if item else None for item in row) for row in cells),
     )
     locator = Locator(slide=rows[0][0].blocks[0].locator.slide, bbox=box)
     return Item(box, [Block(kind="table", table=table, locator=locator)])

@@ -14,11 +14,10 @@ from docsluice.readers.powerpoint.geometry import UNMOVED, Transform, frame_box,
 from docsluice.readers.powerpoint.imitations import with_imitated_tables
 from docsluice.readers.powerpoint.order import Item, group_of, reading_order
 from docsluice.readers.powerpoint.templates import Template, Templates, shows_template_shapes
+from docsluice.readers.powerpoint.timelines import with_timeline
+from docsluice.readers.powerpoint.titles import take_typed_title
 
 _FURNITURE: dict[str | None, Kind] = {"hdr": "header", "ftr": "footer", "dt": "footer", "sldNum": "footer"}
-_MIN_TITLE_FONT_SIZE = 2000  # hundredths of a point
-_MAX_TITLE_LENGTH = 150
-_TITLE_BAND = 0.25  # of the slide's height
 
 
 @dataclass
@@ -37,11 +36,11 @@ class _Slide:
 def slide_blocks(place: Place, root: Element, page: Page, templates: Templates) -> list[Block]:
     slide = _Slide(place, page, templates.of(place.part))
     items = [item for tree in root.iterfind(f"{P}cSld/{P}spTree") for item in _items(slide, tree, UNMOVED)]
-    if not slide.titles and (title := _typed_title(items, page)):
-        item, shape = title
-        items.remove(item)
-        slide.titles.append(_heading(shape_blocks(_at(place, item.box), shape, heading=True)))
-    body = [block for item in reading_order(with_imitated_tables(items)) for block in item.blocks]
+    if not slide.titles and (title := take_typed_title(items, page)) and title.shape is not None:
+        slide.titles.append(_heading(shape_blocks(_at(place, title.box), title.shape, title.list_styles, heading=True)))
+    for box, text in templates.labels(slide.template) if shows_template_shapes(root) else ():
+        items.append(Item(box, [_at(place, box).block("paragraph", escape(text))]))
+    body = [block for item in reading_order(_arranged(items)) for block in item.blocks]
     content = [*slide.titles, *body, *slide.unplaced]
     if root.find(f"{P}cSld/{P}controls/*") is not None:
         place.skip("A form control")
@@ -50,12 +49,16 @@ def slide_blocks(place: Place, root: Element, page: Page, templates: Templates) 
     return [*content, *_background(place, root, is_all=not content), *furniture]
 
 
+def _arranged(items: list[Item]) -> list[Item]:
+    return with_timeline(with_imitated_tables(items))
+
+
 def _items(slide: _Slide, group: Element, transform: Transform) -> Iterator[Item]:
     for shape in group.iterchildren(*SHAPES):
         if shape.tag != f"{P}grpSp":
             yield from _shape_items(slide, shape, transform)
         elif not is_left_out(slide.place, shape, shape_properties(shape)):
-            members = with_imitated_tables(list(_items(slide, shape, member_transform(own_frame(shape), transform))))
+            members = _arranged(list(_items(slide, shape, member_transform(own_frame(shape), transform))))
             members += _description_items(slide, shape, transform)
             yield from [group_of(members)] if len(members) > 1 else members
 
@@ -83,7 +86,7 @@ def _shape_items(slide: _Slide, shape: Element, transform: Transform) -> Iterato
     elif box is None:
         slide.unplaced += blocks
     elif blocks:
-        yield Item(box, blocks, shape if role is None else None)
+        yield Item(box, blocks, shape, list_styles)
 
 
 def _at(place: Place, box: Box | None) -> Place:
@@ -95,29 +98,10 @@ def _heading(blocks: list[Block]) -> Block:
     return Block(kind="heading", text=" ".join(lines), level=1, locator=blocks[0].locator)
 
 
-def _typed_title(items: list[Item], page: Page) -> tuple[Item, Element] | None:
-    """Many decks are all text boxes. There, a title is a short line near the top in the largest type on the slide."""
-    worded = [item for item in items if not item.members and _has_words(item)]
-    sizes = [(item.font_size, item, item.shape) for item in worded if item.shape is not None]
-    largest = max((size for size, _, _ in sizes), default=0)
-    candidates = [(item, shape) for size, item, shape in sizes if size == largest]
-    if len(candidates) != 1 or largest < _MIN_TITLE_FONT_SIZE:
-        return None
-    item = candidates[0][0]
-    is_line = [block.kind for block in item.blocks] == ["paragraph"] and len(item.blocks[0].text) <= _MAX_TITLE_LENGTH
-    is_high = item.box[1] <= max(page.height * _TITLE_BAND, min(other.box[1] for other in worded))
-    return candidates[0] if is_line and is_high else None
-
-
 def _is_slide_number(shape: Element, text: list[Block]) -> bool:
     """A text box that holds nothing but the slide's number, or "3 / 12"."""
     has_field = len(text) == 1 and any(node.get("type") == "slidenum" for node in shape.iter(f"{A}fld"))
     return has_field and not any(map(str.isalpha, plain_words(shape)))
-
-
-def _has_words(item: Item) -> bool:
-    """A key figure such as "42%" may well be larger than the title."""
-    return sum(map(str.isalpha, item.blocks[0].text[:_MAX_TITLE_LENGTH])) > 1 and item.blocks[0].kind != "figure"
 
 
 def _background(place: Place, root: Element, is_all: bool) -> list[Block]:

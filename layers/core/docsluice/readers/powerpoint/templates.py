@@ -3,14 +3,21 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from docsluice.model import Box, enclosing_box
 from docsluice.readers.office.package import Part, tolerating_damage
+from docsluice.readers.office.shapes import is_hidden, shape_properties
 from docsluice.readers.office.text import plain_words
-from docsluice.readers.office.xml import A, Element, P
-from docsluice.readers.powerpoint.geometry import own_frame
+from docsluice.readers.office.xml import A, Element, P, integer
+from docsluice.readers.powerpoint.geometry import UNMOVED, frame_box, own_frame
 from docsluice.reading import Reading
 
 # A master has one placeholder of each of these roles. All others take after its body.
 _MASTER_ROLES = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "hdr": "hdr", "sldNum": "sldNum"}
+_MARGIN = 0.12  # of the slide's height
+_MIN_FONT_SIZE = 700  # hundredths of a point
+_MAX_LABELS = 30
+_MAX_LABEL_GAP = 30  # points
+_MAX_REPEATED_LENGTH = 60
 
 
 class Placeholder(NamedTuple):
@@ -30,6 +37,8 @@ class Template:
     by_role: dict[str, Placeholder] = field(default_factory=dict)
     fixed_text: list[str] = field(default_factory=list)
     """Such as a company's name or "Confidential"."""
+    labels: list[tuple[Box, str]] = field(default_factory=list)
+    """A layout's text amid the slide's own, such as "Risks" over a placeholder, or a disclaimer."""
 
     def inherited_by(self, shape: Element) -> Placeholder:
         """Return what a shape inherits. Its index finds its match in the template, or else its type or role does."""
@@ -46,8 +55,9 @@ class Template:
 class Templates:
     """Reads each layout and master once, when a slide first needs it."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, width: float, height: float) -> None:
         self._reading = reading
+        self._body: Box = (0, height * _MARGIN, width, height * (1 - _MARGIN))
         self._read: dict[Part, Template] = {}
         self._used: set[Template] = set()
         self._shown: set[str] = set()
@@ -65,6 +75,14 @@ class Templates:
         self._shown.update(new)
         return new
 
+    def labels(self, template: Template) -> list[tuple[Box, str]]:
+        """A short label is needed on every slide that shows it. Longer text is given once."""
+        return (
+            template.labels
+            if template not in self._used
+            else [(box, text) for box, text in template.labels if len(text) <= _MAX_REPEATED_LENGTH]
+        )
+
     def _template(self, part: Part, is_layout: bool) -> Template:
         if part not in self._read:
             self._read[part] = Template()
@@ -72,7 +90,7 @@ class Templates:
                 root = part.xml()
                 master = part.first("slideMaster") if is_layout else None
                 base = self._template(master, is_layout=False) if master else _text_styles(root)
-                self._read[part] = _extended(base, root, is_layout)
+                self._read[part] = _extended(base, root, self._body if is_layout else None)
         return self._read[part]
 
 
@@ -98,12 +116,35 @@ def _text_styles(master: Element) -> Template:
     return Template(by_role={role: Placeholder(role, None, found) for role, found in styles.items()})
 
 
-def _extended(base: Template, root: Element, is_layout: bool) -> Template:
+def _label_box(shape: Element, body: Box) -> Box | None:
+    """Return the box of a shape that stands clear of the margins, in type large enough to be meant for reading."""
+    box = frame_box(own_frame(shape), UNMOVED)
+    if box is None or next(shape.iterancestors(f"{P}grpSp"), None) is not None or is_hidden(shape_properties(shape)):
+        return None
+    is_legible = all(integer(run.get("sz"), _MIN_FONT_SIZE) >= _MIN_FONT_SIZE for run in shape.iter(f"{A}rPr"))
+    return box if is_legible and enclosing_box([box, body]) == body else None
+
+
+def _heads_placeholder(label: Box, template: Template) -> bool:
+    """Whether the label ends where a placeholder starts, below it or to its right. A watermark does not."""
+    boxes = (frame_box(found.frame, UNMOVED) for found in template.by_index.values() if found.role == "body")
+    return any(
+        abs(box[along] - label[along + 2]) <= _MAX_LABEL_GAP
+        and box[beside] < label[beside + 2]
+        and label[beside] < box[beside + 2]
+        for box in filter(None, boxes)
+        for along, beside in ((0, 1), (1, 0))
+    )
+
+
+def _extended(base: Template, root: Element, body: Box | None) -> Template:
+    """Only a layout has a `body`. What a master says is on every slide, and so about none."""
     template = Template(fixed_text=list(base.fixed_text) if shows_template_shapes(root) else [])
+    fixed = []
     for shape in root.iter(f"{P}sp"):
         mark = placeholder_mark(shape)
         if mark is None:
-            template.fixed_text += filter(None, [plain_words(shape)])
+            fixed += [(shape, text)] if (text := plain_words(shape)) else []
             continue
         role, frame = _role(mark), own_frame(shape)
         parent = base.by_role.get(role, NO_PLACEHOLDER)
@@ -111,7 +152,13 @@ def _extended(base: Template, root: Element, is_layout: bool) -> Template:
         placeholder = Placeholder(role, parent.frame if frame is None else frame, styles)
         template.by_index.setdefault(mark.get("idx", "0"), placeholder)
         template.by_type.setdefault(mark.get("type", "obj"), placeholder)
-        if not is_layout:
+        if body is None:
             template.by_role.setdefault(role, placeholder)
     template.by_role = base.by_role | template.by_role
+    for index, (shape, text) in enumerate(fixed):
+        box = _label_box(shape, body) if body and index < _MAX_LABELS else None
+        if box and (len(text) > _MAX_REPEATED_LENGTH or _heads_placeholder(box, template)):
+            template.labels.append((box, text))
+        else:
+            template.fixed_text.append(text)
     return template
