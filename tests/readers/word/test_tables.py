@@ -86,3 +86,23 @@ def test_a_table_that_only_frames_its_content_is_unwrapped():
 
 def test_a_caption_goes_with_its_table():
     assert read(p("Costs", style="Caption"), table(row("a", "b"))).blocks[1].table.caption == "Costs"
+
+
+@pytest.mark.parametrize(
+    ("rows", "header_rows"),
+    [
+        ([row("", cell("2023", span(2))), row("Site", "Plan", "Actual"), row("Hull", "1", "2")], 2),
+        ([row(cell("费用表", span(2))), row("项目", "金额"), row("差旅", "300")], 2),
+        ([row("Site", cell("Load", span(2))), row("York", "shut", "shut"), row("Hull", "1", "2")], 1),
+        ([row("Client:", "Beta"), row("日期：", "五月")], 0),
+    ],
+)
+def test_header_rows_with_nothing_in_bold(rows, header_rows):
+    assert read_table(*rows).header_rows == header_rows
+
+
+def test_columns_of_a_page_made_with_a_table_are_unwrapped():
+    columns = (
+        cell(p(name, props=prop("outlineLvl", 0)) + p(text)) for name, text in (("Skills", "Welding"), ("Work", "Acme"))
+    )
+    assert markdown(table(row(*columns))) == "# Skills\n\nWelding\n\n# Work\n\nAcme"

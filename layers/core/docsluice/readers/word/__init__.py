@@ -24,6 +24,7 @@ from docsluice.readers.word.paragraphs import joined_code
 from docsluice.readers.word.properties import properties_of, switch
 from docsluice.readers.word.story import Story, side_part, tolerate_lost_links
 from docsluice.readers.word.styles import TITLE_LEVEL, Styles
+from docsluice.readers.word.typed_headings import with_typed_headings
 from docsluice.reading import File, Reading
 
 
@@ -33,6 +34,7 @@ def read_word(file: File) -> Reading:
         blocks = list(_with_whole_titles(_read_document(package, reading, Allowance(file), Citations())))
     except RecursionError:  # documents within documents, each within the limit by itself
         raise too_large("levels of nesting", file.settings.max_depth, "max_depth") from None
+    blocks = with_typed_headings(blocks)
     title = next((block for block in blocks if _is_title(block)), None)
     if title:  # it stands above Heading 1, so every heading moves down
         blocks = [_one_level_down(block) if block.kind == "heading" else block for block in blocks]

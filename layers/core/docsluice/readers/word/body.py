@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from docsluice.markup.runs import Run
 from docsluice.model import Block, Kind
 from docsluice.readers.office.xml import Element, W, local_name
 from docsluice.readers.word.drawings import drawing_content, in_page_order
@@ -19,6 +20,10 @@ Setting = Literal["page", "cell", "header cell"]
 """Where blocks will stand. Those in a cell, or a note, are flattened into lines of text."""
 
 _PARAGRAPH = f"{W}p"
+_SENTENCE_ENDS = (".", ";", ":", "。", "；", "：", "; and", "; or")
+_MAX_SENTENCE_HEADING_BYTES = 100
+_MAX_HEADING_BYTES = 300
+_MAX_CLAUSE_TITLE_LENGTH = 30
 
 
 def read_blocks(story: Story, container: Element, setting: Setting = "page") -> Iterator[Block]:
@@ -84,8 +89,8 @@ def _read_other(story: Story, element: Element, setting: Setting) -> Iterator[Bl
 def _read_table(story: Story, table: Element, setting: Setting) -> Iterator[Block]:
     rows = table_rows(table)
     if is_layout(rows, story):
-        for row in rows:
-            yield from read_blocks(story, row.slots[0].element, setting)
+        for slot in (slot for row in rows for slot in row.slots):
+            yield from read_blocks(story, slot.element, setting)
     else:
         yield from table_blocks(
             rows, story, lambda cell, header: read_blocks(story, cell, "header cell" if header else "cell")
@@ -100,6 +105,8 @@ def _read_paragraph(
     shows = line.locator is not None or _shows_when_empty(story, format, properties)
     item = story.lists.next(format) if shows else None
     if line.locator or (item and item.label) or format.kind == "code":
+        if format.heading_level and _is_prose(line, is_numbered=item is not None):
+            format = format._replace(heading_level=None)
         kind, level = _kind_and_level(format, item, setting, nesting)
         plain = kind == "heading" or setting == "header cell"
         yield from paragraph_blocks(line, kind, level, item.label if item else "", plain)
@@ -129,6 +136,15 @@ def _gather(story: Story, elements: list[Element], format: Format) -> Line:
     if story.citations.quoting:
         story.citations.add_to_quotes(" ")
     return line
+
+
+def _is_prose(line: Line, is_numbered: bool) -> bool:
+    """Contracts number their clauses with heading styles. A whole clause is text, not the name of a section."""
+    text = "".join(piece.text for piece in line.pieces if isinstance(piece, Run)).strip()
+    if not text.endswith(_SENTENCE_ENDS):
+        return len(text.encode()) > _MAX_HEADING_BYTES
+    is_clause = is_numbered and len(text) > _MAX_CLAUSE_TITLE_LENGTH and not text.split()[-1].istitle()
+    return is_clause or len(text.encode()) > _MAX_SENTENCE_HEADING_BYTES
 
 
 def _shows_when_empty(story: Story, format: Format, properties: Properties) -> bool:

@@ -7,7 +7,8 @@ from docsluice.model import Block
 from docsluice.readers.office.graphics import graphic_blocks
 from docsluice.readers.office.pictures import alt_text, picture
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.xml import A, Element, R, W, integer, is_true, local_name
+from docsluice.readers.office.shapes import is_hidden
+from docsluice.readers.office.xml import A, Element, R, W, integer, local_name
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _OFFICE = "{urn:schemas-microsoft-com:office:office}"
@@ -87,7 +88,7 @@ def _corner(shape: Element) -> tuple[str, int, int] | None:
 
 
 def _is_hidden(element: Element, named: Element | None) -> bool:
-    return (named is not None and is_true(named.get("hidden"))) or "visibility:hidden" in _vml_style(element)
+    return is_hidden(named) or "visibility:hidden" in _vml_style(element)
 
 
 def _vml_style(element: Element) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docsluice.readers.office.numerals import numeral
-from docsluice.readers.office.symbols import as_shown
+from docsluice.readers.office.symbols import CROSSES, as_shown
 from docsluice.readers.office.xml import Element, W, attribute, integer
 from docsluice.readers.word.properties import VAL, first_line_indent, number, properties_of, switch, value
 from docsluice.readers.word.styles import Format, Styles
@@ -16,8 +16,8 @@ _MAX_PATTERN_LENGTH = 255
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _ZERO_PADDED = re.compile(r"0{1,8}1")
 _CUSTOM_FORMATS = {"α": "lowerGreek", "Α": "upperGreek"}
-# A bullet is ornament, unless it is a ticked box or a word.
-_TELLING_BULLET = re.compile(r"[☑☒]|[^\W_]{2}|[\u4e00-\u9fff]")
+# A bullet is ornament, unless it is a ticked box, a cross or a word.
+_TELLING_BULLET = re.compile(rf"[☑{CROSSES}]|[^\W_]{{2}}|[\u4e00-\u9fff]")
 
 
 class Level(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Locator
 from docsluice.readers.grid import Cell, build_table, cell_text
+from docsluice.readers.office.tables import heads_figures
 from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import (
     REMOVED,
@@ -57,9 +58,9 @@ def table_rows(table: Element) -> list[Row]:
 
 
 def is_layout(rows: list[Row], story: Story) -> bool:
-    """Whether the table only frames its content: one cell, or one column that holds headings or tables."""
+    """Whether the table only frames its content: one cell, a column with headings or tables, a row of sections."""
     if any(len(row.slots) > 1 for row in rows):
-        return False
+        return len(rows) == 1 and any(_holds_section(slot.element, story) for slot in rows[0].slots)
     children = (child for row in rows for child in unwrapped(row.slots[0].element))
     return len(rows) == 1 or any(child.tag == f"{W}tbl" or _is_heading(child, story) for child in children)
 
@@ -131,26 +132,39 @@ def _header_rows(rows: list[Row], story: Story) -> int:
     if not marked and _has_labels_down_the_side(rows, story):
         return 0
     count = marked if 0 < marked < len(rows) else 1
-    while count < min(len(rows) - 1, _MAX_GUESSED_HEADER_ROWS) and _divides(rows[count], rows[count - 1], story):
+    most = min(len(rows) - 1, _MAX_GUESSED_HEADER_ROWS)
+    while count < most and _divides(rows[count], rows[count - 1], rows[count + 1], story):
         count += 1
     return count
 
 
 def _has_labels_down_the_side(rows: list[Row], story: Story) -> bool:
-    """In a form, each row starts with a bold label and goes on with a plain value. Its first row heads nothing."""
+    """In a form, each row starts with a label and goes on with a plain value. Its first row heads nothing."""
     return all(
         len(slots) > 1
-        and _is_bold(slots[0].element, story)
+        and _is_label(slots[0].element, story)
         and has_content(slots[1].element)
-        and not _is_bold(slots[1].element, story)
+        and not _is_label(slots[1].element, story)
         for slots, _ in rows[:2]
     )
 
 
-def _divides(row: Row, upper: Row, story: Story) -> bool:
+def _is_label(cell: Element, story: Story) -> bool:
+    return _words(cell).endswith((":", "：")) or _is_bold(cell, story)
+
+
+def _divides(row: Row, upper: Row, lower: Row, story: Story) -> bool:
     if len(row.slots) <= len(upper.slots):
         return False
-    return any(slot.continues for slot in row.slots) or all(_is_bold(slot.element, story) for slot in row.slots)
+    if any(slot.continues for slot in row.slots) or all(_is_bold(slot.element, story) for slot in row.slots):
+        return True
+    corner = upper.slots[0]
+    heading = "" if corner.right - corner.left > 1 else _words(corner.element)
+    return heads_figures(heading, *([_words(slot.element) for slot in each.slots] for each in (row, lower)))
+
+
+def _words(cell: Element) -> str:
+    return "".join(text.text or "" for text in cell.iter(f"{W}t")).strip()
 
 
 def _is_bold(cell: Element, story: Story) -> bool:
@@ -165,6 +179,10 @@ def _is_bold(cell: Element, story: Story) -> bool:
 
 def _is_heading(element: Element, story: Story) -> bool:
     return element.tag == f"{W}p" and story.styles.paragraph(own_properties(element, "pPr")).heading_level is not None
+
+
+def _holds_section(cell: Element, story: Story) -> bool:
+    return {_is_heading(child, story) for child in unwrapped(cell) if has_content(child)} == {True, False}
 
 
 def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) -> tuple[list[str], Locator]:

@@ -1,0 +1,68 @@
+"""Headings that were typed without a style, and clauses that were given a heading's."""
+
+import pytest
+
+from tests.readers.word.build import definition, item, level, listed, p, prop, read, run, style
+
+TEXT = p("The parties agree to this.")
+STYLES = style("H", "heading 1") + style("T", "Title")
+NUMBERING = definition(1, level(0, "%1."))
+
+
+def bold(text, props=""):
+    return p(run(text, prop("b")), props=props)
+
+
+def headings(*body):
+    blocks = read(*body, styles=STYLES, numbering=NUMBERING).blocks
+    return [(block.level, block.text) for block in blocks if block.kind == "heading"]
+
+
+def test_chinese_forms_are_headings_with_levels_under_the_title():
+    body = [p("办法", style="T"), bold("第一章 总则"), p("一、范围"), TEXT, p("二、职责"), TEXT, p("第二章 附则"), TEXT]
+    assert headings(*body) == [(1, "办法"), (2, "第一章 总则"), (3, "一、范围"), (3, "二、职责"), (2, "第二章 附则")]
+
+
+def test_bold_numbers_are_headings_whether_typed_or_counted():
+    body = [bold("Scope", listed()), bold("1.1 Design"), TEXT, bold("Fees", listed()), TEXT]
+    assert headings(*body) == [(1, "1. Scope"), (2, "1.1 Design"), (1, "2. Fees")]
+
+
+def test_short_bold_lines_over_text_are_headings():
+    body = [line for name in ("Purpose", "Scope", "Note:", "Do not run.", "Owners") for line in (bold(name), TEXT)]
+    assert headings(*body) == [(1, "Purpose"), (1, "Scope"), (1, "Owners")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        [p("一、苹果"), p("二、香蕉"), p("三、橘子")],
+        [p("1. Open the lid"), TEXT, p("2. Close the lid"), TEXT],
+        [item("Open the lid"), TEXT, item("Close the lid"), TEXT],
+        [p("第一章 总则\t1"), p("第二章 附则\t2")],
+        [bold("For the Buyer"), TEXT, bold("For the Seller"), TEXT],
+        [p("# one"), TEXT, p("# two"), TEXT],
+    ],
+)
+def test_lists_contents_and_signatures_are_no_headings(body):
+    assert headings(*body) == []
+
+
+def test_a_file_with_heading_styles_gets_no_others():
+    body = [p("One", style="H"), bold("一、范围"), TEXT, bold("二、职责"), TEXT, p("Two", style="H")]
+    assert headings(*body) == [(1, "One"), (1, "Two")]
+
+
+@pytest.mark.parametrize(
+    ("text", "props", "kind"),
+    [
+        ("The Buyer shall pay within thirty days.", listed(), "list"),
+        ("乙方应当在收到甲方书面通知之日起十个工作日内完成整改，并将整改结果书面报告甲方。", "", "paragraph"),
+        ("Payment Terms and Conditions for Late Fees.", listed(), "heading"),
+        ("Why we are changing the way that we work.", "", "heading"),
+        ("加强组织领导。", listed(), "heading"),
+    ],
+)
+def test_a_whole_clause_in_a_heading_style_is_text(text, props, kind):
+    (block,) = read(p(text, style="H", props=props), styles=STYLES, numbering=NUMBERING).blocks
+    assert (block.kind, block.text.endswith(text)) == (kind, True)
