@@ -121,3 +121,23 @@ def test_page_headers_and_footers():
 
     document = read(grid(*ROWS, then=add))
     assert (texts(document, "header"), texts(document, "footer")) == (["R&D Data"], ["Internal"])
+
+
+def test_check_boxes_stay_with_the_question_on_their_row():
+    shapes = "".join(
+        f'<shape><textbox>{label}</textbox><ClientData ObjectType="Checkbox"><Anchor>{anchor}</Anchor>'
+        f"<Checked>{checked}</Checked></ClientData></shape>"
+        for label, anchor, checked in (
+            ("Yes", "1, 0, 1, 2, 1, 30, 2, 1", 1),
+            ("No", "1, 32, 0, 18, 1, 60, 2, 1", 0),
+            ("Yes", "1, 0, 1, 18, 1, 30, 2, 19", 0),
+        )
+    )
+    parts = {
+        "xl/_rels/sheet.xml.rels": relationships({"a": ("vmlDrawing", "form.vml"), "b": ("ctrlProp", "box.xml")}),
+        "xl/form.vml": root("xml", shapes),
+        "xl/box.xml": "<a/>",
+    }
+    rows = [inline("A1", "Question") + inline("B1", "Answer"), inline("A2", "Insured?"), inline("A3", "Fragile?")]
+    document = read(raw("".join(f"<row>{row}</row>" for row in rows), parts=parts))
+    assert tables(document)[0].rows[1:] == (("Insured?", "☒ Yes ☐ No"), ("Fragile?", "☐ Yes"))

@@ -98,6 +98,44 @@ LAYOUTS = {
         ],
         ["table A1:E8"],
     ),
+    "titles over a narrow and a wide table": (
+        [
+            ["Fruit", _, _, "Tools"],
+            *beside(FRUIT, [["Tool", "Maker", "Count"], ["Saw", "Acme", 1], ["Axe", "Fisk", 2]]),
+        ],
+        ["caption A1", "table A2:B4", "caption D1", "table D2:F4"],
+    ),
+    "amounts and their state beyond a spacer column": (
+        beside(STAFF, [["Paid", "State"], [90, "Closed"], [20, "Open"]]),
+        ["table A1:E3"],
+    ),
+    "words that repeat beyond a spacer column": (
+        beside(STAFF, [["Boss", "Site"], ["Di", "York"], ["Di", "Hull"]]),
+        ["table A1:E3"],
+    ),
+    "many rows alike beyond a spacer column": (
+        [["Name", "Role", _, "Mail", "Site"], *[[f"n{n}", "Cook", _, f"m{n}", "York"] for n in range(20)]],
+        ["table A1:E21"],
+    ),
+    "a long list set in two halves": (
+        [["Name", "Role", _, "Name", "Role"], *[[f"n{n}", "Cook", _, f"m{n}", "Cook"] for n in range(20)]],
+        ["table A1:B21", "table D1:E21"],
+    ),
+    "accounts indented by columns, under one heading": (
+        [
+            Bold([_, _, _, "Jan - Dec 24"]),
+            Bold(["Income"]),
+            Bold([_, "Sales", _, 100]),
+            Bold([_, "Utilities"]),
+            Bold([_, _, "Gas", 5]),
+            Bold(["Net income", _, _, 95]),
+        ],
+        ["table A1:D6"],
+    ),
+    "a title with a page number at the far right": (
+        [Bold(["工资表", _, _, "第1页"]), Bold(["姓名", "基本", "奖金", "合计"]), ["张三", 1, 2, 3]],
+        ["caption A1:D1", "table A2:D3"],
+    ),
     "a last row with one cell": ([*FRUIT, ["Plum"]], ["table A1:B4"]),
     "footnotes": ([*FRUIT, ["注：不含税"], ["以实际为准"]], ["table A1:B3", "note A4", "note A5"]),
     "a footnote is not the next table's title": (
@@ -152,6 +190,12 @@ def test_a_title_and_its_unit_line_are_one_caption_shown_once():
         ([["Name", "Contact", _], [_, "Phone", "Mail"], ["Ann", "none", "a@example.com"]], ["A1:A2", "B1:C1"], 2),
         ([["Item", "Mass", "Length"], [_, "kg", "m"], ["Rod", 1, 2]], [], 2),
         ([["Item", "Mass", "Maker"], ["Rod", "unknown", "Acme"], ["Bar", 2, "Acme"]], [], 1),
+        ([["项目", _, "负责人"], ["研发", "前端", "张三"], ["市场", "推广", "李四"]], ["A1:B1"], 1),
+        ([Bold(["序号", "检查项"]), Bold(["一、消防"]), [1, "灭火器"], [2, "通道"]], ["A2:B2"], 1),
+        ([Bold(["姓名", 1, 2, 3]), Bold([_, "一", "二", "三"]), ["张三", "早", "休", "晚"]], ["A1:A2"], 2),
+        ([Bold(["姓名", "张三", "照片"]), Bold(["民族", "汉"]), Bold(["学历", "本科"])], ["C1:C3"], 1),
+        ([[_, "£000"], ["Sales", 10], ["Costs", 5]], [], 1),
+        ([["Client:", "Beta", "Leeds"], ["Owner:", "Ann", "York"]], [], 0),
         ([["Name", _, "Role"], ["Ann", "Lee", "Buyer"], ["Bo", "Wu", "Driver"]], [], 1),
     ],
 )

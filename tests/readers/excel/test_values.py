@@ -181,3 +181,16 @@ def test_a_link_keeps_its_fragment_and_one_inside_the_workbook_is_plain_text():
         "[Guide](https://example.com/guide#setup)",
         "Top",
     )
+
+
+@pytest.mark.parametrize(("charset", "expected"), [(134, "2024年11月4日"), (0, "Monday, November 04, 2024")])
+def test_the_long_date_follows_the_workbooks_language(charset, expected):
+    fonts = f'<fonts><font><charset val="{charset}"/></font></fonts>'
+    assert shown("<c><v>45600</v></c>", 176, "[$-F800]dddd, mmmm dd, yyyy", fonts=fonts) == expected
+
+
+def test_an_array_formula_without_results_leaves_no_zeros():
+    data = grid(
+        ["Item", "Double"], ["Tea"], ["Jam"], then=lambda _, sheet: sheet.write_array_formula("B2:B3", "=C2:C3*2")
+    )
+    assert tables(read(data))[0].rows[1:] == (("Tea", "=C2:C3*2"), ("Jam", ""))

@@ -18,6 +18,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(
+    r"(?![$€£¥]000$)"  # a column's unit
     r"[-+−(<>~ ]*(?:[A-Z]{0,2}[$€£¥￥₹₩]|[A-Z]{3} )?[-( ]*\.?\d[\d,.:/ ]*(?:E[-+]\d+)?"
     r"(?:[%‰kKMx€]|pp|bps|[万亿]?元|[万亿]|[A-Z]{3})?[ )%*]*|=.+|#[A-Z/0]+[!?]?"
 )

@@ -15,6 +15,7 @@ from docsluice.readers.excel.sheet import Row, Rows, Sheet
 
 _KEY_HEADING = re.compile(r"(?:\b(?:id|no\.?|code)|[序编工学]号|[编代]码)$", re.IGNORECASE)
 _MAX_SPACER_COLUMNS = 2
+_MAX_ROWS_ALIKE_BY_CHANCE = 15
 _SAMPLE_ROWS = 20
 
 
@@ -34,6 +35,19 @@ class _Strip:
     @cached_property
     def has_labels(self) -> bool:
         return any(kind != "figure" for kind in self.kinds.values())
+
+    @property
+    def heading(self) -> str:
+        return next(iter(self.rows.values())).get(self.left, "")
+
+    @property
+    def first_column(self) -> list[str]:
+        return [row[self.left] for row in self.body if self.left in row]
+
+    @property
+    def has_key(self) -> bool:
+        """Years, serial numbers and ids down the first column are labels."""
+        return bool(_KEY_HEADING.search(self.heading)) or is_series(self.first_column)
 
     @property
     def body(self) -> list[Row]:
@@ -91,6 +105,8 @@ def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
         return False
     if _is_only_figures(strip) and labels.has_labels:
         return True
+    if _adds_to_each_row(labels, strip):
+        return True
     if labels.left == labels.right and len(group) == 1:
         return len(labels.rows) > 1 and 3 * shared >= 2 * len(labels.rows)
     # One more column, such as remarks, if its header is in line with the others.
@@ -98,12 +114,23 @@ def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
 
 
 def _is_only_figures(strip: _Strip) -> bool:
-    """Years, serial numbers and ids down the first column are labels."""
     kinds = strip.kinds
     leading = [kinds[column] for column in sorted(kinds)[:2]]
-    heading = next(iter(strip.rows.values())).get(strip.left, "")
-    is_key = _KEY_HEADING.search(heading) or is_series([row[strip.left] for row in strip.body if strip.left in row])
-    return set(leading) <= {"figure"} and not (is_key and len(kinds) > 1)
+    return set(leading) <= {"figure"} and not (strip.has_key and len(kinds) > 1)
+
+
+def _adds_to_each_row(labels: _Strip, strip: _Strip) -> bool:
+    """On just the same rows, and either too long for that to be chance or with no names of its own for them."""
+    if labels.rows.keys() != strip.rows.keys() or strip.has_key or strip.heading == labels.heading:
+        return False
+    if len(next(iter(labels.rows.values()))) == len(next(iter(strip.rows.values()))) == 1 and labels.heading:
+        return False  # each has a title
+    names, left_names = strip.first_column, labels.first_column
+    kind = strip.kinds.get(strip.left)
+    if names == left_names or (kind != "word" and kind == labels.kinds.get(labels.left)):
+        return False
+    repeats = len(set(names)) < len(names) and len(set(left_names)) == len(left_names)
+    return repeats or kind == "figure" or len(strip.rows) > _MAX_ROWS_ALIKE_BY_CHANCE
 
 
 def _joined(sheet: Sheet, strips: list[_Strip]) -> Rows:

@@ -14,6 +14,8 @@ from docsluice.readers.office.xml import Element, integer, local_name
 from docsluice.reading import Reading
 
 _EMBEDDED = {"oleObject": "An embedded object", "package": "An embedded file", "control": "An ActiveX control"}
+_TICKED = ("Checkbox", "Radio")
+_HALF_A_CONTROL = 10  # pixels
 
 
 def drawing_blocks(
@@ -30,8 +32,7 @@ def drawing_blocks(
             place = Place(drawing, reading, sheet.locate(area), cells)
             blocks = [block for shape in anchor if not _is_control(shape) for block in shape_blocks(place, shape)]
             if area and _sits_in_table(sheet, area, blocks, first_rows):
-                runs = sheet.runs.get(area.corner) or [Run(sheet.text(*area.corner))]
-                sheet.put(*area.corner, sheet.text(*area.corner), [*runs, Run(blocks[0].text, MARKDOWN)])
+                sheet.append(*area.corner, "", Run(blocks[0].text, MARKDOWN))
             else:
                 yield (area.corner if area else (0, 0)), blocks
 
@@ -51,13 +52,33 @@ def control_blocks(sheet: Sheet, part: Part, reading: Reading) -> Iterator[tuple
 def _control(sheet: Sheet, shape: Element, data: Element) -> Iterator[tuple[Position, list[Block]]]:
     kind = data.get("ObjectType", "")
     label = " ".join("".join(text for box in shape.iterchildren("{*}textbox") for text in box.itertext()).split())
-    if kind in ("Checkbox", "Radio"):
+    if kind in _TICKED:
         label = (("☒ " if integer(data.findtext("{*}Checked")) == 1 else "☐ ") + label).strip()
-    # The anchor lists a column, an offset, a row and an offset for each of two corners.
-    column, _, row, *_ = (integer(number) for number in f"{data.findtext('{*}Anchor', '')},,".split(","))
-    cell = Area.at(max(row, 0) + 1, max(column, 0) + 1)
-    if label and kind != "Note" and "visibility:hidden" not in shape.get("style", ""):
+    if not label or kind == "Note" or "visibility:hidden" in shape.get("style", ""):
+        return
+    cell = _control_cell(data.findtext("{*}Anchor", ""))
+    if kind in _TICKED and _answers_row(sheet, cell):
+        label = f" {label}" if sheet.text(*cell.corner) else label
+        sheet.append(*cell.corner, label, Run(label))
+    else:
         yield cell.corner, [Block(kind="paragraph", text=escape(label), locator=sheet.locate(cell))]
+
+
+def _control_cell(anchor: str) -> Area:
+    """Return the cell on whose row a control mostly is. An anchor has each corner's column and row, with offsets."""
+    column, _, top, _, _, _, bottom, overhang, *_ = (
+        max(integer(number), 0) for number in f"{anchor},,,,,,,".split(",")
+    )
+    row = (top + bottom + (overhang > _HALF_A_CONTROL)) // 2
+    return Area.at(max(row, top) + 1, column + 1)
+
+
+def _answers_row(sheet: Sheet, cell: Area) -> bool:
+    """A ticked box says nothing away from the question on its row."""
+    merges = sheet.merges.get(cell.top, {}).values()
+    sheet.budget.spread(len(merges))
+    is_covered = any(merge.left <= cell.left <= merge.right and merge.corner != cell.corner for merge in merges)
+    return cell.top in sheet.rows and not is_covered and not sheet.is_hidden(*cell.corner)
 
 
 def _is_control(shape: Element) -> bool:

@@ -34,6 +34,8 @@ class Formulas:
 
     def __init__(self, recalculates_on_opening: bool) -> None:
         self.links: dict[Position, Formula] = {}
+        self.arrays: dict[Position, Area] = {}
+        """The cells that each array formula fills."""
         self._shared: dict[str, Formula] = {}
         self._without_result: dict[Position, Formula] = {}
         # XlsxWriter stores 0 for every formula, and asks Excel to calculate when the file is opened.
@@ -46,6 +48,8 @@ class Formulas:
             return
         if text and group:
             self._shared[group] = formula
+        elif element.get("t") == "array" and (area := parse_area(element.get("ref"))):
+            self.arrays[position] = area
         if formula.text[:11].upper().lstrip("=").startswith("HYPERLINK("):
             self.links[position] = formula
         if result is None:

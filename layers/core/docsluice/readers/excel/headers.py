@@ -16,7 +16,7 @@ def count_header_rows(sheet: Sheet, table: Rows) -> int:
     for found in sheet.ranges.get(top, ()):
         if found.is_table and found.area.top == top and found.area.left in first:
             return int(found.has_header)
-    if _is_data(sheet, rows):
+    if _is_data(sheet, rows) or _is_form(sheet, rows):
         return 0
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(rows) - 1) and _continues_header(sheet, rows, count):
@@ -35,16 +35,31 @@ def _is_data(sheet: Sheet, rows: list[tuple[int, Row]]) -> bool:
     )
 
 
+def _is_form(sheet: Sheet, rows: list[tuple[int, Row]]) -> bool:
+    """In a form, each row starts with a label, bold or with a colon, and goes on with a plain value."""
+
+    def is_label(number: int, column: int) -> bool:
+        return (number, column) in sheet.bold or sheet.text(number, column).endswith((":", "："))
+
+    return len(rows) > 1 and all(
+        [is_label(number, column) for column in sorted(row)[:2]] == [True, False] for number, row in rows[:2]
+    )
+
+
 def _continues_header(sheet: Sheet, rows: list[tuple[int, Row]], index: int) -> bool:
     (above_number, above), (number, row) = rows[index - 1 : index + 1]
     own = {column: text for column, text in row.items() if sheet.area_at(number, column).top == number}
-    if not could_be_header(own):
-        return False
-    if any(sheet.area_at(number, column).top == rows[0][0] for column in row):
-        return len(own) > 0 and (_divides_a_merge(sheet, above_number, above, own) or _labels_figures(rows, index))
-    if _divides_a_merge(sheet, above_number, above, own):
-        return True
     left = min(min(cells) for _, cells in rows)
+    if not could_be_header(own) or list(row) == [left]:  # a label by itself heads a section of the table
+        return False
+    divides = _divides_a_merge(sheet, above_number, above, own)
+    if any(sheet.area_at(number, column).top == rows[0][0] for column in row):
+        ends_bold = is_bold(sheet, number, own) and not is_bold(sheet, *rows[index + 1])
+        return len(own) > 0 and (divides or ends_bold or _labels_figures(rows, index))
+    # Values stand under every heading. A second tier stands under the merged ones alone, or else stands out.
+    is_under_plain_heading = any(column in above and sheet.area_at(above_number, column).is_cell for column in own)
+    if divides and (not is_under_plain_heading or _labels_figures(rows, index) or is_bold(sheet, number, row)):
+        return True
     is_partial = left not in row or len(above) < len(row)
     return _labels_figures(rows, index) and (is_partial or is_bold(sheet, number, row))
 

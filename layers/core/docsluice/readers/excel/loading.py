@@ -78,6 +78,11 @@ def _apply_formulas(stream: SheetStream) -> list[tuple[Area, str]]:
                 links.append((Area.at(*position), address))
             if label and uncalculated.pop(position, None):
                 sheet.put(*position, label)
+    sheet.tidy()
+    for position, area in stream.formulas.arrays.items():
+        for cell in sheet.cells_in(area) if position in uncalculated else ():
+            if cell not in uncalculated:  # its value is only a stand-in
+                sheet.remove(*cell)
     sheet.budget.fill(sum(not sheet.text(*position) for position in uncalculated))
     for position, formula in uncalculated.items():
         sheet.runs.pop(position, None)

@@ -98,12 +98,19 @@ def _is_line(sheet: Sheet, number: int, row: Row, below: Row) -> bool:
         return True
     area = sheet.area_at(number, min(row))
     if len(row) == 1:
-        heads_columns = below and min(below) < area.left < area.right and area.left in below
-        return not heads_columns
+        is_over_values = area.left in below and min(below) < area.left
+        return not (is_over_values and (area.left < area.right or _is_figure_in(below, area.left)))
+    if all(column in below and column - 1 not in below and column + 1 in below for column in row):
+        return False  # a title for each of the tables side by side
     # A few words above a full header, such as a title with a date at the far right.
-    is_short = 2 * len(row) < len(below) and area.left == min(below)
+    is_at_ends = len(below) > 3 and sorted(row) == [min(below), max(below)] and is_bold(sheet, number, row)
+    is_short = is_at_ends or (2 * len(row) < len(below) and area.left == min(below))
     has_group = any(area.left < merge.left < merge.right for merge in sheet.merges_in(number, row))
     return is_short and not has_group and not has_figures(row) and not has_figures(below)
+
+
+def _is_figure_in(row: Row, column: int) -> bool:
+    return kind_of(row[column]) == "figure" and not could_be_header(row)
 
 
 def _is_setting(sheet: Sheet, number: int, row: Row, below_number: int, below: Row) -> bool:
@@ -136,7 +143,8 @@ def _goes_on(sheet: Sheet, table: Rows, lines: list[_Band], band: _Band) -> bool
     resumes = not lines and first[1].keys() == last[1].keys() and has_figures(first[1])
     if (gap > _MAX_SPACER_ROWS and not resumes) or _starts_defined_table(sheet, *first):
         return False
-    if not gap and not is_bold(sheet, *first) and first[1] != next(iter(table.values())):
+    is_header_like = is_bold(sheet, *first) and (could_be_header(first[1]) or not has_figures(first[1]))
+    if not gap and not is_header_like and first[1] != next(iter(table.values())):
         return True
     sheet.budget.spread(max(map(len, islice(table.values(), _SAMPLE_ROWS))))  # its head is looked at for each band
     # Each list of labels and figures has its own title, where the sections of a statement share a header.
@@ -149,6 +157,8 @@ def _fits(table: Rows, band: Rows) -> bool:
     above = set[int]().union(*islice(table.values(), _SAMPLE_ROWS), *islice(reversed(table.values()), _SAMPLE_ROWS))
     below = set[int]().union(*islice(band.values(), _SAMPLE_ROWS))
     shared = len(above & below)
+    if len(table) == 1 and above < below and min(below) < min(above):  # a header with nothing over the labels
+        return True
     return 2 * shared > len(below) and (2 * shared > len(above) or len(band) == 1 or max(above) == max(below))
 
 

@@ -64,6 +64,11 @@ class Sheet:
         if runs:
             self.runs[row, column] = runs
 
+    def append(self, row: int, column: int, text: str, run: Run) -> None:
+        """Add to a cell what floats over it."""
+        own = self.text(row, column)
+        self.put(row, column, own + text, [*(self.runs.get((row, column)) or [Run(own)]), run])
+
     def remove(self, row: int, column: int) -> str:
         self.runs.pop((row, column), None)
         return self.rows[row].pop(column)

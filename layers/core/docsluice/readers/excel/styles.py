@@ -57,6 +57,12 @@ _BY_CHARSET = {
     "129": {**_ISO_DATES, 32: "h:mm", 33: "h:mm:ss"},
     "136": {**_FULL_DATES, 52: "上午/下午h時mm分", 53: "上午/下午h時mm分ss秒"},
 }
+# "Long Date" and "Time" are stored in English, and shown as the viewer's system writes them.
+_CHINESE_OR_JAPANESE = ("128", "134", "136")
+_SYSTEM_FORMATS = {
+    **dict.fromkeys(("[$-f800", "[$-x-sysdate"), "yyyy年m月d日"),
+    **dict.fromkeys(("[$-f400", "[$-x-systime"), "h:mm:ss"),
+}
 
 
 class CellStyle(NamedTuple):
@@ -70,9 +76,13 @@ DEFAULT_STYLE = CellStyle(compile_format("General"))
 
 def read_styles(root: Element, date1904: bool) -> dict[str, CellStyle]:
     """Return the styles by a cell's `s` attribute."""
-    codes = _BUILT_IN | _BY_CHARSET.get(attribute(root, f"{S}fonts/{S}font[1]/{S}charset") or "", {})
+    charset = attribute(root, f"{S}fonts/{S}font[1]/{S}charset") or ""
+    codes = _BUILT_IN | _BY_CHARSET.get(charset, {})
     for entry in root.iterfind(f"{S}numFmts/{S}numFmt"):
-        codes[integer(entry.get("numFmtId"), -1)] = unescaped(entry.get("formatCode", ""))
+        code = unescaped(entry.get("formatCode", ""))
+        if charset in _CHINESE_OR_JAPANESE:
+            code = _SYSTEM_FORMATS.get(code.partition("]")[0].lower(), code)
+        codes[integer(entry.get("numFmtId"), -1)] = code
     fonts = dict(enumerate((is_set(font, "b"), is_set(font, "strike")) for font in root.iterfind(f"{S}fonts/{S}font")))
     return {
         str(index): CellStyle(
