@@ -1,0 +1,28 @@
+"""What each schema version stored still opens, whole. Add files to fixtures/stored; never rewrite them."""
+
+import json
+
+import pytest
+from boto3.dynamodb.types import TypeDeserializer
+
+import docsluice
+from docsluice.writers.folder import load_chunks
+from tests.support import FIXTURES
+
+pytestmark = pytest.mark.parametrize("folder", sorted(FIXTURES.glob("stored/*/*")), ids=lambda path: path.name)
+
+
+def as_stored(model):
+    return model.model_dump(mode="json", exclude_unset=True)
+
+
+def test_a_stored_result_opens(folder):
+    document, chunks = (folder / "document.json").read_bytes(), (folder / "chunks.jsonl").read_bytes()
+    assert as_stored(docsluice.Document.model_validate_json(document)) == json.loads(document)
+    assert list(map(as_stored, load_chunks(chunks))) == list(map(json.loads, chunks.splitlines()))
+
+
+def test_a_stored_record_opens(folder, world):
+    records, item = world.stack.records, json.loads((folder / "record.json").read_bytes())
+    records.client.put_item(TableName=records.table, Item=item)
+    assert as_stored(records.get(item["document_id"]["S"])) == TypeDeserializer().deserialize({"M": item})
