@@ -9,6 +9,8 @@ import docsluice
 from docsluice.writers.folder import load_chunks
 from tests.support import FIXTURES
 
+INDEX_KEYS = ("agenda", "due_at")  # worked out from the other fields at each write
+
 pytestmark = pytest.mark.parametrize("folder", sorted(FIXTURES.glob("stored/*/*")), ids=lambda path: path.name)
 
 
@@ -25,4 +27,5 @@ def test_a_stored_result_opens(folder):
 def test_a_stored_record_opens(folder, world):
     records, item = world.stack.records, json.loads((folder / "record.json").read_bytes())
     records.client.put_item(TableName=records.table, Item=item)
-    assert as_stored(records.get(item["document_id"]["S"])) == TypeDeserializer().deserialize({"M": item})
+    fields = {name: value for name, value in item.items() if name not in INDEX_KEYS}
+    assert as_stored(records.get(item["document_id"]["S"])) == TypeDeserializer().deserialize({"M": fields})
