@@ -6,7 +6,7 @@ from tests.support import CASES, CORPUS
 
 
 def report():
-    rows = [_cases(), *([_office(), *_pdf_bench(), *_pdf_tables()] if CORPUS else [])]
+    rows = [_cases(), *([*_office(), *_pdf_bench(), *_pdf_tables()] if CORPUS else [])]
     return table(["", *PARSERS], [[label, *(found.get(name, "") for name in PARSERS)] for label, found in rows])
 
 
@@ -23,11 +23,11 @@ def _cases():
 
 def _office():
     paths = sorted(path for kind in ("docx", "xlsx", "pptx") for path in CORPUS.glob(f"office/{kind}/*"))
-    kept = {
-        name: office_recall.score(CORPUS / "office", found.markdown) for name, found in _runs("office", paths).items()
-    }
+    runs = _runs("office", paths)
+    kept = {name: office_recall.score(CORPUS / "office", found.markdown) for name, found in runs.items()}
     short = {name: sum(share < 0.9 for share in shares.values()) for name, shares in kept.items()}
-    return f"Office files that fail or lose a tenth of their words, of {len(paths)}", short
+    yield f"Office files that fail or lose a tenth of their words, of {len(paths)}", short
+    yield "Office files: CPU seconds", {name: f"{found.seconds:.2f}" for name, found in runs.items()}
 
 
 def _pdf_runs(folder):
