@@ -206,3 +206,11 @@ def test_an_imitated_table_may_have_nothing_over_its_labels():
         for column, text in enumerate(cells)
     )
     assert [block.table.rows for block in read(shapes).blocks] == [rows]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3), st.sampled_from(["", "Step ", "w"])), max_size=16))
+def test_shapes_on_a_grid_are_read_once_whatever_they_are_taken_for(places):
+    names = [f"{words}{2000 + index}" for index, (_, _, words) in enumerate(places)]
+    shapes = (shape(name, (180 * x, 100 + 60 * y, 170, 50)) for name, (x, y, _) in zip(names, places, strict=True))
+    text = " ".join(texts(read(title("Plan") + "".join(shapes))))
+    assert [text.count(name) for name in names] == [1] * len(names)

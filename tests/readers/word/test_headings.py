@@ -33,6 +33,17 @@ def test_short_bold_lines_over_text_are_headings():
     assert headings(*body) == [(1, "Purpose"), (1, "Scope"), (1, "Owners")]
 
 
+def test_bold_articles_and_schedules_are_headings():
+    body = [bold("第一条合同标的"), TEXT, bold("第二条价款"), TEXT, bold("Schedule 1"), TEXT]
+    assert [text for _, text in headings(*body)] == ["第一条合同标的", "第二条价款", "Schedule 1"]
+
+
+def test_a_footnote_stays_in_its_typed_section():
+    body = [p("第一章 总则"), p("正文", '<w:r><w:footnoteReference w:id="1"/></w:r>'), p("第二章 附则"), TEXT]
+    blocks = read(*body, footnotes=f'<w:footnote w:id="1">{p("含安装")}</w:footnote>').blocks
+    assert [block.section_path for block in blocks if block.kind == "note"] == [("第一章 总则",)]
+
+
 @pytest.mark.parametrize(
     "body",
     [
@@ -41,6 +52,7 @@ def test_short_bold_lines_over_text_are_headings():
         [item("Open the lid"), TEXT, item("Close the lid"), TEXT],
         [p("第一章 总则\t1"), p("第二章 附则\t2")],
         [bold("For the Buyer"), TEXT, bold("For the Seller"), TEXT],
+        [bold("Ann"), TEXT, bold("Bo"), TEXT, bold("Cy"), TEXT] * 3,
         [p("# one"), TEXT, p("# two"), TEXT],
     ],
 )

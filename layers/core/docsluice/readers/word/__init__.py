@@ -34,7 +34,6 @@ def read_word(file: File) -> Reading:
         blocks = list(_with_whole_titles(_read_document(package, reading, Allowance(file), Citations())))
     except RecursionError:  # documents within documents, each within the limit by itself
         raise too_large("levels of nesting", file.settings.max_depth, "max_depth") from None
-    blocks = with_typed_headings(blocks)
     title = next((block for block in blocks if _is_title(block)), None)
     if title:  # it stands above Heading 1, so every heading moves down
         blocks = [_one_level_down(block) if block.kind == "heading" else block for block in blocks]
@@ -67,9 +66,17 @@ def _read_document(package: Package, reading: Reading, allowance: Allowance, cit
     has_even_pages = switch(properties_of(_side_root(main, "settings", reading)), "evenAndOddHeaders")
     return [
         *furniture_blocks(story, "header", sections, has_even_pages),
-        *joined_code(with_notes(read_blocks(story, body), story, body)),
+        *_body_blocks(story, body),
         *furniture_blocks(story, "footer", sections, has_even_pages),
     ]
+
+
+def _body_blocks(story: Story, body: Element) -> Iterator[Block]:
+    blocks, cited_so_far = [], []
+    for block in read_blocks(story, body):
+        blocks.append(block)
+        cited_so_far.append(len(story.citations.in_order))
+    return joined_code(with_notes(zip(with_typed_headings(blocks), cited_so_far, strict=True), story, body))
 
 
 def _read_embedded(file: File, outer: Story) -> list[Block]:

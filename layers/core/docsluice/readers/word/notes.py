@@ -15,18 +15,18 @@ from docsluice.readers.word.story import Story, side_part
 Notes = dict[tuple[NoteKind, str], tuple[Part, Element]]
 
 
-def with_notes(blocks: Iterable[Block], story: Story, body: Element) -> Iterator[Block]:
-    """`blocks` must be read lazily, so that the story's citations keep step with them."""
+def with_notes(blocks: Iterable[tuple[Block, int]], story: Story, body: Element) -> Iterator[Block]:
+    """Each block comes with the count of citations up to its end."""
     notes = _notes(story)
     cited = story.citations.in_order
     placed = due = 0
-    for block in blocks:
+    for block, cited_so_far in blocks:
         if block.kind == "heading":
             for citation in cited[placed:due]:
                 yield from _note_blocks(story, citation, notes)
             placed = due
         yield block
-        due = len(cited)
+        due = cited_so_far
     # A comment that is tied to no passage is still a comment. One on a deleted passage goes with it.
     if comment_ids := [note_id for kind, note_id in notes if kind == "comment"]:
         anchored = {reference.get(f"{W}id") for reference in body.iter(f"{W}commentReference")}

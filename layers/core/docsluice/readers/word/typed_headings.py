@@ -10,12 +10,14 @@ _MAX_LINE_LENGTH = 200
 _MIN_BOLD_TITLES = 3  # one or two bold lines are as likely a warning or a signature
 _MAX_BOLD_TITLE_BYTES = 80
 _BOLD_LINE = re.compile(r"(?:[^*\s]{1,10} ?)?\*\*(?:[^*]|\\\*)+\*\*")  # an automatic number stands before the bold
+_ARTICLE = re.compile(r"^第\w{1,6}?条")
+_ATTACHMENT = re.compile(r"^(?:schedule|annex|exhibit) ", re.IGNORECASE)
 _NO_TITLE = re.compile(r"[。；;：:\t\n]|[,，.!！]$|^(?:table|figure|[表图]) ?\d|^[\W\d]*$", re.IGNORECASE)
 
 
 def with_typed_headings(blocks: list[Block]) -> list[Block]:
     """An author who did use heading styles meant the rest to be text. A single heading is only the file's title."""
-    styled = [block.level or 0 for block in blocks if block.kind == "heading"]
+    styled = [block.level for block in blocks if block.kind == "heading" and block.level]  # a Title's level is 0
     if len(styled) > 1:
         return blocks
     levels = _numbered(blocks) or _bold(blocks)
@@ -50,14 +52,18 @@ def _bold(blocks: list[Block]) -> dict[int, int]:
         and not _NO_TITLE.search(_line(block))
         and not _is_bold(blocks[index + 1])
     }
-    return levels if len(levels) >= _MIN_BOLD_TITLES else {}
+    names = {blocks[index].text for index in levels}  # the speakers in a transcript come again and again
+    return levels if len(names) >= max(_MIN_BOLD_TITLES, len(levels) / 2) else {}
 
 
 def _line(block: Block) -> str:
     """Near enough to plain text for the rules, and far quicker."""
     if block.kind not in ("paragraph", "list"):
         return block.kind
-    return block.text[:_MAX_LINE_LENGTH].replace("**", "").replace("\\", "")
+    line = block.text[:_MAX_LINE_LENGTH].replace("**", "").replace("\\", "")
+    if _is_bold(block):  # which makes up for a form that plain text would not trust
+        return _ATTACHMENT.sub("Appendix ", _ARTICLE.sub(r"\g<0> ", line))
+    return line
 
 
 def _is_bold(block: Block) -> bool:
