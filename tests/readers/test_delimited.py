@@ -40,10 +40,39 @@ def test_the_same_table_however_it_was_saved(name, separator, top):
         ("id,\n1,x\n2,y", [["id", ""], ["1", "x"], ["2", "y"]]),
         ('a, b\n1, "x, y"\n2, z', [["a", "b"], ["1", "x, y"], ["2", "z"]]),
         ("a,b", [["a", "b"]]),
+        ('a,b\n"x \\"y\\", z","C:\\"', [["a", "b"], ['x "y", z', "C:\\"]]),
     ],
 )
 def test_odd_files_lose_nothing(text, expected):
     assert rows(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "first_cells"),
+    [
+        ("Account,123\nCurrency,EUR\n\nDate,Text,Sum\n2020-01-01,Rent,-5", ["Account", "Date"]),
+        ("Item,Count\nBolt,4\n\nStaff\nName,Age\nJo,31", ["Item", "Name"]),
+        ("Item,Count\nBolt,4\n\nNut,N/A\nPin,5", ["Item"]),
+        ("Item,Count\nBolt,4\n\nSmall parts,\nPin,5", ["Item"]),
+        ("Item,Count\n\nBolt,4\n\nNut,some\n\nPin,5", ["Item"]),
+        ("Sales, first quarter\n\nItem,Count,Price\nBolt,4,1", ["Item"]),
+    ],
+)
+def test_a_new_header_after_an_empty_line_starts_a_table(text, first_cells):
+    assert [block.table.rows[0][0] for block in blocks(text) if block.table] == first_cells
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("2020-01-01,Rent,-5\n2020-01-02,Pay,9", 0),
+        ("2023,2024\n5,9", 1),
+        ("Size,1,2\nBolt,5,9", 1),
+        ("地区,2023,,2024,\n,收入,成本,收入,成本\n华东,1,2,3,4", 2),
+    ],
+)
+def test_header_rows(text, count):
+    assert [block.table.header_rows for block in blocks(text)] == [count]
 
 
 def test_a_huge_field():

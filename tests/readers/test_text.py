@@ -96,6 +96,24 @@ def test_an_indent_starts_a_chinese_paragraph():
     assert [block.text for block in blocks("\u3000\u3000第一段。\n\u3000\u3000第二段。")] == ["第一段。", "第二段。"]
 
 
+def test_so_does_a_new_line_after_a_chinese_sentence():
+    assert [block.text for block in blocks("第一\n段。\n第二段。")] == ["第一\n段。", "第二段。"]
+
+
+def test_check_boxes_and_signs_are_no_bullets():
+    assert [block.text for block in blocks("□ 同意\n■ 不同意\n+ 20 interest\n+ tea")] == [
+        "□ 同意",
+        "■ 不同意",
+        "+ 20 interest",
+        "tea",
+    ]
+
+
+@pytest.mark.parametrize("text", ["\x1b[32mINFO\x1b[0m ok", "INFO ok\r\n\x1a"])
+def test_colour_codes_and_the_end_mark_of_dos_are_no_text(text):
+    assert [block.text for block in blocks(text)] == ["INFO ok"]
+
+
 def test_text_stays_text():
     text = "*a* <b>c</b> ![x](asset://aaaaaaaaaaaaaaaaaaaaaaaa)"
     assert rendered(docsluice.to_markdown(convert(text, "a.txt").document)).get_text().strip() == text

@@ -44,7 +44,7 @@ _NAMES: dict[str, Format] = {
     **{format.value: format for format in Format},
     **dict.fromkeys(("text", "log", "text/plain"), Format.TXT),
     **dict.fromkeys(("markdown", "mdown", "mkd", "text/markdown", "text/x-markdown"), Format.MD),
-    **dict.fromkeys(("htm", "xhtml", "text/html", "application/xhtml+xml"), Format.HTML),
+    **dict.fromkeys(("htm", "xhtml", "mht", "mhtml", "text/html", "application/xhtml+xml"), Format.HTML),
     **dict.fromkeys(("text/csv", "application/csv"), Format.CSV),
     **dict.fromkeys(("tab", "text/tab-separated-values"), Format.TSV),
     **dict.fromkeys(("docm", "dotx", "dotm"), Format.DOCX),
@@ -79,7 +79,13 @@ _OLE_STREAMS = {
     "Book": Format.XLS,
     "PowerPoint Document": Format.PPT,
 }
-_HTML_START = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|meta|body|table|div)\b")
+_HTML_START = re.compile(
+    r"(?is)\ufeff?(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype html|html|head|meta|style|body|table|div)[\s>]"
+)
+_WEB_ARCHIVE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:[\w-]+:.*\n|[ \t].*\n)*?content-type:\s*multipart/related")
+TERMINAL_CODE = r"\x1b\[[0-9;]*[mK]"
+"""Logs are full of them."""
+_NO_SIGN_OF_BINARY = re.compile(TERMINAL_CODE.encode() + rb"|\x1a(?<=\n.)\Z")  # DOS ends a file with Ctrl-Z
 _SAMPLE_BYTES = 8192
 _SUPPORTED = f"docsluice reads {', '.join(format.name for format in Format)}."
 
@@ -106,8 +112,10 @@ def detect_format(data: bytes, name: str, claimed: Format | None, settings: Sett
         return Format.PDF
     if data.startswith(b"{\\rtf"):
         raise ParseError("unsupported_format", "The file is RTF. Save it as DOCX.")
-    if chardet.detect(data[:_SAMPLE_BYTES], encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]:
-        return _text_format(data[:_SAMPLE_BYTES], name, claimed)
+    if claimed in (Format.DOC, Format.XLS, Format.DOCX) and is_web_archive(data):
+        return Format.HTML
+    if encoding := text_encoding(data[:_SAMPLE_BYTES]):
+        return _text_format(data[:_SAMPLE_BYTES].decode(encoding, "replace"), name, claimed)
     if claimed is None or claimed in TEXT_FORMATS:
         raise ParseError("unsupported_format", f"The file holds binary data of an unknown kind. {_SUPPORTED}")
     raise ParseError("corrupt", f"The file does not start as {claimed.name} files do. Export or upload it again.")
@@ -118,11 +126,26 @@ def signed_format(data: bytes) -> Format | None:
     return next((format for format, signature in _SIGNATURES.items() if signature.match(data)), None)
 
 
+def is_web_archive(data: bytes) -> bool:
+    return bool(_WEB_ARCHIVE.match(data, 0, _SAMPLE_BYTES))
+
+
+def text_encoding(data: bytes) -> str | None:
+    """Return None for binary data."""
+    text = _NO_SIGN_OF_BINARY.sub(lambda found: b" " * len(found[0]), data)
+    return chardet.detect(
+        text, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) or 1
+    )["encoding"]
+
+
 def _named(label: str) -> Format | None:
     return _NAMES.get(label.partition(";")[0].strip().removeprefix(".").lower())
 
 
-def _text_format(sample: bytes, name: str, claimed: Format | None) -> Format:
+def _text_format(sample: str, name: str, claimed: Format | None) -> Format:
+    # Business systems export HTML and delimited text under the suffixes that Office opens.
+    if claimed in {Format.CSV, *ZIP_FORMATS, *LEGACY_FORMATS} and _HTML_START.match(sample):
+        return Format.HTML
     if claimed in TEXT_FORMATS:
         return claimed
     if claimed is None:
@@ -132,10 +155,7 @@ def _text_format(sample: bytes, name: str, claimed: Format | None) -> Format:
                 f"The suffix {suffix[:20]!r} is unknown; to read the file as plain text, name it .txt. {_SUPPORTED}",
             )
         return Format.HTML if _HTML_START.match(sample) else Format.TXT
-    # Business systems export HTML and delimited text under Office suffixes, and Office opens them.
-    if claimed in ZIP_FORMATS | LEGACY_FORMATS and _HTML_START.match(sample):
-        return Format.HTML
-    if claimed is Format.XLS and not sample.lstrip().startswith((b"<", b"MIME-Version")):
+    if claimed is Format.XLS and not sample.lstrip().startswith(("<", "MIME-Version")):
         return Format.CSV
     raise ParseError(
         "corrupt", f"The file is named as {claimed.name} but holds text. Give it its true suffix, or export it again."

@@ -40,6 +40,14 @@ def test_round_trip(text):
     [
         ("[a][r] [r]\n\n[R]: <http://a.test/b c>", "[a](http://a.test/b%20c) [r](http://a.test/b%20c)"),
         ("1. a\n1. b", "1. a\n2. b"),
+        ("2019. a\n2023. b", "2019. a\n\n<!-- -->\n\n2023. b"),
+        ("<br>\n## A\nb `c<d>`", "## A\n\nb `c<d>`"),
+        ("<aside>\n**a** [b](c)\n\n</aside>", "**a** [b](c)"),
+        ("<details><summary>a</summary>\n- b\n```\nc<d\n```\n</details>\n# E", "a\n\n- b\n\n```\nc<d\n```\n\n# E"),
+        ("<div hidden>\nx\n</div>\na", "a"),
+        ("<div>\n<pre>\n<br>\n*a*\n</pre>\n</div>", "```\n*a*\n```"),
+        ("!!! note\n\n    a **b**\n\n    - c\n\nd\n\n    e", "!!! note\n\na **b**\n\n- c\n\nd\n\n```\ne\n```"),
+        ("**注意：**见[此](a)", "**注意**：见[此](a)"),
         ("a|b\n-|:-:\n1|2|3\n4|", "| a | b |  |\n| --- | --- | --- |\n| 1 | 2 | 3 |\n| 4 |  |  |"),
         ("where\n$$\na\n- b\n$$", "where\n\n$$\na - b\n$$"),
         ("cp <source> List<T> <script src=x> end", r"cp \<source> List\<T> \<script src=x> end"),
@@ -96,10 +104,21 @@ def test_front_matter_is_metadata(head):
     assert [(block.text, block.locator.span.start_line) for block in found.blocks] == [("body", 6)]
 
 
-@pytest.mark.parametrize("yaml", ["title: a: b", "a: &x [1]\nb: *x", "a: !!set {b}", "day: 2024-13-45"])
+@pytest.mark.parametrize("yaml", ["title: a: b", "a: &x [1]\nb: *x", "a: !!set {b}"])
 def test_front_matter_that_is_not_plain_is_kept_as_code(yaml):
     found = document(f"---\n{yaml}\n---\nbody")
     assert ([block.text for block in found.blocks], found.warnings[0].code) == ([yaml, "body"], "damaged_part")
+
+
+def test_front_matter_values_stay_as_typed():
+    found = document("---\nno: NO\nversion: 1.10\ncode: 010\nat: 12:30\nrate: 1.5\ndraft: true\nby:\n---\nbody")
+    expected = {"no": "NO", "version": "1.10", "code": "010", "at": "12:30", "rate": 1.5, "draft": True, "by": None}
+    assert found.metadata.front_matter == expected
+
+
+def test_markdown_inside_a_wrapper_cites_the_wrapper():
+    [_, table] = document("a\n\n<div>\n|b|\n|-|\n|c|\n</div>").blocks
+    assert (table.locator.span.start_line, table.locator.span.end_line, table.table.row_spans) == (3, 7, None)
 
 
 def test_blocks_and_rows_cite_their_bytes():

@@ -32,7 +32,8 @@ class Record(NamedTuple):
 def split_records(text: str, start: int, separator: str, settings: Settings) -> Iterator[Record]:
     """A field is quoted only if its quotes close it. Any other quote is part of the value."""
     mark = re.escape(separator)
-    field = re.compile(rf'(?: *+"([^"]*+(?:""[^"]*+)*+)" *(?=[{mark}\r\n]|\Z)|([^{mark}\r\n]*))({mark})?')
+    quoted = r'([^"]*+(?:""[^"]*+)*+)|((?:[^"\\]|\\.)*+)'  # quotes inside are doubled or, as by MySQL, escaped
+    field = re.compile(rf'(?: *+"(?:{quoted})" *(?=[{mark}\r\n]|\Z)|([^{mark}\r\n]*))({mark})?')
     number = 0
     while start < len(text) and (line := _LINE.match(text, start)):
         number += 1
@@ -61,8 +62,11 @@ def find_separator(text: str, usual: str, settings: Settings) -> str:
 def _quoted_cells(field: re.Pattern[str], text: str, start: int) -> tuple[list[str], int]:
     cells = []
     for match in field.finditer(text, start):
-        quoted, bare, separator = match.groups()
-        cells.append(bare if quoted is None else with_newlines(quoted.replace('""', '"')))
+        doubled, escaped, bare, separator = match.groups()
+        if bare is not None:
+            cells.append(bare)
+        else:
+            cells.append(with_newlines(doubled.replace('""', '"') if escaped is None else escaped.replace('\\"', '"')))
         if not separator:
             break
     return cells, match.end()

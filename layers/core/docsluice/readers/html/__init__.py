@@ -1,9 +1,13 @@
 """HTML as a browser shows it with scripts off. Nothing is fetched or run."""
 
+from docsluice.errors import too_large
+from docsluice.formats import is_web_archive
 from docsluice.model import Block, Metadata
 from docsluice.readers.decoding import decode
+from docsluice.readers.html.dialects import rewrite_dialects
 from docsluice.readers.html.page import Page, parse_page
 from docsluice.readers.html.places import Places
+from docsluice.readers.html.titles import with_typed_headings
 from docsluice.readers.html.walk import read_page
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
@@ -11,17 +15,36 @@ from docsluice.settings import Settings
 
 def read_html(file: File) -> Reading:
     reading = Reading()
-    html = decode(file.data)
+    is_archive = is_web_archive(file.data)
+    html = _unpacked(file) if is_archive else decode(file.data)
     page = parse_page(html, reading, file.settings)
-    page.places = Places(html, page.root)
-    reading.blocks = read_page(page) or _read_noscript(page)
+    if not is_archive:
+        page.places = Places(html, page.root)
+    rewrite_dialects(html, page.root)
+    reading.blocks = with_typed_headings(read_page(page) or _read_noscript(page))
     reading.metadata = Metadata(title=page.title)
     return reading
 
 
 def read_fragment(html: str, reading: Reading, settings: Settings) -> list[Block]:
     """Return the blocks of HTML that stands inside another format. Pictures and warnings go to `reading`."""
-    return read_page(parse_page(html, reading, settings))
+    page = parse_page(html, reading, settings)
+    rewrite_dialects(html, page.root)
+    return read_page(page)
+
+
+def _unpacked(file: File) -> str:
+    from docsluice.readers.html.web_archive import web_archive_html  # few files need the email package
+
+    left = 2 * file.settings.max_file_bytes
+
+    def spend(size: int) -> None:
+        nonlocal left
+        left -= size
+        if left < 0:
+            raise too_large("bytes of repeated pictures", file.settings.max_file_bytes, "max_file_bytes")
+
+    return web_archive_html(file.data, spend)
 
 
 def _read_noscript(page: Page) -> list[Block]:

@@ -12,7 +12,9 @@ from docsluice.markup.runs import Style
 _BLOCKS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav ol p pre section summary
     table tbody td text textarea tfoot th thead tr ul xmp"""
-_NEVER_SHOWN = "script style template noscript title datalist rp desc defs metadata noembed noframes"
+_NEVER_SHOWN = "script style template noscript title datalist rp desc defs metadata noembed noframes xml"
+# KaTeX repeats its MathML, and highlighters number the lines of a listing.
+_NO_CONTENT = (".katex-html", ".linenos", ".lineno", ".pre-numbering", "td.gutter")
 _BROWSER_STYLES = {
     **dict.fromkeys(_BLOCKS.split(), "display:block"),
     **dict.fromkeys(_NEVER_SHOWN.split(), "display:none"),
@@ -38,6 +40,8 @@ _TEXT_STYLES: dict[str, dict[str, tuple[str, Any]]] = {
     "text-decoration-line": {"line-through": ("strike", True)},
     "vertical-align": {"super": ("script", "sup"), "sub": ("script", "sub")},
 }
+_PROPERTIES = {"display", "visibility", "white-space", "width", "font-size", "position", "top", "bottom", *_TEXT_STYLES}
+_POSITIVE = re.compile(r"[0.]*[1-9]")
 _STYLING = frozenset({"class", "id", "style", "hidden"})
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
@@ -51,6 +55,9 @@ class Look(NamedTuple):
     """It starts a new line."""
     boxed: bool
     """It stays on the line, but its words do not run into its neighbours'."""
+    boxes_children: bool
+    raised: bool
+    """It is set in its own size above the line, which makes a few characters a superscript."""
     keeps_spaces: bool | None
     changes: tuple[tuple[str, Any], ...]
     """To the fields of the `Style` around it."""
@@ -65,7 +72,7 @@ class StyleSheet:
     """A page's rules for one class or id. What any other rule might show again is never taken as hidden."""
 
     def __init__(self, sheets: Iterable[str]) -> None:
-        self._rules: dict[str, dict[str, str]] = {".katex-html": {"display": "none"}}  # it repeats the MathML
+        self._rules: dict[str, dict[str, str]] = {name: {"display": "none"} for name in _NO_CONTENT}
         self._may_show: set[str] = set()
         self._looks: dict[tuple[object, ...], Look] = {}
         for selector, declarations, conditional in (rule for sheet in sheets for rule in _rules(sheet)):
@@ -100,10 +107,19 @@ class StyleSheet:
         return Look(
             hidden=(invisible and tag not in ("html", "body")) or browser.get("display") == "none",
             block=browser.get("display") == "block" or display in ("block", "flex", "grid", "list-item"),
-            boxed=display == "table-cell" or tag == "button",
+            boxed=display == "table-cell"
+            or tag in ("button", "label")
+            or (display == "inline-block" and "width" in css),
+            boxes_children=display.endswith(("flex", "grid")),
+            raised=tag in ("span", "font") and "font-size" in css and _is_above_line(css),
             keeps_spaces=css["white-space"].startswith(("pre", "break")) if "white-space" in css else None,
             changes=(*changes, _MEANINGS[tag]) if tag in _MEANINGS else tuple(changes),
         )
+
+
+def _is_above_line(css: dict[str, str]) -> bool:
+    is_moved_up = css.get("top", "").startswith("-") or bool(_POSITIVE.match(css.get("bottom", "")))
+    return css.get("vertical-align") in ("top", "text-top") or (css.get("position") == "relative" and is_moved_up)
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, dict[str, str], bool]]:
@@ -121,5 +137,4 @@ def _rules(sheet: str) -> Iterator[tuple[str, dict[str, str], bool]]:
 
 def _declarations(text: str) -> dict[str, str]:
     pairs = (declaration.partition(":") for declaration in text.lower().split(";"))
-    wanted = ("display", "visibility", "white-space", *_TEXT_STYLES)
-    return {name.strip(): value.partition("!")[0].strip() for name, _, value in pairs if name.strip() in wanted}
+    return {name.strip(): value.partition("!")[0].strip() for name, _, value in pairs if name.strip() in _PROPERTIES}

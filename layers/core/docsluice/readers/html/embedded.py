@@ -11,7 +11,7 @@ from docsluice.model import Block
 from docsluice.readers.html.page import Element, Page
 
 _DATA_URL = re.compile(r"(?i)data:(?P<type>image/[\w.+-]+)?(?P<options>[^,]*),")
-_LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#-]+)")
+_LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#-]+)|\bbrush: ?([\w+#-]+)")
 
 
 def picture(image: Element, page: Page) -> str:
@@ -45,9 +45,10 @@ def field_text(field: Element) -> str:
 
 def listing(pre: Element, page: Page) -> Block:
     holders = (*pre.findall("code")[:1], pre, *list(pre.iterancestors())[:2])
-    language = _LANGUAGE.search(" ".join(holder.get("class", "") for holder in holders))
+    names = [*(holder.get("class", "") for holder in holders), pre.get("data-syntaxhighlighter-params", "")]
+    language = _LANGUAGE.search(" ".join(names))
     text = "".join(_verbatim(pre, page)).strip("\n").rstrip()
-    return Block(kind="code", text=text, language=language[1] if language else None)
+    return Block(kind="code", text=text, language=(language[1] or language[2]) if language else None)
 
 
 def _verbatim(element: Element, page: Page) -> Iterator[str]:

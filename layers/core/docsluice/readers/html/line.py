@@ -5,6 +5,10 @@ import re
 from docsluice.markup.runs import MARKDOWN, Run, Style, render_runs
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
+_UNSEEN = re.compile(
+    "[\xa0\xad\u200b\ufeff]"
+)  # they look like a space or like nothing, and keep a search from matching
+_INDENT = re.compile(r"[\r\n]*(\xa0[ \xa0]++)")
 _CHINESE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 # Chinese has no spaces, so a line end in the source is not one either.
 _WRAPPED_CHINESE = re.compile(rf"(?<={_CHINESE})[ \t]*+\n[ \t\n]*+(?={_CHINESE})")
@@ -15,7 +19,12 @@ class Line:
         self.runs: list[Run] = []
 
     def add_text(self, text: str, style: Style, keep_spaces: bool = False) -> None:
-        if not keep_spaces:
+        if not text.isascii() and _UNSEEN.search(text):
+            if self.ends_with_break and (indent := _INDENT.match(text)):  # of a listing typed with <br> and &nbsp;
+                self.runs.append(Run(indent[1]))
+                text = text[indent.end() :]
+            text = _UNSEEN.sub(lambda found: " " if found[0] == "\xa0" else "", text)
+        if text and not keep_spaces:
             if "\n" in text or "  " in text or "\t" in text or "\r" in text:
                 text = _SPACES.sub(" ", text if text.isascii() else _WRAPPED_CHINESE.sub("", text))
             if text[0] == " " and (not self.runs or self.runs[-1].text[-1] in " \n"):

@@ -7,6 +7,7 @@ from docsluice.readers.html.page import Element
 from docsluice.readers.office.numerals import numeral
 
 _INTEGER = re.compile(r"\s*([-+]?\d{1,9})")
+_WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level([1-9])")
 _LIST_STYLE = re.compile(r"(lower|upper)-(alpha|latin|roman)")
 
 
@@ -27,6 +28,17 @@ class Counter:
         else:
             shown = numeral(value, "upperRoman" if self._type in ("i", "I") else "decimal")
         return f"{shown.lower() if self._type.islower() else shown}."
+
+
+def take_word_marker(paragraph: Element) -> tuple[int, str] | None:
+    """Word types a list as paragraphs that start with their marker. Return the depth, and the number if any."""
+    level = _WORD_LEVEL.search(paragraph.get("style", ""))
+    markers = paragraph.xpath(".//span[contains(@style, 'mso-list:Ignore')]") if level else []
+    if not level or not markers:
+        return None
+    shown = "".join(markers[0].itertext()).strip()
+    markers[0].clear(keep_tail=True)
+    return int(level[1]), shown if len(shown) > 1 or shown.isnumeric() else ""
 
 
 def integer(element: Element, attribute: str, default: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from html import escape
 
 from lxml import etree
 
@@ -18,6 +19,7 @@ _PARSER_DEPTH = 2048
 _NEVER_CLOSED = re.compile(r"(?i)</?(?:font|wbr|source|track|embed)\b[^<>]*>")
 _NEXT_ITEM = re.compile(r"(?i)(?=<(?:p|li|t[dhr]|d[dt])[\s>])")
 _UNTIL_CLOSED = re.compile(r"(?s)<!--.*?(?:-->|(?P<open>\Z))|<(script|style|title)[\s>].*?(?:</\2|(?P<open_tag>\Z))")
+_MACRO_BODY = re.compile(r"(?s)-body>\s*<!\[CDATA\[(.*?)(?:\]\]>|\Z)")  # Confluence's code and link labels
 _CUT_TAG = re.compile(r"</?[a-z]")
 _STRAY_TABLE_PARTS = etree.XPath(
     "//td[not(parent::tr)] | //th[not(parent::tr)] | //tr[not(parent::tbody or parent::table or parent::thead)]"
@@ -43,6 +45,7 @@ class Page:
 
 
 def parse_page(html: str, reading: Reading, settings: Settings) -> Page:
+    html = _MACRO_BODY.sub(lambda found: f"-body>{escape(found[1])}", html)
     root = _tree(html, settings.max_depth)
     if root is None:
         root = _tree(_with_tags_closed(html), settings.max_depth)

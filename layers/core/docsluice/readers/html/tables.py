@@ -10,6 +10,7 @@ from docsluice.markup.inline import escape
 from docsluice.model import Block, Span
 from docsluice.readers.grid import Cell, build_table, cell_text, check_cells, flow_cells
 from docsluice.readers.html.numbering import integer
+from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page
 
 ReadElement = Callable[[Element], list[Block]]
@@ -17,6 +18,7 @@ ReadElement = Callable[[Element], list[Block]]
 _MAX_COLSPAN = 1000  # as in browsers
 _PARTS = ("tr", "td", "th")
 _PAGE_OF_TEXT = 500
+_MARKER = re.compile(r"(?P<bullet>[•·●▪◦—–-])|\((?:\d{1,3}|[a-z]{1,2}|[ivx]+)\)|(?:\d{1,3}|[a-z])[.)]")
 _ALL_BOLD = re.compile(r"\A\*\*([^*]+)\*\*\Z")
 
 
@@ -57,12 +59,14 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     blocks = parts.strays
     if caption:
         blocks.append(Block(kind="caption", text=caption, locator=parts.caption[0].locator))
+    if len(rows) == 1 and (item := _as_list_item(rows[0], page)):
+        return blocks + item
     if table.get("role") in ("presentation", "none") or (not caption and _is_layout(rows)):
         return blocks + [block for row in rows for content in row for block in _unwrapped(content, page)]
     spanning = (_cells(row, len(group) - index) for _, group in groups for index, row in enumerate(group))
     cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
-    header_rows = in_head or _header_rows(rows, cells[0].row if cells else 0)
+    header_rows = in_head or _with_lower_tiers(_header_rows(rows, cells[0].row if cells else 0), cells, len(rows))
     cells = [cell._replace(text=_ALL_BOLD.sub(r"\1", cell.text)) if cell.row < header_rows else cell for cell in cells]
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
@@ -70,6 +74,29 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
         built = built.model_copy(update={"row_spans": _row_spans(rows, cells, page)})
         blocks.append(Block(kind="table", table=built, locator=page.places.locator(table)))
     return blocks
+
+
+def _as_list_item(row: _Row, page: Page) -> list[Block]:
+    """Laws and filings set each item as a table of one row: its marker, then its text."""
+    filled = [content for content in row if content.blocks]
+    if len(filled) != 2 or not (marker := _MARKER.fullmatch(filled[0].text)):
+        return []
+    outline = Outline()
+    with outline.item("" if marker["bullet"] else marker[0]):
+        for block in _unwrapped(filled[1], page):
+            outline.add(block)
+    return outline.blocks
+
+
+def _with_lower_tiers(header_rows: int, cells: list[Cell], height: int) -> int:
+    """A header of one row goes on below a title that spans the table, and as far down as its own cells reach."""
+    top = list(takewhile(lambda cell: cell.row < header_rows, cells))
+    if not top or top[0].row != header_rows - 1 or all(cell.columns == 1 for cell in top):
+        return header_rows
+    below = [cell.text for cell in cells if cell.row == header_rows]
+    is_title = len(top) == 1 and len(below) > 2 and not any(text[0].isdigit() for text in below)
+    bottom = max(header_rows + is_title, *(cell.row + cell.rows for cell in top))
+    return bottom if bottom < height else header_rows
 
 
 def _row_spans(rows: list[_Row], cells: list[Cell], page: Page) -> tuple[Span, ...] | None:

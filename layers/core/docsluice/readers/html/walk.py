@@ -1,18 +1,22 @@
 """One pass over the tree, which turns each text into part of exactly one block."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 
+from docsluice.markup.inline import escape
 from docsluice.markup.runs import PLAIN, Style
 from docsluice.model import Block, Locator
 from docsluice.readers.html.css import restyled
 from docsluice.readers.html.embedded import field_text, listing, picture
 from docsluice.readers.html.line import Line
 from docsluice.readers.html.maths import latex
-from docsluice.readers.html.numbering import Counter, integer
+from docsluice.readers.html.numbering import Counter, integer, take_word_marker
 from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page, too_deep
 from docsluice.readers.html.tables import table_blocks
 
+_MAX_RAISED_LENGTH = 4
+_MIN_REPORTED_LENGTH = 500
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 
 
@@ -26,6 +30,7 @@ class Walk:
         self.line = Line()
         self.outline = Outline()
         self.keep_spaces = False
+        self.in_row_of_boxes = False
         self.counter: Counter | None = None
         self.title: Block | None = None
         """The heading or caption that the next text belongs to."""
@@ -37,22 +42,26 @@ class Walk:
     def visit(self, element: Element, style: Style) -> None:
         look = self.page.styles.look(element)
         if look.hidden:
+            _report_hidden(element, self.page)
             return
-        outer = self.keep_spaces, self.holder
+        outer = self.keep_spaces, self.holder, self.in_row_of_boxes
+        boxed, self.in_row_of_boxes = look.boxed or self.in_row_of_boxes, look.boxes_children
+        if look.raised and self.line.runs and len(element) == 0 and len(element.text or "") <= _MAX_RAISED_LENGTH:
+            style = style._replace(script="sup")
         if look.keeps_spaces is not None:
             self.keep_spaces = look.keeps_spaces
         if look.block:
             self.end_paragraph()
             self.holder = element
-        elif look.boxed:
+        elif boxed:
             self.line.add_text(" ", PLAIN)
-        rule = _RULES.get(element.tag) or (_heading if element.get("role") == "heading" else Walk.enter)
+        rule = _heading if element.get("role") == "heading" else _RULES.get(element.tag, Walk.enter)
         rule(self, element, restyled(style, look.changes) if look.changes else style)
         if look.block:
             self.end_paragraph()
-        elif look.boxed:
+        elif boxed:
             self.line.add_text(" ", PLAIN)
-        self.keep_spaces, self.holder = outer
+        self.keep_spaces, self.holder, self.in_row_of_boxes = outer
 
     def enter(self, element: Element, style: Style) -> None:
         if text := element.text:
@@ -87,6 +96,13 @@ def _read(element: Element, page: Page, style: Style) -> list[Block]:
     return walk.outline.blocks
 
 
+def _report_hidden(element: Element, page: Page) -> None:
+    """Menus and labels are hidden on most pages. Paragraphs may be content that a script would have shown."""
+    if element.tag != "template" and sum(len("".join(p.itertext())) for p in element.iter("p")) > _MIN_REPORTED_LENGTH:
+        message = "Hidden text was left out. If a click shows it, open it and print the page to PDF."
+        page.reading.warn("content_skipped", message, page.places.locator(element))
+
+
 def _titled(walk: Walk, element: Element, style: Style, title: Block) -> None:
     walk.end_paragraph()
     walk.title = title
@@ -117,6 +133,18 @@ def _list(walk: Walk, element: Element, style: Style) -> None:
 
 def _item(walk: Walk, element: Element, style: Style) -> None:
     with walk.outline.item(walk.counter.number(element) if walk.counter else "", walk.locator):
+        walk.enter(element, style)
+        walk.end_paragraph()
+
+
+def _paragraph(walk: Walk, element: Element, style: Style) -> None:
+    if not (marker := take_word_marker(element)):
+        walk.enter(element, style)
+        return
+    depth, number = marker
+    with ExitStack() as items:
+        for shown in [*[""] * (depth - 1), escape(number)]:
+            items.enter_context(walk.outline.item(shown, walk.locator))
         walk.enter(element, style)
         walk.end_paragraph()
 
@@ -209,6 +237,7 @@ _RULES: dict[object, Rule] = {
     "img": _picture,
     "li": _item,
     "math": _maths,
+    "p": _paragraph,
     "q": _between("“", "”"),
     "rt": _between("(", ")"),
     "table": _table,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from markdown_it.common.utils import unescapeAll
@@ -11,11 +11,18 @@ from docsluice.model import Block, Locator, Table
 from docsluice.readers.html.maths import inert
 from docsluice.readers.html.outline import Outline
 from docsluice.readers.markdown.inline import HTML_TAGS, TAG, InlineReader
-from docsluice.readers.markdown.syntax import Node
+from docsluice.readers.markdown.syntax import Node, parse_syntax
 from docsluice.readers.spans import SourceText
 
 # A rule typed right below a paragraph makes it a heading by accident.
 _MAX_UNDERLINED_LENGTH = 400
+# Authors go on in Markdown right below such a line, though CommonMark takes all up to an empty line for HTML.
+_WRAPPER_LINE = re.compile(
+    r"(?im)^(?:(?: *<(?:aside|br|center|details|div|hr|img)\b[^<>\n]*>| *<summary>.*?</summary>)++"
+    r"| *</(?:aside|center|details|div)>) *\n(?= {0,3}[^<\s])"
+)
+_VERBATIM = re.compile(r"(?i)<(?:pre|script|style|textarea|table|[ou]l|!--)")
+_ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) \w|=== "')  # MkDocs indents the text of a note or a tab
 _READ_WHOLE = re.compile(r"(?i)<(table)\b|<(div|details|section)\b[^<>]*(?:\shidden[\s=>]|display:\s*none)")
 
 
@@ -24,9 +31,11 @@ class _Context:
     source: SourceText
     inline: InlineReader
     outline: Outline = field(default_factory=Outline)
+    within: Locator | None = None
+    """The place of the node whose content `source` is, if that is not the file."""
 
     def locator(self, first: Node, last: Node | None = None) -> Locator:
-        return self.source.locator(first.start, (last or first).end)
+        return self.within or self.source.locator(first.start, (last or first).end)
 
 
 def read_blocks(document: Node, source: SourceText, inline: InlineReader) -> list[Block]:
@@ -36,8 +45,15 @@ def read_blocks(document: Node, source: SourceText, inline: InlineReader) -> lis
 
 
 def _read(nodes: list[Node], context: _Context) -> None:
+    opens_note = False
     for node, *rest in _with_whole_elements(nodes):
         match node.type:
+            case "indented_code" if opens_note and not context.within:
+                _read_again(node.content, node, context)
+            case "html_block" if not (rest or context.within or _VERBATIM.search(node.content)) and (
+                _WRAPPER_LINE.search(node.content)
+            ):
+                _read_again(_WRAPPER_LINE.sub("\\g<0>\n", node.content), node, context)
             case "bullet_list" | "ordered_list":
                 _list(node, context)
             case "blockquote":
@@ -52,6 +68,14 @@ def _read(nodes: list[Node], context: _Context) -> None:
             case _:
                 if block := _leaf(node, context):
                     context.outline.add(block)
+        opens_note = node.type == "paragraph" and bool(_ADMONITION.match(node.content))
+
+
+def _read_again(markdown: str, node: Node, context: _Context) -> None:
+    """Read as Markdown what the syntax tree, which keeps to CommonMark, has as code or HTML."""
+    source = SourceText(markdown)
+    document, _ = parse_syntax(source, 0, context.inline.settings)
+    _read(document.children, replace(context, source=source, within=context.locator(node)))
 
 
 def _leaf(node: Node, context: _Context) -> Block | None:
@@ -73,10 +97,11 @@ def _leaf(node: Node, context: _Context) -> Block | None:
 
 
 def _list(node: Node, context: _Context) -> None:
-    """Items count up from the first one's number, whatever the others were typed with."""
+    """Items keep the numbers that they were typed with. If one repeats, as in "1. 1. 1.", they count up instead."""
     first = node.children[0].info
+    counts_up = first and len({item.info for item in node.children}) < len(node.children)
     for index, item in enumerate(node.children):
-        number = f"{int(first[:-1]) + index}{first[-1]}" if first else ""
+        number = f"{int(first[:-1]) + index}{first[-1]}" if counts_up else item.info
         children = item.children
         with context.outline.item(number):
             if children and children[0].type == "paragraph":
@@ -99,7 +124,7 @@ def _table(node: Node, context: _Context) -> Table:
     width = max(1, *map(len, rows))
     return Table(
         rows=tuple((*row, *[""] * (width - len(row))) for row in rows),
-        row_spans=tuple(context.source.span(row.start, row.end) for row in node.children),
+        row_spans=None if context.within else tuple(context.source.span(row.start, row.end) for row in node.children),
     )
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from typing import Any, ClassVar
 
 from pydantic_core import PydanticSerializationError, to_json
 
@@ -17,6 +18,13 @@ _CLOSING = {
 }
 # Without a key right below it, the first line is a thematic break.
 _FIRST_KEY = re.compile(r"""\n(?:\#.*\n)*+["']?\w[\w .-]*+["']?(?::\s|[ \t]*=)|\n\[\w""")
+# All else stays text. YAML 1.1 would make false of NO, 8 of 010, 750 of 12:30, and 1.1 of version 1.10.
+_TYPED_VALUES = {
+    "null": "~|null|",
+    "bool": "[Tt]rue|[Ff]alse",
+    "int": "0|-?[1-9][0-9]{0,14}",
+    "float": r"-?(?:0|[1-9][0-9]{0,8})\.[0-9]{0,5}[1-9]",
+}
 _MAX_LENGTH = 100_000
 _MAX_DEPTH = 30
 
@@ -50,12 +58,17 @@ def _load_yaml(text: str) -> object:
     """Refuse aliases, with which a few lines expand to gigabytes, and tags, which make values that JSON lacks."""
     import yaml  # most files have no front matter, and need not wait for it
 
+    class Loader(yaml.SafeLoader):
+        yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+
+    for kind, pattern in _TYPED_VALUES.items():
+        Loader.add_implicit_resolver(f"tag:yaml.org,2002:{kind}", re.compile(rf"(?:{pattern})\Z"), None)  # type: ignore[no-untyped-call]
     depth = 0
     try:
         for event in yaml.parse(text, yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None) or depth > _MAX_DEPTH:
                 raise ValueError("not plain YAML")
-        return yaml.safe_load(text)
+        return yaml.load(text, Loader)
     except yaml.YAMLError:
         raise ValueError("not YAML") from None

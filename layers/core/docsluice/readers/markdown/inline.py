@@ -25,6 +25,8 @@ TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})
 _MATHML = re.compile(r"m(?:ath|[ino]|row|su[bp]|subsup|frac|sqrt|root|text|t[rd]|table)|semantics|annotation")
 _ESCAPED_MARK = re.compile(r"\\(\[\^[^\]\s]+\])")
+# CommonMark sees no emphasis where Chinese punctuation touches the asterisks, but the author's editor did.
+_CHINESE_BOLD = re.compile(r"\*\*((?=[^*]*[\u3001-\u301f\uff01-\uff1f“”])[^*]+)\*\*")
 _NEED_NO_CLOSING = frozenset({"br", "hr", "wbr", "li", "p", "tr", "td", "th"})
 _NOR_WITH_ATTRIBUTES = frozenset({"a", "div", "font", "img", "input", "source", "span"})
 
@@ -86,6 +88,8 @@ def _html(tokens: list[Token], addresses: Addresses) -> str:
             token.type, token.content = "html_inline", "" if after_break else "<br>"
         elif token.type == "html_inline" and _is_prose(token.content, closed):
             token.type = "text"
+        elif token.type == "text" and _CHINESE_BOLD.search(token.content):
+            token.type, token.content = "html_inline", _CHINESE_BOLD.sub(r"<b>\1</b>", escape(token.content))
     parser = _parser()
     return str(parser.renderer.render([Token("inline", "", 0, children=tokens)], parser.options, {}))
 

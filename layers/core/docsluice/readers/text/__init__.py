@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from docsluice.formats import TERMINAL_CODE
 from docsluice.markup.inline import escape
 from docsluice.model import Block
 from docsluice.readers.decoding import decode
@@ -11,14 +12,17 @@ from docsluice.readers.text.headings import Heading, find_headings
 from docsluice.reading import File, Reading
 
 _ITEM = re.compile(
-    r"""\s*+(?: (?P<bullet>[-*+]\s+|[•·●○■□◆▪◦‣]\s*)
+    r"""\s*+(?: (?P<bullet>[-*]\s+|\+\s++(?!\d)|[•·●○■◆▪◦‣]\s*) | [□☐☑☒] | \+\s
               | \d{1,3}(?:[.)]\s|[、）]|[.．](?=[\u4e00-\u9fff]))
               | [(（](?:\d{1,3}|[a-z]|[一二三四五六七八九十]+)[)）] | [a-z]\)\s | [一二三四五六七八九十]+、
         )(?=.*\w)""",
     re.VERBOSE,
 )
-# Chinese sets paragraphs and articles apart with an indent or a number, not with an empty line.
+# Chinese sets paragraphs and articles apart with an indent, a number or a new line, not with an empty line.
 _PARAGRAPH_START = re.compile(r"\u3000|\s*第[\d〇零一二三四五六七八九十百千]+条\s")
+
+_CHINESE_STOPS = ("。", "！", "？")
+_TERMINAL_CODE = re.compile(TERMINAL_CODE)
 
 
 def read_text(file: File) -> Reading:
@@ -29,13 +33,15 @@ def read_text(file: File) -> Reading:
 def _blocks(source: SourceText, lines: list[str], max_depth: int) -> Iterator[Block]:
     headings = find_headings(lines)
     indents: list[int] = []
+    has_check_boxes = "□" in source.text  # then ■ is a ticked one, and no bullet
     for first, after, is_item in _stretches(lines, headings):
         start, end = source.trim(source.line_starts[first], source.line_end(after - 1))
         text, locator = with_newlines(source.text[start:end]), source.locator(start, end)
+        text = _TERMINAL_CODE.sub("", text)
         if is_item and (item := _ITEM.match(text)):
             indent = _indent(lines[first])
             indents = [*(outer for outer in indents if outer < indent), indent][-max_depth:]
-            text = text[item.end() :] if item["bullet"] else text
+            text = text[item.end() :] if item["bullet"] and not (has_check_boxes and text[0] == "■") else text
             yield Block(kind="list", text=escape(text), level=len(indents), locator=locator)
             continue
         indents = []
@@ -68,7 +74,7 @@ def _continues(lines: list[str], first: int, index: int, in_item: bool) -> bool:
     if in_item:
         return not _ITEM.match(line) and (line[0].islower() or _indent(line) > _indent(lines[first]))
     if not _ITEM.match(line):
-        return True
+        return not lines[index - 1].rstrip().endswith(_CHINESE_STOPS)
     # A wrapped sentence can bring a dash or a number to the start of a line.
     is_introduced = lines[index - 1].rstrip().endswith((":", "：", ".", "。"))
     return not is_introduced and not any(map(_ITEM.match, lines[index + 1 : index + 3]))

@@ -1,0 +1,77 @@
+"""Where the tables of a delimited file start, and which rows are their headers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, islice, pairwise, tee
+
+from docsluice.readers.delimited.records import Record
+
+MAX_CAPTION_ROWS = 3
+_FIGURE = re.compile(r"\s*[-+(]?[$€£¥￥]?\d[-\d.,:/ ]*[%)]?\s*")
+_YEAR = re.compile(r"\s*(?:19|20)\d\d\s*")
+_NAME = re.compile(r"(?i)(?!\s*(?:n/?a|null|none|无)\s*$).*[^\W\d]")
+
+
+def split_tables(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
+    """Statements and reports hold several tables, with an empty line before each one's title or header."""
+    own, ahead = tee(records)
+    above: Record | None = None
+    coming = list(islice(ahead, 3))
+    table = height = 0
+
+    def table_of(record: Record) -> int:
+        nonlocal above, table, height
+        if above and record.number > above.number + 1 and _opens_table(above, height, coming):
+            table, height = table + 1, 0
+        above, height = record, height + 1
+        coming[:] = [*coming[1:], *islice(ahead, 1)]
+        return table
+
+    return (group for _, group in groupby(own, table_of))
+
+
+def _opens_table(above: Record, height: int, coming: list[Record]) -> bool:
+    """Names over a row with figures, where the table so far had figures or no column."""
+    rows = coming[1:] if len(coming[0].cells) == 1 else coming
+    if len(rows) < 2 or len(above.cells) < 2 or rows[1].number > rows[0].number + 1:
+        return False
+    names = rows[0].cells
+    if height == 1 or (height <= MAX_CAPTION_ROWS and 2 * len(above.cells) <= len(names)):  # only a title so far
+        return False
+    is_header = len(names) >= max(len(rows[1].cells), 2) and all(map(_NAME.match, names)) and any(_figures(rows[1]))
+    return is_header and (len(names) > len(above.cells) or any(_figures(above)[: len(names)]))
+
+
+def count_header_rows(rows: list[Record]) -> int:
+    """Zero if the first row is a record like the next, and two if the second fills the gaps of merged cells."""
+    first, *others = rows[:3]
+    starts_with_value = _FIGURE.fullmatch(first.cells[0]) and not _YEAR.fullmatch(first.cells[0])
+    if others and starts_with_value and _figures(first) == _figures(others[0]):
+        return 0
+    if len(others) == 2 and "" in first.cells[1:] and not others[0].cells[0]:
+        return 1 + (not any(_figures(others[0])) and any(_figures(others[1])))
+    return 1
+
+
+def _figures(record: Record) -> list[bool]:
+    return [bool(_FIGURE.fullmatch(cell)) for cell in record.cells]
+
+
+def is_spaced(record: Record) -> bool:
+    """Whether a space follows each separator, as when someone types "name, age"."""
+    return len(record.cells) > 1 and all(cell.startswith(" ") for cell in record.cells[1:])
+
+
+def header_index(top: list[Record]) -> int:
+    """The header is the first row that is about as wide as the data. Of equally common widths the widest counts."""
+    counts = Counter(len(record.cells) for record in top)
+    width = max(counts, key=lambda width: (width > 1, counts[width], width))
+    for index, (record, below) in enumerate(pairwise(top)):
+        cells = record.cells
+        stands_apart = below.number > record.number + 1
+        is_sentence = len(cells) == 1 or (is_spaced(record) and not is_spaced(below))
+        above_data = below.cells[0].strip().isdigit() and not stands_apart
+        if len(cells) >= width or above_data or not (2 * len(cells) <= width or stands_apart or is_sentence):
+            return index
+    return 0

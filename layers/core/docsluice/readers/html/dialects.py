@@ -1,0 +1,92 @@
+"""What Word, Confluence and web frameworks write in their own ways, rewritten as the plain HTML that it shows as."""
+
+import re
+from collections.abc import Callable
+
+from docsluice.readers.html.page import Element
+from docsluice.readers.office.symbols import as_shown
+
+_ROLE_TAGS = {
+    **dict.fromkeys(("table", "grid", "treegrid"), "table"),
+    **dict.fromkeys(("cell", "gridcell"), "td"),
+    **dict.fromkeys(("columnheader", "rowheader"), "th"),
+    "row": "tr",
+}
+_FONT_FAMILY = re.compile(r"(?<![\w-])font-family:\s*([^,;]+)")
+
+
+def _by_role(element: Element) -> None:
+    role = element.get("role", "")
+    if role == "tabpanel":  # a click away, and as much content as the open tab
+        _show(element)
+    elif role in _ROLE_TAGS and element.tag in ("div", "span") and element.find(".//table") is None:
+        element.tag = _ROLE_TAGS[role]
+
+
+def _show(element: Element) -> None:
+    element.attrib.pop("hidden", "")
+    element.set("style", "display:block;visibility:visible")
+
+
+def _in_symbol_font(element: Element) -> None:
+    family = _FONT_FAMILY.search(element.get("style", ""))
+    font = family[1] if family else element.get("face", "")
+    element.text = as_shown(element.text or "", font.strip("\"' ").lower())
+
+
+def _as_maths(script: Element) -> None:
+    script.tag = "math"
+    script.set("alttext", script.text or "")
+
+
+def _with_check_box(task: Element) -> None:
+    is_done = not {"checked", "checkbox-on"}.isdisjoint(task.get("class", "").split())
+    task.tag = "span" if task.tag == "div" else task.tag
+    task.text = ("[x] " if is_done else "[ ] ") + (task.text or "")
+
+
+def _with_body_rows(head: Element) -> None:
+    """To keep a header in view, grids put it in a table of its own, right above that of the rows."""
+    beside = next(iter(head.xpath("following-sibling::*[1] | ../following-sibling::*[1]")), None)
+    body = None if beside is None or beside.tag not in ("div", "table") else next(beside.iter("table"), None)
+    if (
+        body is not None
+        and body.find(".//th") is None
+        and len(head.findall(".//th")) == len(body.xpath("(.//tr)[1]/td"))
+    ):
+        body[:0] = head.findall("thead")
+
+
+def _confluence_macro(element: Element) -> None:
+    if element.tag == "ac:plain-text-body":
+        element.tag = "pre"
+    elif element.tag == "ac:parameter":
+        element.tag = "p" if element.get("ac:name") == "title" else "template"
+    elif element.getnext() is None:  # a link with no label of its own shows its target's name
+        element.text = element.get("ri:content-title") or element.get("ri:filename")
+
+
+_Rewrite = Callable[[Element], None]
+
+# Each runs only if the page's text holds its clue, which is far quicker to look for than its elements.
+_REWRITES: tuple[tuple[str, str, _Rewrite], ...] = (
+    ("role=", "//*[@role]", _by_role),
+    ("js_content", "//div[@id='js_content']", _show),  # a WeChat article is hidden until its script has run
+    ("Symbol", "//*[contains(@style, 'Symbol') or @face='Symbol']", _in_symbol_font),
+    ("Wingdings", "//*[contains(@style, 'Wingdings') or contains(@face, 'Wingdings')]", _in_symbol_font),
+    ("math/tex", "//script[starts-with(@type, 'math/tex')]", _as_maths),
+    ("inline-task-list", "//ul[contains(@class, 'inline-task-list')]/li", _with_check_box),
+    ("checkbox-o", "//div[@class='checkbox checkbox-on' or @class='checkbox checkbox-off']", _with_check_box),
+    ("<thead", "//table[thead and not(.//td)]", _with_body_rows),
+    (
+        "<ac:",
+        "//*[name()='ac:plain-text-body' or name()='ac:parameter' or starts-with(name(), 'ri:')]",
+        _confluence_macro,
+    ),
+)
+
+
+def rewrite_dialects(html: str, root: Element) -> None:
+    for clue, path, rewrite in _REWRITES:
+        for element in root.xpath(path) if clue in html else ():
+            rewrite(element)

@@ -1,0 +1,94 @@
+"""Pages as Word, Outlook, Confluence, Notion, WeChat and web frameworks save them."""
+
+from base64 import b64encode
+
+import pytest
+
+import docsluice
+from tests.readers.html.test_html import GIF, document, markdown
+from tests.support import convert
+
+TABLE = "| a | b |\n| --- | --- |\n| 1 | 2 |"
+
+
+def word_item(level, marker, text):
+    return (
+        f"<p style='mso-list:l0 level{level} lfo1'><![if !supportLists]><span style='font-family:Symbol'>"
+        f"<span style='mso-list:Ignore'>{marker}<span>&nbsp;&nbsp; </span></span></span><![endif]>{text}<o:p></o:p></p>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (word_item(1, "3.", "a") + word_item(2, "o", "b") + word_item(2, "·", "c"), "3. a\n   - b\n   - c"),
+        ("<xml><o:Author>x</o:Author></xml><p>5 <font face=Symbol>m</font>m", "5 μm"),
+        ("<span style='font-family:\"Wingdings\"'>ü</span> <i style='font-family:Segoe UI Symbol'>m</i>", "✓ *m*"),
+        ("<p>co&shy;op&#8203;erate&nbsp;&nbsp; now<p>&#8203;<p>&#65279;", "cooperate now"),
+        ("a:<br>&nbsp; b:&nbsp;1", "a:\n\xa0 b: 1"),
+        ("<ul class=inline-task-list><li class=checked>a<li>b</ul>", "- [x] a\n- [ ] b"),
+        ("<ul><li><div class='checkbox checkbox-on'></div> <span>a</span></ul>", "- [x] a"),
+        ("<pre data-syntaxhighlighter-params='brush: java; gutter: false'>a</pre>", "```java\na\n```"),
+        (
+            "<ac:structured-macro><ac:parameter ac:name=theme>x</ac:parameter>"
+            "<ac:plain-text-body><![CDATA[a > <b>]]></ac:plain-text-body></ac:structured-macro>"
+            "<p>See <ac:link><ri:page ri:content-title='Rates'/></ac:link>",
+            "```\na > <b>\n```\n\nSee Rates",
+        ),
+        ("<h1>A</h1><div id=js_content style='visibility: hidden; opacity: 0'><p>b</div>", "# A\n\nb"),
+        ("<div role=tabpanel>a</div><div role=tabpanel hidden>b</div>", "a\n\nb"),
+        ("<p>a <script type='math/tex'>x^2</script>", "a $x^2$"),
+        ("10<span style='position:relative;top:-3pt;font-size:6pt'>3</span>", "10<sup>3</sup>"),
+        ("10<font style='vertical-align:top;font-size:smaller'>3</font>", "10<sup>3</sup>"),
+        ("a <span style='vertical-align:top;font-size:14px'>whole words</span>", "a whole words"),
+        ("<pre><span class=linenos>1</span>5\n<span class=linenos>2</span>6</pre>", "```\n5\n6\n```"),
+        ("<div style='display:flex'><span>12</span><span>3<b>4</b></span></div>", "12 3**4**"),
+        ("<label>a</label>b<span style='display:inline-block;width:5em'>1</span>2", "a b 1 2"),
+        (
+            "<div role=grid><div role=row><span role=columnheader>a</span><span role=columnheader>b</span></div>"
+            "<div role=rowgroup><div role=row><span role=cell>1</span><span role=cell>2</span></div></div></div>",
+            TABLE,
+        ),
+        ("<div><table><thead><tr><th>a<th>b</table></div><div><table><tr><td>1<td>2</table></div>", TABLE),
+        ("<table><tr><td>(a)<td><p>b<table><tr><td>•<td>c</table></table>", "- (a) b\n  - c"),
+        (
+            "<h1>办法</h1><p><b>第一章 总则</b><p>第一条 正文。<p><b>一、范围</b><p>正文。<p>第二章 附则<p>正文。",
+            "# 办法\n\n## 第一章 总则\n\n第一条 正文。\n\n### 一、范围\n\n正文。\n\n## 第二章 附则\n\n正文。",
+        ),
+        ("<p><b>3.14 is pi</b><p>1.1 Plain<p>第三章介绍了方法。", "**3.14 is pi**\n\n1.1 Plain\n\n第三章介绍了方法。"),
+    ],
+)
+def test_it_reads_as_it_shows(html, expected):
+    assert markdown(html) == expected
+
+
+@pytest.mark.parametrize(
+    ("top", "count"),
+    [
+        ("<tr><td rowspan=2>Area<td colspan=2>2023<tr><td>In<td>Out", 2),
+        ("<tr><td colspan=3>Costs<tr><td>Area<td>In<td>Out", 2),
+        ("<tr><td colspan=3>Costs", 1),
+        ("<tr><td rowspan=2>Area<td>1<td>2<tr><td>3<td>4", 1),
+    ],
+)
+def test_a_header_of_plain_cells_has_all_its_tiers(top, count):
+    assert document(f"<table>{top}<tr><td>N<td>1<td>2<tr><td>S<td>3<td>4</table>").blocks[0].table.header_rows == count
+
+
+def test_hidden_paragraphs_are_reported():
+    found = document(f"<p>a</p><div hidden>menu</div>\n<div hidden><p>{'word ' * 200}</div>")
+    assert [(warning.code, warning.locator.span.start_line) for warning in found.warnings] == [("content_skipped", 2)]
+
+
+@pytest.mark.parametrize("name", ["a.mhtml", "a.html", "confluence.doc"])
+def test_a_web_archive_is_unpacked(name):
+    archive = (
+        'Subject: Exported\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\tboundary="b"\r\n\r\n'
+        "--b\r\nContent-Type: text/html; charset=UTF-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
+        '<h1>=E4=B8=AD=\r\n=E6=96=87</h1><img src=3D"f00">\r\n'
+        "--b\r\nContent-Type: application/octet-stream\r\nContent-Transfer-Encoding: base64\r\n"
+        f"Content-Location: file:///C:/f00\r\n\r\n{b64encode(GIF).decode()}\r\n--b--\r\n"
+    )
+    result = convert(archive, name)
+    [(asset_id, picture)] = result.assets.items()
+    assert (docsluice.to_markdown(result.document), picture) == (f"# 中文\n\n![](asset://{asset_id})\n", GIF)
