@@ -185,3 +185,45 @@ def test_equal_chunks_get_different_ids():
 def test_a_senseless_budget_is_refused(max_tokens, overlap):
     with pytest.raises(ParseError, match="must be at least"):
         chunk(document_of(paragraph("Text.")), max_tokens, overlap)
+
+
+def test_a_tokenizer_that_pads_is_refused():
+    with pytest.raises(ParseError, match="padding"):
+        chunk(document_of(paragraph("Text.")), count_tokens=lambda text: 512)
+
+
+def test_one_separator_may_be_given_as_a_string():
+    document = document_of(paragraph("ab, cd;; " * 100))
+    assert chunk(document, 32, 0, separators=";; ") == chunk(document, 32, 0, separators=[";; "])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "start"),
+    [
+        ("---\ntitle: Refunds\n---\n## Terms\n30 days.", "a.md", "Refunds > Terms\n"),
+        ("<title>Refunds</title><p>30 days.", "a.html", "Refunds\n"),
+        ("<title>Refunds | Acme</title><h1>Refunds</h1>30 days.", "a.html", "Refunds\n"),
+    ],
+)
+def test_a_page_is_embedded_with_its_title_once(text, name, start):
+    assert chunk(convert(text, name).document)[0].embed_text.startswith(start)
+
+
+def test_the_text_around_a_table_is_embedded_on_its_own_side():
+    middle = chunk(document_of(paragraph("Before."), table(ROWS), paragraph("After.")))[2]
+    assert middle.embed_text == f"Before.\n\n{middle.text}\n\nAfter."
+
+
+@pytest.mark.parametrize("budget", range(100, 140, 4))
+def test_a_short_label_stays_with_its_table(budget):
+    assert "| Item |" in chunk(document_of(heading("Costs"), paragraph("Unit: EUR"), table(ROWS)), budget)[0].text
+
+
+@pytest.mark.parametrize("header", ["", "id,name,count\n"])
+def test_ids_survive_a_row_inserted_in_a_long_table(header):
+    rows = [f"{n},part {n * 7},{n * n}\n" for n in range(2000)]
+    before, after = (
+        {piece.id for piece in chunk(convert(header + "".join(body), "a.csv").document)}
+        for body in (rows, [*rows[:5], "9,new,1\n", *rows[5:]])
+    )
+    assert len(before & after) >= 0.95 * len(before)

@@ -38,6 +38,11 @@ def chunk(
     if max_tokens < MIN_TOKENS or overlap < 0:
         raise ParseError("invalid_request", f"max_tokens must be at least {MIN_TOKENS}, and overlap at least 0.")
     fixed_tokens = count_tokens("")
+    if fixed_tokens >= max_tokens:
+        raise ParseError(
+            "invalid_request", "count_tokens fills max_tokens with no text. Turn the tokenizer's padding off."
+        )
+    separators = [separators] if isinstance(separators, str) else separators
     budget = Budget(
         room=max_tokens - fixed_tokens,
         overlap=overlap,
@@ -49,10 +54,11 @@ def chunk(
     )
     chunk_ids, section_ids = ContentIds(document.id, "chunk"), ContentIds(document.id, "section")
     assets = {asset.id for asset in document.assets}
+    title = _unshown_title(document)
     chunks = []
     for section in sections:
         parent_id = section_ids.next(section.path, "")
-        for draft in _drafts(section, budget):
+        for draft in _drafts(section, title, budget):
             text = draft.excerpt.text
             chunks.append(
                 Chunk(
@@ -77,8 +83,15 @@ class _Draft:
     tokens: int
 
 
-def _drafts(section: Section, whole: Budget) -> Iterator[_Draft]:
-    prefix = "\n".join(filter(None, [*section.nearby_titles, _path_line(section.path, whole)]))
+def _unshown_title(document: Document) -> tuple[str, ...]:
+    """Sites and wikis keep a page's title out of its text. An Office file's or a PDF's is too often a template's."""
+    title = document.metadata.title
+    has_own = any(block.kind == "heading" and (block.level == 1 or block.text == title) for block in document.blocks)
+    return (title,) if title and not has_own and document.source.format in ("md", "html") else ()
+
+
+def _drafts(section: Section, title: tuple[str, ...], whole: Budget) -> Iterator[_Draft]:
+    prefix = "\n".join(filter(None, [*section.nearby_titles, _path_line(title + section.path, whole)]))
     room = whole.room - (whole.count(prefix + "\n\n") if prefix else 0)
     overlap = min(whole.overlap, room // 2)
     runs = _whole_if_it_fits(section, replace(whole, room=room, overlap=room))
@@ -126,9 +139,9 @@ def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piec
 
 def _draft(pieces: list[Piece], prefix: str, count: TokenCounter) -> _Draft:
     own = excerpt(pieces)
-    frames = dict.fromkeys(piece.frame for piece in pieces)
-    context = [text for frame in frames for block_id, text in frame.around if block_id not in own.block_ids]
-    embed_text = "\n\n".join(filter(None, [prefix, *dict.fromkeys(context), own.text]))
+    ends = pieces[0].frame.before, pieces[-1].frame.after
+    before, after = (near.text if near and near.block_id not in own.block_ids else "" for near in ends)
+    embed_text = "\n\n".join(filter(None, [prefix, before, own.text, after]))
     return _Draft(own, embed_text, count(embed_text))
 
 

@@ -27,7 +27,7 @@ CODE: Separators = (re.compile(r"\n\n+(?=\S)"), _LINE, re.compile(r"(?<=\S)\s+")
 
 _LAST_RESORTS = (re.compile(r"(?s)[A-Za-z0-9]+|."), re.compile(r"(?s)."))
 _UNBREAKABLE = re.compile(
-    r"!?\[(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*+\]\([^()\s]*\)"  # a link or a picture
+    r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]\\]|\\.)*+\])*+\]\([^()\s]*\)"  # a link or a picture
     r"|https?://[!-~]+|`[^`\n]+`|\\[!-~]|\w{0,20}<(su[pb])>[^<]*</\1>|</?\w+>"
 )
 _LEAST_ROOM = 4  # with less, ordinary words would be cut

@@ -17,8 +17,16 @@ from docsluice.model import Block, Table
 BETWEEN_BLOCKS, LEAD_IN, WITHIN_BLOCK, AFTER_HEADING = 0, 1, 2, 1000
 
 _TABLE_CONTEXT_SHARE = 12
+_MAX_LABEL_LENGTH = 40
 _MARK_EVERY = 4096
 _PROSE_KINDS = ("paragraph", "list", "quote", "note")
+
+
+class Neighbour(NamedTuple):
+    """A little of the prose beside a table."""
+
+    block_id: str
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +38,10 @@ class Frame:
     caption: Block | None = None
     caption_first: bool = True
     lead: str = ""
-    around: tuple[tuple[str, str], ...] = ()
-    """For a table: the id of each neighbouring block, with a little of its text."""
+    before: Neighbour | None = None
+    after: Neighbour | None = None
+    is_band: bool = False
+    """It holds only some of its table's columns."""
 
     @property
     def is_prose(self) -> bool:
@@ -55,9 +65,11 @@ class Frame:
     def continues(self, earlier: "Frame") -> bool:
         """Whether both are one block, or neighbouring blocks of one long sheet table."""
         mine, theirs = self.block.table, earlier.block.table
-        if self is earlier or not (mine and theirs and mine.row_numbers and theirs.row_numbers and mine.header_rows):
+        if self is earlier or not (mine and theirs and mine.row_numbers and theirs.row_numbers):
             return self is earlier
-        return (mine.row_numbers[0], mine.rows[0]) == (theirs.row_numbers[0], theirs.rows[0])
+        if not (mine.header_rows or theirs.header_rows or self.is_band or earlier.is_band):
+            return (mine.row_numbers[0] - 1, len(mine.rows[0])) == (theirs.row_numbers[-1], len(theirs.rows[0]))
+        return bool(mine.header_rows) and (mine.row_numbers[0], mine.rows[0]) == (theirs.row_numbers[0], theirs.rows[0])
 
 
 class Piece(NamedTuple):
@@ -86,7 +98,7 @@ def section_pieces(blocks: list[Block], budget: Budget) -> list[Piece]:
         # What follows a heading leaves room for it, so that the heading is not left alone.
         fitted = replace(budget, room=max(budget.room - heading_tokens, budget.room // 2))
         if block.table:
-            first, *others = _table_pieces(replace(frame, around=_around(before, after, budget)), block.table, fitted)
+            first, *others = _table_pieces(_with_neighbours(frame, before, after, budget), block.table, fitted)
         else:
             first, *others = _text_pieces(frame, fitted)
         bond = WITHIN_BLOCK if pieces and first.frame.continues(pieces[-1].frame) else _bond(before, block)
@@ -127,6 +139,8 @@ def _bond(before: Block | None, block: Block) -> int:
         return AFTER_HEADING
     if block.continues:
         return AFTER_HEADING - 1  # deeper than any cut between sentences or words
+    if block.table and before.kind == "paragraph" and len(before.text) <= _MAX_LABEL_LENGTH:
+        return WITHIN_BLOCK + 1  # a label such as "Unit: yuan" holds to the first row more firmly than the second does
     if before.kind == block.kind == "list" or before.kind == "caption" or before.text.endswith((":", "：")):
         return LEAD_IN
     return BETWEEN_BLOCKS
@@ -164,22 +178,25 @@ def _table_pieces(frame: Frame, whole: Table, budget: Budget) -> Iterator[Piece]
             yield from _text_pieces(Frame(title.model_copy(update={"text": caption}), 0), budget)
         frame = replace(frame, caption=title, tokens=count(title.text + "\n\n"))
     # A table's chunks do not overlap, so its context takes that room first.
-    context = max(0, sum(count(text + "\n\n") for _, text in frame.around) - budget.overlap)
+    context = max(
+        0, sum(count(text + "\n\n") for _, text in filter(None, (frame.before, frame.after))) - budget.overlap
+    )
     for table, row_tokens in fitting_tables(whole, budget.room - frame.tokens - context, count):
         head_lines, lines = table_lines(table)
         tokens = frame.tokens + context + count("\n".join(head_lines) + "\n\n")
-        part = replace(frame, block=frame.block.model_copy(update={"table": table}), tokens=tokens)
+        is_band = len(table.rows[0]) < len(whole.rows[0])
+        part = replace(frame, block=frame.block.model_copy(update={"table": table}), tokens=tokens, is_band=is_band)
         for row, (line, size) in enumerate(zip(lines, row_tokens, strict=True), table.header_rows):
             yield Piece(part, row, row + 1, size, WITHIN_BLOCK, crc32(line.encode()))
         if not lines:
             yield Piece(part, len(table.rows), len(table.rows), 0, WITHIN_BLOCK, 0)
 
 
-def _around(before: Block | None, after: Block | None, budget: Budget) -> tuple[tuple[str, str], ...]:
+def _with_neighbours(frame: Frame, before: Block | None, after: Block | None, budget: Budget) -> Frame:
     room = budget.room // _TABLE_CONTEXT_SHARE
-    around = []
     if before and before.kind in _PROSE_KINDS:
-        around.append((before.id, before.text[tail_start(before.text, room, budget.count) :].strip()))
+        ending = before.text[tail_start(before.text, room, budget.count) :].strip()
+        frame = replace(frame, before=Neighbour(before.id, ending))
     if after and after.kind in _PROSE_KINDS:
-        around.append((after.id, head(after.text, room, budget.count)))
-    return tuple(around)
+        frame = replace(frame, after=Neighbour(after.id, head(after.text, room, budget.count)))
+    return frame
