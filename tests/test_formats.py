@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docsluice import ParseError, Settings
+from docsluice import Block, ParseError, Reading, Settings, parse
 from docsluice.pipeline import open_file
 from tests.support import CASES, corpus_files
 
@@ -40,6 +40,9 @@ def zip_of(*names):
         (b"BMW sales rose in the third quarter", "x.txt", {}, "txt"),
         (DOCX, "x.xls", {}, "docx"),
         (b"<html><table></table>", "export.xls", {}, "html"),
+        (b"<!-- report --><style></style><table></table>", "export.xls", {}, "html"),
+        ("<html><table></table>".encode("utf-16"), "export.xls", {}, "html"),
+        (b"<table><tr><td>a</table>", "export.csv", {}, "html"),
         (b"a\tb\n1\t2", "export.xls", {}, "csv"),
     ],
 )
@@ -93,3 +96,15 @@ def test_any_bytes_under_any_name_give_a_format_or_a_refusal(start, rest, name):
         assert format_of(start + rest * 4, name)
     except ParseError as error:
         assert error.status == 422
+
+
+def test_names_that_the_locale_could_not_decode_stay_apart():
+    names = ["中.txt".encode(encoding).decode("ascii", "surrogateescape") for encoding in ("utf-8", "gbk")]
+    assert [open_file(b"a", name, Settings()).name for name in names] == ["中.txt", r"\xd6\xd0.txt"]
+
+
+def test_the_users_own_reader_is_given_text_of_any_suffix():
+    def read_json(file):
+        return Reading(blocks=[Block(kind="code", text=file.data.decode())])
+
+    assert parse(bytearray(b"[1]"), name="a.json", readers=[read_json]).blocks[0].text == "[1]"

@@ -54,6 +54,8 @@ def test_results_inside_the_input_folder_are_not_parsed_again(run, tmp_path):
     write(tmp_path, {"a.md": "A"})
     assert run(".", "-o", "out").exit_code == run(".", "-o", "out").exit_code == 0
     assert results(tmp_path / "out") == ["a.md"]
+    assert run(".", "-o", "other", "--timeout", "inf").exit_code == 0
+    assert results(tmp_path / "other") == ["a.md"]
 
 
 def test_the_manifest_describes_every_file(run, tmp_path):
@@ -78,6 +80,28 @@ def test_a_second_run_lists_changes_and_removes_only_its_own_stale_files(run, tm
     assert json.loads((folder / "changes.json").read_bytes()) == expected
     assert not list(folder.glob("assets/*"))
     assert (folder / "mine.txt").exists()
+
+
+@pytest.mark.parametrize("name", ["document.md", "manifest.json"])
+def test_a_file_of_the_users_in_the_result_folder_is_not_replaced(run, tmp_path, name):
+    write(tmp_path, {"a.md": "A", f"out/a.md/{name}": "mine"})
+    assert "no part of an earlier result" in run("a.md", "-o", "out").stderr
+    assert [path.read_text() for path in (tmp_path / "out/a.md").iterdir()] == ["mine"]
+
+
+def test_a_first_run_that_was_cut_off_does_not_block_the_next(run, tmp_path):
+    write(tmp_path, {"a.md": "A"})
+    run("a.md", "-o", "out")
+    (tmp_path / "out/a.md/manifest.json").rename(tmp_path / "out/a.md/.manifest.json.part")
+    write(tmp_path, {"a.md": "B"})
+    assert run("a.md", "-o", "out").exit_code == 0
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_view_replaces_its_own_page_and_no_other(run, tmp_path):
+    write(tmp_path, {"a.md": "A", "b.md": "B", "b.md.html": "mine"})
+    assert [CliRunner().invoke(app, ["view", name]).exit_code for name in ("a.md", "a.md", "b.md")] == [0, 0, 2]
+    assert (tmp_path / "b.md.html").read_text() == "mine"
 
 
 def test_a_result_never_replaces_its_source(run, tmp_path):

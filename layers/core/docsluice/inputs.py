@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
+_RESULT_FILES = frozenset({"document.json", "chunks.jsonl", "manifest.json"})
 
 
 class Input(NamedTuple):
@@ -35,6 +36,8 @@ def _walk(folder: Path, skip: Path | None, parents: tuple[Path, ...] = ()) -> It
         entries = sorted(folder.iterdir())
     except OSError:
         yield folder  # fails like a file that cannot be read, with the cause
+        return
+    if parents and {entry.name for entry in entries} >= _RESULT_FILES:
         return
     for entry in entries:
         if entry.name.startswith((".", "~$")) or entry.name.lower() in _SYSTEM_FILES:

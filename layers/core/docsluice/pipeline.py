@@ -1,5 +1,6 @@
 """From bytes to a document. The library runs these steps in a row; the stack runs them across functions."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from os import PathLike
@@ -19,6 +20,8 @@ from docsluice.reading import File, Reader, Reading
 from docsluice.result import Result
 from docsluice.routes import follow_route, require_content, route_for
 from docsluice.settings import Ocr, Routing, Settings, load_settings
+
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 def parse(
@@ -47,20 +50,26 @@ def convert(
 ) -> Result:
     """Like `parse`, but take any setting, and return the pictures' bytes and the trace as well."""
     settings = settings or load_settings()
-    if isinstance(source, bytes):
-        file = open_file(source, name or "document", settings, password=password)
+    if isinstance(source, bytes | bytearray):
+        data, name = bytes(source), name or "document"
     else:
-        file = open_path(Path(source), name or Path(source).name, settings, password)
+        data, name = _read(Path(source), settings), name or Path(source).name
+    # The user's own readers may know a kind of text that we do not, such as .json or .srt.
+    mime_type = "text/plain" if readers and Path(name).suffix else None
+    file = open_file(data, name, settings, mime_type=mime_type, password=password)
     return convert_file(file, document_id(file.name), readers, passes)
 
 
 def open_path(path: Path, name: str, settings: Settings, password: str | None = None) -> File:
+    return open_file(_read(path, settings), name, settings, password=password)
+
+
+def _read(path: Path, settings: Settings) -> bytes:
     try:
         check_size(path.stat().st_size or 1, settings)  # a pipe has no size until it is read
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise ParseError("invalid_request", f"Cannot read {path}: {error.strerror}.") from None
-    return open_file(data, name, settings, password=password)
 
 
 def open_file(
@@ -74,9 +83,14 @@ def open_file(
 ) -> File:
     """Check a file's size and find its format."""
     check_size(len(data), settings)
-    name = name.encode(errors="replace").decode()  # a name on disk may be in any encoding
+    name = _UNDECODED.sub(_decoded, name).encode(errors="replace").decode()
     claimed = claimed_format(name, file_type, mime_type)
     return File(name, data, detect_format(data, name, claimed, settings), settings, password, claimed)
+
+
+def _decoded(undecoded: re.Match[str]) -> str:
+    """A name on disk may be in any encoding, or in UTF-8 under a locale that is not. No two may come out the same."""
+    return undecoded[0].encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def check_size(size: int, settings: Settings) -> None:

@@ -40,7 +40,10 @@ def view(
     """Write one HTML page that shows a file's blocks, their places, its chunks and its warnings."""
     from docsluice.cli.batch import run_batch
 
-    output = output or Path(f"{path.name}.html")
+    if output is None:
+        output = Path(f"{path.name}.html")
+        if output.is_file() and " · docsluice</title>".encode() not in output.read_bytes():
+            stop(f"{output} is there already, and is no page of ours. Choose a name with -o.")
     if output.exists() and output.samefile(path):
         stop("The page would replace the file itself. Choose another -o.")
     settings = options.settings_from(routing, ocr, max_tokens, overlap)

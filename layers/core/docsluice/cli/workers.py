@@ -12,6 +12,8 @@ from typing import Any, Generic, TypeVar
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
+_LONGEST_WAIT = 3600  # the system refuses to wait for weeks
+
 AskForTime = Callable[[float], None]
 """Lets a job move its own deadline by so many seconds."""
 
@@ -66,7 +68,7 @@ def run_isolated(
                 worker.deadline = monotonic() + seconds_for(worker.job)
                 worker.connection.send(worker.job)
             soonest = min(worker.deadline for worker in busy)
-            wait([worker.connection for worker in busy], timeout=max(0, soonest - monotonic()))
+            wait([worker.connection for worker in busy], timeout=min(max(0, soonest - monotonic()), _LONGEST_WAIT))
             for worker in [worker for worker in busy if worker.connection.poll() or worker.deadline <= monotonic()]:
                 answer = worker.receive()
                 if isinstance(answer, _MoreTime):
