@@ -57,6 +57,7 @@ def test_the_bytes_have_the_last_word(data, name, declared, expected):
         (BINARY, "x.txt", "unsupported_format", "binary"),
         (BINARY, "x.pdf", "corrupt", "PDF"),
         (b"Access denied", "x.docx", "corrupt", "holds text"),
+        (b'<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "x.xls", "unsupported_format", "XLSX"),
         (b"print(1)", "x.py", "unsupported_format", "'.py'"),
         (b"{\\rtf1 Hi}", "x.doc", "unsupported_format", "RTF"),
         (zip_of("a.txt"), "x.docx", "unsupported_format", "zip"),

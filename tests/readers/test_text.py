@@ -50,6 +50,11 @@ def test_underlined_and_hashed_headings():
     assert headings("Guide\n=====\n\ntext\n\n## Usage\n\ntext") == [(1, "Guide"), (2, "Usage")]
 
 
+def test_banners_and_long_underlines():
+    text = "Guide\n{0}\ntext\n\n{1}\n1. Usage\n{1}\ntext\n\n{1}\nName   Count\n{1}\nBolt   4".format("=" * 60, "-" * 60)
+    assert headings(text) == [(1, "Guide"), (2, "1. Usage")]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -155,6 +155,8 @@ def _text_format(sample: str, name: str, claimed: Format | None) -> Format:
                 f"The suffix {suffix[:20]!r} is unknown; to read the file as plain text, name it .txt. {_SUPPORTED}",
             )
         return Format.HTML if _HTML_START.match(sample) else Format.TXT
+    if "urn:schemas-microsoft-com:office:spreadsheet" in sample or "office/word/2003/wordml" in sample:
+        raise ParseError("unsupported_format", "The file is Office 2003 XML. Save it as XLSX or DOCX.")
     if claimed is Format.XLS and not sample.lstrip().startswith(("<", "MIME-Version")):
         return Format.CSV
     raise ParseError(

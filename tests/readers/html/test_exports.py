@@ -26,6 +26,19 @@ def word_item(level, marker, text):
         ("<span style='font-family:\"Wingdings\"'>ü</span> <i style='font-family:Segoe UI Symbol'>m</i>", "✓ *m*"),
         ("<p>co&shy;op&#8203;erate&nbsp;&nbsp; now<p>&#8203;<p>&#65279;", "cooperate now"),
         ("a:<br>&nbsp; b:&nbsp;1", "a:\n\xa0 b: 1"),
+        ("<style>.a{display:none}.b{display:block}</style><p class='b a'>a", "a"),
+        ("<style>.b{display:block}.a{display:none}</style>a<p class='a b'>x", "a"),
+        (
+            r"<style>.hidden{display:none}@media(min-width:9px){.md\:block{display:block}}</style>"
+            "<p class='hidden md:block'>a",
+            "a",
+        ),
+        ("<s>1</s> <span style='text-decoration: underline line-through'>2</span>", "~~1~~ ~~2~~"),
+        ("<div><template shadowrootmode=open><p>a</template></div>", "a"),
+        ("<table><tr><th>a<th>b<tr><td style='visibility:hidden'>1<td>2</table>", TABLE.replace("1", "")),
+        ("<table><tr><td>a<td>b" + "<tr><td><h3>c</h3>d<td>1" * 2, "| a | b |\n| --- | --- |" + "\n| c<br>d | 1 |" * 2),
+        ("<table><tr><td>a:<td>1<tr><td><b>b</b><td>2", "|  |  |\n| --- | --- |\n| a: | 1 |\n| **b** | 2 |"),
+        ("<ul class=inline-task-list><li>a&#1;</ul>", "- [ ] a"),
         ("<ul class=inline-task-list><li class=checked>a<li>b</ul>", "- [x] a\n- [ ] b"),
         ("<ul><li><div class='checkbox checkbox-on'></div> <span>a</span></ul>", "- [x] a"),
         ("<pre data-syntaxhighlighter-params='brush: java; gutter: false'>a</pre>", "```java\na\n```"),
@@ -92,3 +105,10 @@ def test_a_web_archive_is_unpacked(name):
     result = convert(archive, name)
     [(asset_id, picture)] = result.assets.items()
     assert (docsluice.to_markdown(result.document), picture) == (f"# 中文\n\n![](asset://{asset_id})\n", GIF)
+
+
+def test_every_sheet_of_a_workbook_saved_as_a_web_archive_is_read():
+    pages = ["<frameset><frame src=1.htm></frameset>", "<html><p>a</html>", "<html><p>b</html>"]
+    parts = "".join(f"--b\nContent-Type: text/html\n\n{page}\n" for page in pages)
+    found = convert(f"Content-Type: multipart/related; boundary=b\n\n{parts}--b--\n", "a.xls").document
+    assert [block.text for block in found.blocks] == ["a", "b"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from docsluice.markup.inline import longest_backtick_run
+from docsluice.markup.scripts import gap_between
 from docsluice.markup.tables import table_markdown
 from docsluice.model import Block
 
@@ -18,7 +19,6 @@ _PARAGRAPH_INDENT = re.compile(r"(\A|\n[ \t]*\n)[ \t]+")
 _NUMBERED = re.compile(r"(\d{1,9})([.)]) +(?=\S)")
 _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]: ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
-_JOINS_TIGHTLY = re.compile("^-|[\u2e80-\u30ff\u3400-\u9fff\uff00-\uff60]")  # a hyphen, Chinese or Japanese
 _LIST_BREAK = "<!-- -->"
 
 
@@ -68,7 +68,7 @@ def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
     for before, block in zip([None, *blocks], blocks, strict=False):
         markdown = block_markdown(block)
         if block.continues and before and before.kind in ("paragraph", "list"):
-            yield block, "" if _JOINS_TIGHTLY.search(before.text[-1:] + block.text[:1]) else " ", markdown
+            yield block, "" if before.text.endswith("-") else gap_between(before.text, block.text), markdown
             continue
         if block.kind != "list":
             inside = 0 if block.kind in ("heading", "quote") else block.level or 0

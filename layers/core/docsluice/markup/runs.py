@@ -43,7 +43,7 @@ def render_runs(runs: Iterable[Run]) -> str:
 
 
 def _render_styles(runs: list[Run]) -> str:
-    if len(runs) == 1 and runs[0].style == PLAIN:
+    if len(runs) == 1 and _look(runs[0].style) == PLAIN:
         return escape(runs[0].text)
     parts = _joined(part for run in _joined(runs) for part in _without_loose_ends(run))
     markdown = ""
@@ -62,10 +62,12 @@ def _render_styles(runs: list[Run]) -> str:
 
 
 def _joined(runs: Iterable[Run]) -> list[Run]:
-    def look(run: Run) -> Style:
-        return MARKDOWN if run.style.markdown else run.style._replace(link=None) if run.style.link else run.style
+    groups = groupby(runs, key=lambda run: _look(run.style))
+    return [Run("".join([run.text for run in group]), style) for style, group in groups]
 
-    return [Run("".join(run.text for run in group), style) for style, group in groupby(runs, key=look)]
+
+def _look(style: Style) -> Style:
+    return MARKDOWN if style.markdown else style._replace(link=None) if style.link else style
 
 
 def _without_loose_ends(run: Run) -> Iterable[Run]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docsluice.markup.inline import plain_text
+from docsluice.markup.scripts import gap_between
 from docsluice.model import FURNITURE, Block, Box, Merge, Table
 
 _CONTINUED = re.compile(
@@ -14,7 +15,6 @@ _CONTINUED = re.compile(
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|第)?\s*\d+\s*(?:页|(?:of|/)\s*\d+)?\W*")
 _FIGURE = re.compile(r"\W{0,3}\d[-\d.,:/ ]*[%)]?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d)?")
-_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uff9f]")
 _STOPS = ".!?;:。！？；："
 _MAX_LABEL_LENGTH = 200
 _SAMPLE_ROWS = 20
@@ -202,5 +202,4 @@ def _reads_on(above: str, below: str) -> bool:
 
 
 def _rejoined(above: str, below: str) -> str:
-    is_unspaced = not above or not below or _WIDE.match(above[-1]) or _WIDE.match(below[0])
-    return above + below if is_unspaced else f"{above} {below}"
+    return above + gap_between(above, below) + below

@@ -8,7 +8,7 @@ from itertools import groupby, islice, pairwise, tee
 from docsluice.readers.delimited.records import Record
 
 MAX_CAPTION_ROWS = 3
-_FIGURE = re.compile(r"\s*[-+(]?[$€£¥￥]?\d[-\d.,:/ ]*[%)]?\s*")
+_FIGURE = re.compile(r"\s*[-+(]?[$€£¥￥]?\d[-\d.,:/ ]*+[%)]?\s*")
 _YEAR = re.compile(r"\s*(?:19|20)\d\d\s*")
 _NAME = re.compile(r"(?i)(?!\s*(?:n/?a|null|none|无)\s*$).*[^\W\d]")
 

@@ -46,11 +46,16 @@ _STYLING = frozenset({"class", "id", "style", "hidden"})
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
 _SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
-_NAME = re.compile(r"[.#][\w-]+")
+_NAME = re.compile(r"[.#](?:[\w-]|\\.)+")  # with escapes, as in Tailwind's "md\:block"
+
+_Weight = tuple[bool, bool, int]
+"""An id outweighs a class, a tag adds to either, and then the later rule wins."""
 
 
 class Look(NamedTuple):
     hidden: bool
+    keeps_place: bool
+    """Also when it is hidden."""
     block: bool
     """It starts a new line."""
     boxed: bool
@@ -72,14 +77,20 @@ class StyleSheet:
     """A page's rules for one class or id. What any other rule might show again is never taken as hidden."""
 
     def __init__(self, sheets: Iterable[str]) -> None:
-        self._rules: dict[str, dict[str, str]] = {name: {"display": "none"} for name in _NO_CONTENT}
+        self._rules: dict[str, dict[str, tuple[_Weight, str]]] = {
+            name: {"display": ((True, True, 0), "none")} for name in _NO_CONTENT
+        }
         self._may_show: set[str] = set()
         self._looks: dict[tuple[object, ...], Look] = {}
-        for selector, declarations, conditional in (rule for sheet in sheets for rule in _rules(sheet)):
+        rules = (rule for sheet in sheets for rule in _rules(sheet))
+        for order, (selector, declarations, conditional) in enumerate(rules):
             if not conditional and _SIMPLE_SELECTOR.fullmatch(selector):
-                self._rules.setdefault(selector, {}).update(declarations)
+                weight = ("#" in selector, selector[0].isalpha(), order)
+                self._rules.setdefault(selector, {}).update(
+                    (name, (weight, value)) for name, value in declarations.items()
+                )
             elif declarations.get("display", "none") != "none" or declarations.get("visibility") == "visible":
-                self._may_show.update(_NAME.findall(selector))
+                self._may_show.update(name.replace("\\", "") for name in _NAME.findall(selector))
         self._has_ids = any("#" in selector for selector in self._rules)
 
     def look(self, element: etree._Element) -> Look:
@@ -95,7 +106,7 @@ class StyleSheet:
     def _resolve(self, tag: str, classes: str = "", id: str = "", inline: str = "", hidden: str | None = None) -> Look:
         names = [*(f".{name}" for name in classes.split()), f"#{id}"]
         rules = [self._rules[key] for name in names for key in (name, tag + name) if key in self._rules]
-        sheet = {name: value for rule in rules for name, value in rule.items()}
+        sheet = {name: value for name, (_, value) in sorted(declared for rule in rules for declared in rule.items())}
         # Scripts reveal a body that starts hidden.
         if tag in ("html", "body") or not self._may_show.isdisjoint(names):
             sheet = {name: value for name, value in sheet.items() if value not in ("none", "hidden")}
@@ -103,9 +114,16 @@ class StyleSheet:
         css = browser | sheet | _declarations(inline)
         display = css.get("display", "inline")
         invisible = display == "none" or css.get("visibility") == "hidden" or hidden not in (None, "until-found")
-        changes = [values[css[name]] for name, values in _TEXT_STYLES.items() if css.get(name) in values]
+        changes = [
+            values[word]
+            for name, values in _TEXT_STYLES.items()
+            if name in css
+            for word in css[name].split()
+            if word in values
+        ]
         return Look(
             hidden=(invisible and tag not in ("html", "body")) or browser.get("display") == "none",
+            keeps_place=display != "none" and hidden is None,
             block=browser.get("display") == "block" or display in ("block", "flex", "grid", "list-item"),
             boxed=display == "table-cell"
             or tag in ("button", "label")

@@ -12,7 +12,13 @@ _ROLE_TAGS = {
     **dict.fromkeys(("columnheader", "rowheader"), "th"),
     "row": "tr",
 }
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FONT_FAMILY = re.compile(r"(?<![\w-])font-family:\s*([^,;]+)")
+
+
+def _settable(text: str | None) -> str:
+    """lxml reads control characters, but refuses to be given them."""
+    return _CONTROLS.sub(" ", text or "")
 
 
 def _by_role(element: Element) -> None:
@@ -28,21 +34,25 @@ def _show(element: Element) -> None:
     element.set("style", "display:block;visibility:visible")
 
 
+def _as_division(template: Element) -> None:
+    template.tag = "div"
+
+
 def _in_symbol_font(element: Element) -> None:
     family = _FONT_FAMILY.search(element.get("style", ""))
     font = family[1] if family else element.get("face", "")
-    element.text = as_shown(element.text or "", font.strip("\"' ").lower())
+    element.text = as_shown(_settable(element.text), font.strip("\"' ").lower())
 
 
 def _as_maths(script: Element) -> None:
     script.tag = "math"
-    script.set("alttext", script.text or "")
+    script.set("alttext", _settable(script.text))
 
 
 def _with_check_box(task: Element) -> None:
     is_done = not {"checked", "checkbox-on"}.isdisjoint(task.get("class", "").split())
     task.tag = "span" if task.tag == "div" else task.tag
-    task.text = ("[x] " if is_done else "[ ] ") + (task.text or "")
+    task.text = ("[x] " if is_done else "[ ] ") + _settable(task.text)
 
 
 def _with_body_rows(head: Element) -> None:
@@ -63,7 +73,7 @@ def _confluence_macro(element: Element) -> None:
     elif element.tag == "ac:parameter":
         element.tag = "p" if element.get("ac:name") == "title" else "template"
     elif element.getnext() is None:  # a link with no label of its own shows its target's name
-        element.text = element.get("ri:content-title") or element.get("ri:filename")
+        element.text = _settable(element.get("ri:content-title") or element.get("ri:filename"))
 
 
 _Rewrite = Callable[[Element], None]
@@ -72,6 +82,7 @@ _Rewrite = Callable[[Element], None]
 _REWRITES: tuple[tuple[str, str, _Rewrite], ...] = (
     ("role=", "//*[@role]", _by_role),
     ("js_content", "//div[@id='js_content']", _show),  # a WeChat article is hidden until its script has run
+    ("shadowroot", "//template[@shadowrootmode or @shadowroot]", _as_division),
     ("Symbol", "//*[contains(@style, 'Symbol') or @face='Symbol']", _in_symbol_font),
     ("Wingdings", "//*[contains(@style, 'Wingdings') or contains(@face, 'Wingdings')]", _in_symbol_font),
     ("math/tex", "//script[starts-with(@type, 'math/tex')]", _as_maths),

@@ -3,15 +3,15 @@
 import re
 
 from docsluice.markup.runs import MARKDOWN, Run, Style, render_runs
+from docsluice.markup.scripts import UNSPACED
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _UNSEEN = re.compile(
     "[\xa0\xad\u200b\ufeff]"
 )  # they look like a space or like nothing, and keep a search from matching
 _INDENT = re.compile(r"[\r\n]*(\xa0[ \xa0]++)")
-_CHINESE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 # Chinese has no spaces, so a line end in the source is not one either.
-_WRAPPED_CHINESE = re.compile(rf"(?<={_CHINESE})[ \t]*+\n[ \t\n]*+(?={_CHINESE})")
+_WRAPPED_CHINESE = re.compile(rf"(?<={UNSPACED.pattern})[ \t]*+\n[ \t\n]*+(?={UNSPACED.pattern})")
 
 
 class Line:

@@ -18,6 +18,7 @@ ReadElement = Callable[[Element], list[Block]]
 _MAX_COLSPAN = 1000  # as in browsers
 _PARTS = ("tr", "td", "th")
 _PAGE_OF_TEXT = 500
+_MIN_RECORDS = 3
 _MARKER = re.compile(r"(?P<bullet>[•·●▪◦—–-])|\((?:\d{1,3}|[a-z]{1,2}|[ivx]+)\)|(?:\d{1,3}|[a-z])[.)]")
 _ALL_BOLD = re.compile(r"\A\*\*([^*]+)\*\*\Z")
 
@@ -67,13 +68,17 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
     header_rows = in_head or _with_lower_tiers(_header_rows(rows, cells[0].row if cells else 0), cells, len(rows))
-    cells = [cell._replace(text=_ALL_BOLD.sub(r"\1", cell.text)) if cell.row < header_rows else cell for cell in cells]
+    cells = [_unbolded(cell) if cell.row < header_rows and cell.text[0] == "*" else cell for cell in cells]
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
         check_cells(page.cells, page.settings)
         built = built.model_copy(update={"row_spans": _row_spans(rows, cells, page)})
         blocks.append(Block(kind="table", table=built, locator=page.places.locator(table)))
     return blocks
+
+
+def _unbolded(cell: Cell) -> Cell:
+    return cell._replace(text=_ALL_BOLD.sub(r"\1", cell.text))
 
 
 def _as_list_item(row: _Row, page: Page) -> list[Block]:
@@ -112,7 +117,8 @@ def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> N
         tag = child.tag
         look = page.styles.look(child)
         if look.hidden:
-            pass
+            if look.keeps_place and tag in ("td", "th"):
+                parts.add_cell(_Content(child, ""))
         elif tag in ("td", "th"):
             plain = len(child) == 0 and not look.changes
             parts.add_cell(_Content(child, _words(child.text) if plain else read(child)))
@@ -150,11 +156,12 @@ def _unwrapped(content: _Content, page: Page) -> list[Block]:
 def _cells(row: _Row, rows_left: int) -> list[Cell]:
     cells = []
     for content in row:
-        rows = columns = 1
-        if content.element.keys():
+        if not content.element.keys():
+            cells.append(Cell(content.text))
+        else:
             rows = min(integer(content.element, "rowspan", 1) or rows_left, rows_left)  # 0 means "to the end"
             columns = min(integer(content.element, "colspan", 1), _MAX_COLSPAN)
-        cells.append(Cell(content.text, 0, 0, max(rows, 1), max(columns, 1)))
+            cells.append(Cell(content.text, 0, 0, max(rows, 1), max(columns, 1)))
     return cells
 
 
@@ -164,7 +171,15 @@ def _header_rows(rows: list[_Row], first_filled: int) -> int:
     if marked > first_filled:
         return marked if marked < len(rows) else first_filled + 1
     has_row_label = any(content.element.tag == "th" for row in rows[first_filled : first_filled + 1] for content in row)
-    return 0 if has_row_label or first_filled + 1 >= len(rows) else first_filled + 1
+    top = rows[first_filled : first_filled + 2]
+    return 0 if has_row_label or len(top) < 2 or all(map(_is_label_and_value, top)) else first_filled + 1
+
+
+def _is_label_and_value(row: _Row) -> bool:
+    if len(row) != 2:
+        return False
+    label, value = (bool(_ALL_BOLD.match(text)) or text.endswith((":", "：")) for text in (row[0].text, row[1].text))
+    return label and not value
 
 
 def _is_layout(rows: list[_Row]) -> bool:
@@ -172,6 +187,8 @@ def _is_layout(rows: list[_Row]) -> bool:
         return any(_has_sections(content.blocks) for content in headers if not isinstance(content.blocks, str))
     records = sum(sum(bool(content.blocks) for content in row) > 1 for row in rows)
     rich = [content.blocks for row in rows for content in row if not isinstance(content.blocks, str)]
+    if records >= _MIN_RECORDS:  # a product's name may be a heading over a line about it
+        rich = list(filter(_is_long, rich))
     return not records or any(map(_has_sections, rich)) or (records == 1 and any(map(_is_column, rich)))
 
 
@@ -179,7 +196,12 @@ def _has_sections(blocks: list[Block]) -> bool:
     return len(blocks) > 1 and any(block.kind == "heading" for block in blocks)
 
 
+def _is_long(blocks: list[Block]) -> bool:
+    return len(blocks) > 1 and (
+        any(block.table for block in blocks) or sum(len(block.text) for block in blocks) > _PAGE_OF_TEXT
+    )
+
+
 def _is_column(blocks: list[Block]) -> bool:
     """Whether a cell of a table's only full row holds more than a value."""
-    is_long = len(blocks) > 1 and sum(len(block.text) for block in blocks) > _PAGE_OF_TEXT
-    return is_long or any(block.kind in ("heading", "table", "code", "list") for block in blocks)
+    return _is_long(blocks) or any(block.kind in ("heading", "table", "code", "list") for block in blocks)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import PLAIN, Style
-from docsluice.model import Block, Locator
+from docsluice.model import NOWHERE, Block, Kind, Locator
 from docsluice.readers.html.css import restyled
 from docsluice.readers.html.embedded import field_text, listing, picture
 from docsluice.readers.html.line import Line
@@ -32,12 +32,15 @@ class Walk:
         self.keep_spaces = False
         self.in_row_of_boxes = False
         self.counter: Counter | None = None
-        self.title: Block | None = None
+        self.title: tuple[Kind, int | None] | None = None
         """The heading or caption that the next text belongs to."""
+        self._located: tuple[Element | None, Locator] = None, NOWHERE
 
     @property
     def locator(self) -> Locator:
-        return self.page.places.locator(self.holder)
+        if self._located[0] is not self.holder:
+            self._located = self.holder, self.page.places.locator(self.holder)
+        return self._located[1]
 
     def visit(self, element: Element, style: Style) -> None:
         look = self.page.styles.look(element)
@@ -77,7 +80,7 @@ class Walk:
         if self.title is None:
             self.outline.add_paragraph(self.line.take(), self.locator)
         elif text := self.line.take(bold=False):
-            kind, level = self.title.kind, self.title.level
+            kind, level = self.title
             self.outline.add(Block(kind=kind, level=level, text=text.replace("\n", " "), locator=self.locator))
             self.title = None
 
@@ -103,9 +106,9 @@ def _report_hidden(element: Element, page: Page) -> None:
         page.reading.warn("content_skipped", message, page.places.locator(element))
 
 
-def _titled(walk: Walk, element: Element, style: Style, title: Block) -> None:
+def _titled(walk: Walk, element: Element, style: Style, kind: Kind, level: int | None = None) -> None:
     walk.end_paragraph()
-    walk.title = title
+    walk.title = kind, level
     walk.enter(element, style)
     walk.end_paragraph()
     walk.title = None
@@ -113,11 +116,11 @@ def _titled(walk: Walk, element: Element, style: Style, title: Block) -> None:
 
 def _heading(walk: Walk, element: Element, style: Style) -> None:
     level = _HEADINGS.get(element.tag) or max(integer(element, "aria-level", 2), 1)
-    _titled(walk, element, style, Block(kind="heading", level=level))
+    _titled(walk, element, style, "heading", level)
 
 
 def _caption(walk: Walk, element: Element, style: Style) -> None:
-    _titled(walk, element, style, Block(kind="caption"))
+    _titled(walk, element, style, "caption")
 
 
 def _list(walk: Walk, element: Element, style: Style) -> None:

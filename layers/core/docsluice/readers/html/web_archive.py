@@ -18,8 +18,8 @@ def web_archive_html(data: bytes, spend: Callable[[int], None]) -> str:
         files = list(email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()).walk())
     except RecursionError:
         raise ParseError("corrupt", "The web archive is nested too deeply. Save the page as HTML.") from None
-    page = next((file for file in files if file.get_content_type() == "text/html"), None)
-    if page is None:
+    pages = [_payload(file) for file in files if file.get_content_type() == "text/html"]
+    if not pages:
         raise ParseError("corrupt", "The web archive holds no page. Save it again.")
     pictures = {
         _file_name(str(file.get(header, ""))): file
@@ -36,7 +36,9 @@ def web_archive_html(data: bytes, spend: Callable[[int], None]) -> str:
         spend(len(encoded))
         return f"data:{picture.get_content_type()};base64,{encoded}"
 
-    return _SOURCE.sub(written_in, decode(_payload(page)))
+    # Excel saves a frame for each sheet. On other pages the further parts are advertisements and the like.
+    shown = pages[1:] if b"<frameset" in pages[0] else pages[:1]
+    return _SOURCE.sub(written_in, "".join(map(decode, shown)))
 
 
 def _payload(file: Message) -> bytes:

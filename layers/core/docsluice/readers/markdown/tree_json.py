@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
+from io import BytesIO
 from typing import Literal
 
 from pydantic_core import to_json
@@ -16,8 +17,12 @@ def tree_json(document: Node, source: SourceText, origin: TextOrigin) -> bytes:
     data = source.text.encode()
     about = {"origin": origin, "text": source.text, "length": len(data), "sha256": sha256(data).hexdigest()}
     # Node by node: all of a large table's cells as dicts would take many times the memory of their JSON.
-    nodes = b",".join(map(to_json, _in_pre_order(document, source)))
-    return b'{"schema":"markdown-syntax.v1","source":%b,"nodes":[%b]}' % (to_json(about), nodes)
+    tree = BytesIO()
+    tree.write(b'{"schema":"markdown-syntax.v1","source":%b,"nodes":' % to_json(about))
+    for node in _in_pre_order(document, source):
+        tree.write((b"," if node["id"] else b"[") + to_json(node))
+    tree.write(b"]}")
+    return tree.getvalue()
 
 
 def _in_pre_order(document: Node, source: SourceText) -> Iterator[dict[str, object]]:

@@ -12,7 +12,7 @@ from docsluice.readers.text.headings import Heading, find_headings
 from docsluice.reading import File, Reading
 
 _ITEM = re.compile(
-    r"""\s*+(?: (?P<bullet>[-*]\s+|\+\s++(?!\d)|[•·●○■◆▪◦‣]\s*) | [□☐☑☒] | \+\s
+    r"""\s*+(?: (?P<bullet>[-*]\s+|\+\s++(?!\d)|[•·●○■◆▪◦‣]\s*) | [□☐☑☒①-⑳] | \+\s
               | \d{1,3}(?:[.)]\s|[、）]|[.．](?=[\u4e00-\u9fff]))
               | [(（](?:\d{1,3}|[a-z]|[一二三四五六七八九十]+)[)）] | [a-z]\)\s | [一二三四五六七八九十]+、
         )(?=.*\w)""",

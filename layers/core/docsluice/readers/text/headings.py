@@ -9,6 +9,7 @@ from docsluice.readers.text.labels import Label, Rank, find_label
 
 _MAX_TITLE_BYTES = 120  # 40 Chinese characters
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_COLUMN_GAP = re.compile(r"  |[\t|]")
 _INDENTED_HASH = re.compile(r"\s+#")
 _SENTENCE = re.compile(r"[。；;]|[,，、:：.!！]$|^(?:[a-z]+\b|的|中[，的]|是|所述)|(?:\.{3}|…|\t) ?\d+$")
 _QUANTITY = re.compile(
@@ -53,16 +54,33 @@ def find_headings(raw_lines: list[str]) -> dict[int, Heading]:
 
 
 def _labelled(lines: list[str]) -> Iterator[_Candidate]:
+    banner_end = 0
     for index, (line, below) in enumerate(pairwise([*lines, ""])):
+        if index < banner_end:
+            continue
         label = find_label(line)
         stands_apart = not index or not lines[index - 1]
-        # A rule much longer than the text above it divides the page and underlines nothing.
-        if stands_apart and _UNDERLINE.fullmatch(below) and len(below) <= len(line.encode()) + 10 and _has_words(line):
+        if stands_apart and _UNDERLINE.fullmatch(line) and lines[index + 2 : index + 3] == [line] and _is_name(below):
+            banner_end = index + 3
+            yield _Candidate(index, Label(1 if line[0] == "=" else 2, below), below, 3)
+        elif stands_apart and _underlines(below, line):
             yield _Candidate(index, Label(1 if below[0] == "=" else 2, line), line, 2)
         elif label and label.rank >= Rank.PART:
             yield _Candidate(index, label, line)
         elif label and stands_apart and not below.startswith("# "):  # not a script's comment
             yield _Candidate(index, label, label.title)
+
+
+def _underlines(rule: str, line: str) -> bool:
+    """Dashes much longer than the text above them divide the page and underline nothing."""
+    if not _UNDERLINE.fullmatch(rule) or not _has_words(line):
+        return False
+    return len(rule) <= len(line.encode()) + 10 or (rule[0] == "=" and _is_name(line))
+
+
+def _is_name(line: str) -> bool:
+    """No sentence, and no header of a table."""
+    return _has_words(line) and not _SENTENCE.search(line) and not _COLUMN_GAP.search(line)
 
 
 def _has_words(text: str) -> bool:
