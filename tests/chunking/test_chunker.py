@@ -201,12 +201,13 @@ def test_one_separator_may_be_given_as_a_string():
     ("text", "name", "start"),
     [
         ("---\ntitle: Refunds\n---\n## Terms\n30 days.", "a.md", "Refunds > Terms\n"),
+        ("退款办法\n\n第一章 总则\n三十天。", "a.txt", "退款办法 > 第一章 总则\n"),
         ("<title>Refunds</title><p>30 days.", "a.html", "Refunds\n"),
         ("<title>Refunds | Acme</title><h1>Refunds</h1>30 days.", "a.html", "Refunds\n"),
     ],
 )
 def test_a_page_is_embedded_with_its_title_once(text, name, start):
-    assert chunk(convert(text, name).document)[0].embed_text.startswith(start)
+    assert chunk(convert(text, name).document)[-1].embed_text.startswith(start)
 
 
 def test_the_text_around_a_table_is_embedded_on_its_own_side():
@@ -227,3 +228,11 @@ def test_ids_survive_a_row_inserted_in_a_long_table(header):
         for body in (rows, [*rows[:5], "9,new,1\n", *rows[5:]])
     )
     assert len(before & after) >= 0.95 * len(before)
+
+
+def test_a_name_over_many_columns_heads_each_band():
+    months = "".join(f"<th>M{n}" for n in range(40))
+    html = f"<table><tr><th>Area<th colspan=20>Sales<th colspan=20>Costs<tr><th>{months}<tr><td>N{'<td>1' * 40}"
+    for piece in chunk(convert(html, "a.html").document, 128, 0):
+        shown = {"Sales" if int(n) < 20 else "Costs" for n in re.findall(r"M(\d+)", piece.text)}
+        assert set(re.findall("Sales|Costs", piece.text)) == shown

@@ -50,6 +50,13 @@ def test_underlined_and_hashed_headings():
     assert headings("Guide\n=====\n\ntext\n\n## Usage\n\ntext") == [(1, "Guide"), (2, "Usage")]
 
 
+@pytest.mark.parametrize(
+    ("top", "title"), [("Storage rules", "Storage rules"), ("Read this.", None), ("These rules\napply to all", None)]
+)
+def test_a_name_above_the_sections_is_the_title(top, title):
+    assert convert(f"{top}\n\nChapter 1\n\nText.", "a.txt").document.metadata.title == title
+
+
 def test_banners_and_long_underlines():
     text = "Guide\n{0}\ntext\n\n{1}\n1. Usage\n{1}\ntext\n\n{1}\nName   Count\n{1}\nBolt   4".format("=" * 60, "-" * 60)
     assert headings(text) == [(1, "Guide"), (2, "1. Usage")]

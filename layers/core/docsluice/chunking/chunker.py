@@ -86,6 +86,8 @@ class _Draft:
 def _unshown_title(document: Document) -> tuple[str, ...]:
     """Sites and wikis keep a page's title out of its text. An Office file's or a PDF's is too often a template's."""
     title = document.metadata.title
+    if title and document.source.format == "txt":  # it stands above the first chapter, and is no heading
+        return (title,)
     has_own = any(block.kind == "heading" and (block.level == 1 or block.text == title) for block in document.blocks)
     return (title,) if title and not has_own and document.source.format in ("md", "html") else ()
 

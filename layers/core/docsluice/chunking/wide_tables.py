@@ -1,11 +1,12 @@
 """Tables reshaped until the header and any one row fit a chunk."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from docsluice.chunking.cuts import PROSE, cut_to_fit
 from docsluice.chunking.tokens import TokenCounter
 from docsluice.markup.tables import filled_rows, table_lines
-from docsluice.model import Table
+from docsluice.model import Merge, Table
 
 _PER_ROW = ("cell_boxes", "row_pages", "row_numbers", "row_spans")
 _LABEL_SHARE = 8
@@ -17,13 +18,14 @@ def fitting_tables(table: Table, room: int, count: TokenCounter) -> Iterator[tup
     A header that takes over half the room is spread over bands, and a row that is still too long goes on in more
     rows. Both repeat the first cell, if it is short, to say which row this is.
     """
+    wide_names = [merge for merge in table.merges if merge.row < table.header_rows and merge.columns > 1]
     if table.merges:
         table = table.model_copy(update={"rows": tuple(map(tuple, filled_rows(table))), "merges": ()})
     head_tokens, sizes = _measure(table, count)
     if head_tokens + max(sizes, default=0) <= room:
         yield table, sizes
         return
-    for band in [table] if head_tokens <= room // 2 else _bands(table, room // 2, count):
+    for band in [table] if head_tokens <= room // 2 else _bands(table, wide_names, room // 2, count):
         head_tokens, sizes = _measure(band, count)
         wrapped = _with_rows_wrapped(band, sizes, room - head_tokens, count)
         yield wrapped, _measure(wrapped, count)[1]
@@ -34,7 +36,7 @@ def _measure(table: Table, count: TokenCounter) -> tuple[int, list[int]]:
     return count("\n".join(head) + "\n\n"), [count(line + "\n") for line in body]
 
 
-def _bands(table: Table, head_room: int, count: TokenCounter) -> Iterator[Table]:
+def _bands(table: Table, wide_names: list[Merge], head_room: int, count: TokenCounter) -> Iterator[Table]:
     def head_costs() -> list[int]:
         columns = range(len(table.rows[0]))
         header = table.rows[: table.header_rows] or [("",) * len(columns)]
@@ -52,7 +54,12 @@ def _bands(table: Table, head_room: int, count: TokenCounter) -> Iterator[Table]
         bands[-1].append(column)
         used += costs[column]
     for band in bands:
-        update: dict[str, object] = {"rows": tuple(tuple(row[column] for column in band) for row in table.rows)}
+        rows = [[row[column] for column in band] for row in table.rows]
+        for merge in wide_names:  # a name over several columns heads them in each band that they reach
+            place = bisect_left(band, merge.column)
+            if place < len(band) and band[place] < merge.column + merge.columns:
+                rows[merge.row][place] = table.rows[merge.row][merge.column]
+        update: dict[str, object] = {"rows": tuple(map(tuple, rows))}
         if table.cell_boxes:
             update["cell_boxes"] = tuple(tuple(row[column] for column in band) for row in table.cell_boxes)
         yield table.model_copy(update=update)

@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-from typing import Any, ClassVar
 
 from pydantic_core import PydanticSerializationError, to_json
 
@@ -59,10 +58,10 @@ def _load_yaml(text: str) -> object:
     import yaml  # most files have no front matter, and need not wait for it
 
     class Loader(yaml.SafeLoader):
-        yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+        yaml_implicit_resolvers = {}  # noqa: RUF012 (as PyYAML declares it)
 
     for kind, pattern in _TYPED_VALUES.items():
-        Loader.add_implicit_resolver(f"tag:yaml.org,2002:{kind}", re.compile(rf"(?:{pattern})\Z"), None)  # type: ignore[no-untyped-call]
+        Loader.add_implicit_resolver(f"tag:yaml.org,2002:{kind}", re.compile(rf"(?:{pattern})\Z"), None)
     depth = 0
     try:
         for event in yaml.parse(text, yaml.SafeLoader):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from docsluice.formats import TERMINAL_CODE
-from docsluice.markup.inline import escape
-from docsluice.model import Block
+from docsluice.markup.inline import escape, plain_text
+from docsluice.markup.scripts import UNSPACED
+from docsluice.model import Block, Metadata
 from docsluice.readers.decoding import decode
 from docsluice.readers.spans import SourceText, with_newlines
-from docsluice.readers.text.headings import Heading, find_headings
+from docsluice.readers.text.headings import Heading, find_headings, is_name
 from docsluice.reading import File, Reading
 
 _ITEM = re.compile(
@@ -27,7 +28,17 @@ _TERMINAL_CODE = re.compile(TERMINAL_CODE)
 
 def read_text(file: File) -> Reading:
     source = SourceText(decode(file.data))
-    return Reading(blocks=list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth)))
+    blocks = list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth))
+    return Reading(blocks=blocks, metadata=Metadata(title=_title(blocks)))
+
+
+def _title(blocks: list[Block]) -> str | None:
+    """A text with sections starts with its name, which has no number."""
+    if not any(block.kind == "heading" for block in blocks) or blocks[0].kind != "paragraph":
+        return None
+    line = blocks[0].text.partition("\n")[0].strip()
+    stands_alone = "\n" not in blocks[0].text or UNSPACED.match(line)  # English would only be wrapped here
+    return plain_text(line) if stands_alone and is_name(line) and line not in ("目录", "Contents") else None
 
 
 def _blocks(source: SourceText, lines: list[str], max_depth: int) -> Iterator[Block]:

@@ -60,7 +60,7 @@ def _labelled(lines: list[str]) -> Iterator[_Candidate]:
             continue
         label = find_label(line)
         stands_apart = not index or not lines[index - 1]
-        if stands_apart and _UNDERLINE.fullmatch(line) and lines[index + 2 : index + 3] == [line] and _is_name(below):
+        if stands_apart and _UNDERLINE.fullmatch(line) and lines[index + 2 : index + 3] == [line] and is_name(below):
             banner_end = index + 3
             yield _Candidate(index, Label(1 if line[0] == "=" else 2, below), below, 3)
         elif stands_apart and _underlines(below, line):
@@ -75,12 +75,13 @@ def _underlines(rule: str, line: str) -> bool:
     """Dashes much longer than the text above them divide the page and underline nothing."""
     if not _UNDERLINE.fullmatch(rule) or not _has_words(line):
         return False
-    return len(rule) <= len(line.encode()) + 10 or (rule[0] == "=" and _is_name(line))
+    return len(rule) <= len(line.encode()) + 10 or (rule[0] == "=" and is_name(line))
 
 
-def _is_name(line: str) -> bool:
-    """No sentence, and no header of a table."""
-    return _has_words(line) and not _SENTENCE.search(line) and not _COLUMN_GAP.search(line)
+def is_name(line: str) -> bool:
+    """Short, no sentence, and no header of a table."""
+    is_short = len(line.encode()) <= _MAX_TITLE_BYTES
+    return is_short and _has_words(line) and not _SENTENCE.search(line) and not _COLUMN_GAP.search(line)
 
 
 def _has_words(text: str) -> bool:
