@@ -31,13 +31,30 @@ def test_a_file_cut_inside_a_character_is_corrupt(suffix, encoding):
     assert refusal(TEXT.encode(encoding)[:-1], suffix) == "corrupt"
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_one_broken_byte_never_garbles_a_chinese_file(suffix, encoding):
+    line = f"{TEXT}\n".encode(encoding)
+    assert refusal(line * 5 + line[1:] + line * 5, suffix) == "corrupt"
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_an_encoding_that_is_only_a_guess_is_named(suffix):
+    [warning] = convert(("1,2,3\n" * 90 + "4,5,23°\n").encode("cp1252"), f"a.{suffix}").document.warnings
+    assert warning.code == "ambiguous_input"
+    assert "UTF-8" in warning.message
+
+
 @pytest.mark.parametrize(
     "path", [path for kind in SUFFIXES for path in corpus_files(f"office/{kind}/*")], ids=lambda path: path.name
 )
 def test_public_files_are_not_garbled(path):
     document = docsluice.parse(path)
     markdown = docsluice.to_markdown(document)
-    assert not document.warnings
+    if "umlauts" in path.name:  # seven letters, which several encodings share
+        assert "äöüß" in markdown
+    else:
+        assert not document.warnings
     assert not {"\ufffd", "\ufeff", "\0"} & set(markdown)
     if "zh" in path.name:
         assert "的" in markdown or "姓名" in markdown

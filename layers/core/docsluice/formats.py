@@ -114,7 +114,7 @@ def detect_format(data: bytes, name: str, claimed: Format | None, settings: Sett
         raise ParseError("unsupported_format", "The file is RTF. Save it as DOCX.")
     if claimed in (Format.DOC, Format.XLS, Format.DOCX) and is_web_archive(data):
         return Format.HTML
-    if encoding := text_encoding(data[:_SAMPLE_BYTES]):
+    if encoding := text_encoding(data[:_SAMPLE_BYTES])[0]:
         return _text_format(data[:_SAMPLE_BYTES].decode(encoding, "replace"), name, claimed)
     if claimed is None or claimed in TEXT_FORMATS:
         raise ParseError("unsupported_format", f"The file holds binary data of an unknown kind. {_SUPPORTED}")
@@ -130,12 +130,13 @@ def is_web_archive(data: bytes) -> bool:
     return bool(_WEB_ARCHIVE.match(data, 0, _SAMPLE_BYTES))
 
 
-def text_encoding(data: bytes) -> str | None:
-    """Return None for binary data."""
+def text_encoding(data: bytes) -> tuple[str | None, float]:
+    """Return the encoding, which is None for binary data, and how sure it is."""
     text = _NO_SIGN_OF_BINARY.sub(lambda found: b" " * len(found[0]), data)
-    return chardet.detect(
+    found = chardet.detect(
         text, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) or 1
-    )["encoding"]
+    )
+    return found["encoding"], found["confidence"]
 
 
 def _named(label: str) -> Format | None:

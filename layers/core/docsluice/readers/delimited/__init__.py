@@ -27,13 +27,14 @@ _SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n|\Z)')
 
 
 def read_delimited(file: File) -> Reading:
-    source, settings = SourceText(decode(file.data)), file.settings
+    reading = Reading()
+    source, settings = SourceText(decode(file.data, reading)), file.settings
     if declared := _SEPARATOR_LINE.match(source.text):
         separator, start = declared[1], declared.end()
     else:
         separator, start = find_separator(source.text, "\t" if file.format is Format.TSV else ",", settings), 0
     records = _filled(split_records(source.text, start, separator, settings))
-    blocks: list[Block] = []
+    blocks = reading.blocks
     cells = repeated = 0
     for table in split_tables(records):
         for block in _blocks(table, separator, source, settings):
@@ -45,7 +46,7 @@ def read_delimited(file: File) -> Reading:
                 repeated += sum(len(cell) + 1 for row in head for cell in row)
                 if repeated > settings.max_file_bytes:
                     raise too_large("bytes of repeated header", settings.max_file_bytes, "max_file_bytes")
-    return Reading(blocks=blocks)
+    return reading
 
 
 def _blocks(records: Iterator[Record], separator: str, source: SourceText, settings: Settings) -> Iterator[Block]:

@@ -16,7 +16,7 @@ from docsluice.settings import Settings
 def read_html(file: File) -> Reading:
     reading = Reading()
     is_archive = is_web_archive(file.data)
-    html = _unpacked(file) if is_archive else decode(file.data)
+    html = _unpacked(file) if is_archive else decode(file.data, reading)
     page = parse_page(html, reading, file.settings)
     if not is_archive:
         page.places = Places(html, page.root)

@@ -14,7 +14,10 @@ from docsluice.settings import Settings
 
 
 def read_markdown(file: File) -> Reading:
-    return markdown_reading(decode(file.data), file.settings)
+    doubts = Reading()
+    reading = markdown_reading(decode(file.data, doubts), file.settings)
+    reading.warnings += doubts.warnings
+    return reading
 
 
 def markdown_reading(text: str, settings: Settings, origin: TextOrigin = "SOURCE_MARKDOWN") -> Reading:

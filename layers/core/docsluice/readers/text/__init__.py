@@ -27,9 +27,11 @@ _TERMINAL_CODE = re.compile(TERMINAL_CODE)
 
 
 def read_text(file: File) -> Reading:
-    source = SourceText(decode(file.data))
-    blocks = list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth))
-    return Reading(blocks=blocks, metadata=Metadata(title=_title(blocks)))
+    reading = Reading()
+    source = SourceText(decode(file.data, reading))
+    reading.blocks = list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth))
+    reading.metadata = Metadata(title=_title(reading.blocks))
+    return reading
 
 
 def _title(blocks: list[Block]) -> str | None:
