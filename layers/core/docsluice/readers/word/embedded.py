@@ -1,10 +1,5 @@
 """Whole files that stand in the text and that Word converts on opening: HTML, web archives, text and DOCX."""
 
-import email
-import re
-from base64 import b64encode
-from email.message import Message
-
 from docsluice.errors import ParseError
 from docsluice.formats import Format
 from docsluice.markup.inline import escape
@@ -12,12 +7,10 @@ from docsluice.model import Block
 from docsluice.readers.decoding import decode
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import Element, R
-from docsluice.readers.word.allowance import Allowance
 from docsluice.readers.word.story import Story
 from docsluice.reading import File
 
 _WEB_ARCHIVE_TYPES = ("message/rfc822", "multipart/related")
-_SOURCE = re.compile(r"""(?i)(?<=\bsrc=["'])[^"'<>]+""")
 
 
 def embedded_blocks(story: Story, reference: Element) -> list[Block]:
@@ -44,11 +37,13 @@ def _read(story: Story, part: Part) -> list[Block]:
         story.place.skip("An embedded RTF document")
         return []
     if part.content_type in _WEB_ARCHIVE_TYPES or part.name.endswith((".mht", ".mhtml")):
-        return _html_blocks(story, _web_archive_html(data, story.allowance))
+        from docsluice.readers.html.web_archive import web_archive_html
+
+        return _html_blocks(story, web_archive_html(data, story.allowance.spend))
     if "html" in part.content_type or part.name.endswith((".htm", ".html", ".xhtml")):
-        return _html_blocks(story, decode(data))
+        return _html_blocks(story, decode(data, story.reading))
     if part.content_type == "text/plain" or part.name.endswith(".txt"):
-        return [Block(kind="paragraph", text=escape(line.strip())) for line in decode(data).splitlines()]
+        return [Block(kind="paragraph", text=escape(line.strip())) for line in decode(data, story.reading).splitlines()]
     story.place.skip("An embedded document of an unknown kind")
     return []
 
@@ -57,39 +52,3 @@ def _html_blocks(story: Story, html: str) -> list[Block]:
     from docsluice.readers.html import read_fragment  # few files need its libraries
 
     return read_fragment(html, story.reading, story.settings)
-
-
-def _web_archive_html(data: bytes, allowance: Allowance) -> str:
-    """Return the archive's page, with the pictures that it carries written into it."""
-    try:
-        files = list(email.message_from_bytes(data.lstrip()).walk())
-    except RecursionError:
-        raise ParseError("corrupt", "Its web archive is nested too deeply.") from None
-    page = next((file for file in files if file.get_content_type() == "text/html"), None)
-    if page is None:
-        raise ParseError("corrupt", "Its web archive holds no page.")
-    pictures = {
-        _file_name(str(file.get(header, ""))): file
-        for file in files
-        for header in ("Content-Location", "Content-ID")
-        if file.get_content_maintype() == "image"
-    }
-
-    def written_in(source: re.Match[str]) -> str:
-        picture = pictures.get(_file_name(source[0]))
-        if picture is None:
-            return source[0]
-        encoded = b64encode(_payload(picture)).decode()
-        allowance.spend(len(encoded))
-        return f"data:{picture.get_content_type()};base64,{encoded}"
-
-    return _SOURCE.sub(written_in, decode(_payload(page)))
-
-
-def _payload(file: Message) -> bytes:
-    payload = file.get_payload(decode=True)
-    return payload if isinstance(payload, bytes) else b""
-
-
-def _file_name(address: str) -> str:
-    return re.split(r"[/\\:]", address.strip("<> "))[-1]
