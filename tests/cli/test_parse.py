@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -124,3 +125,18 @@ def test_help_loads_no_heavy_library(command, also):
     printed = subprocess.check_output([sys.executable, "-c", script, *command, "--help"], text=True).split()
     assert {"Usage:", "typer"} <= set(printed)
     assert not {also, "pydantic_settings", "boto3", "lxml", "rich"} & set(printed)
+
+
+def test_a_warning_names_its_place(run, tmp_path):
+    write(tmp_path, {"a.md": "---\ntitle: [\n---\n\nText.\n"})
+    assert run("a.md").stderr.endswith("kept as code. [lines 1-3]\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_an_error_and_no_traceback():
+    command = [sys.executable, "-c", "from docsluice.cli.app import app; app()", "parse", CASES / "front_matter.md"]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode
+    assert done.stderr.startswith("error: Cannot write the output: No space left")
+    assert "Traceback" not in done.stderr

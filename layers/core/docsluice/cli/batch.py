@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from docsluice.cli.console import ExitCode, progress_bar, say, tally, worst
+from docsluice.cli.console import ExitCode, progress_bar, say, stop, tally, worst
 from docsluice.cli.workers import AskForTime, Lost, run_isolated
 from docsluice.errors import ParseError
 from docsluice.ids import document_id
 from docsluice.inputs import Input
+from docsluice.model import ParseWarning
 from docsluice.pipeline import convert_file, open_path
 from docsluice.reading import Reading
 from docsluice.result import Result
 from docsluice.settings import MB, Settings
+from docsluice.writers.citations import describe_place
 
 _SHOWN_WARNINGS = 5
 _BASE_SECONDS = 300
@@ -49,7 +51,7 @@ def run_batch(
         for file, answer in outcomes:
             outcome = _lost(answer) if isinstance(answer, Lost) else answer
             counts[outcome.code] += 1
-            sys.stdout.buffer.write(outcome.output.encode(errors="replace"))
+            _print(outcome.output)
             for message in outcome.messages:
                 say(f"{file.name}: {message}")
             advance()
@@ -76,10 +78,25 @@ def _parse_one(
     except OSError as error:
         return _Outcome(ExitCode.FAILED, [f"error: Cannot write {error.filename}: {error.strerror}."])
     warnings = result.document.warnings
-    messages = [f"warning ({warning.code}): {warning.message}" for warning in warnings[:_SHOWN_WARNINGS]]
+    messages = [_warned(warning) for warning in warnings[:_SHOWN_WARNINGS]]
     if len(warnings) > _SHOWN_WARNINGS:
         messages.append(f"{len(warnings) - _SHOWN_WARNINGS} more warnings are in the document's JSON.")
     return _Outcome(ExitCode.PARTIAL if result.document.unread_pages else ExitCode.OK, messages, output)
+
+
+def _print(text: str) -> None:
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # Typer ends quietly
+    except OSError as error:
+        stop(f"Cannot write the output: {error.strerror}.", ExitCode.FAILED)
+
+
+def _warned(warning: ParseWarning) -> str:
+    place = describe_place([warning.locator] if warning.locator else [])
+    return f"warning ({warning.code}): {warning.message}" + (f" [{place}]" if place else "")
 
 
 def _failed(error: ParseError) -> _Outcome:
