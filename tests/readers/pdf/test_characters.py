@@ -1,6 +1,6 @@
 import pytest
 
-from tests.readers.pdf.pages import blocks, mapped_pdf, raw_pdf, texts
+from tests.readers.pdf.pages import blocks, mapped_pdf, raw_pdf, stream, texts
 
 
 def shown(codes, meanings):
@@ -53,3 +53,33 @@ def test_letters_that_are_spaced_out_are_words():
 def test_an_invisible_alphabet_off_the_page_is_not_read():
     content = "BT /F 10 Tf 72 700 Td (Air toxics) Tj 3 Tr /F 100 Tf 470 0 Td (zyxwvutsrqponmlk) Tj ET"
     assert texts(raw_pdf(content)) == ["Air toxics"]
+
+
+@pytest.mark.parametrize(
+    ("font", "block"),
+    [
+        ("MicrosoftYaHei", ("paragraph", "Total due.")),
+        ("NotoSansCJKsc-DemiLight", ("paragraph", "Total due.")),
+        ("ArialUnicodeMS", ("paragraph", "Total due.")),
+        ("STKAITI", ("paragraph", "Total due.")),
+        ("MicrosoftYaHei-Bold", ("paragraph", "**Total due.**")),
+        ("SimHei", ("paragraph", "**Total due.**")),
+        ("SourceCodePro", ("code", "Total due.")),
+        ("CMSLTT10", ("code", "Total due.")),
+    ],
+)
+def test_a_fonts_name_gives_its_style(font, block):
+    content = "BT /H 10 Tf 72 700 Td (The sums are set out below.) Tj /F 10 Tf 0 -40 Td (Total due.) Tj ET"
+    assert blocks(raw_pdf(content, f"/Subtype/Type1/BaseFont/{font}"))[1] == block
+
+
+def test_the_ligatures_and_dashes_of_a_bitmap_font_from_tex():
+    glyph = stream("500 0 0 0 450 700 d1 0 0 450 700 re f")
+    names = "".join(f"/a{code}" for code in range(1, 128))
+    drawings = "".join(f"/a{code} 5 0 R" for code in range(1, 128))
+    font = (
+        f"/Subtype/Type3/FontBBox[0 0 500 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 1/LastChar 127"
+        f"/Widths[{'500 ' * 127}]/Encoding<</Differences[1{names}]>>/CharProcs<<{drawings}>>"
+    )
+    content = r"BT /F 10 Tf 72 700 Td [(in\035uence)-400(di\033ers)-400(12\02515)] TJ ET"
+    assert texts(raw_pdf(content, font, more=[glyph])) == ["influence differs 12–15"]

@@ -82,3 +82,11 @@ def test_the_page_number_may_change_sides():
 @pytest.mark.parametrize("text", ["Source: company accounts", "单位：万元"])
 def test_a_remark_on_each_page_s_table_is_content(text):
     assert markdown(*with_line(text, 730, size=8)).count(text) == 4
+
+
+def test_a_total_is_content_though_the_next_statement_has_the_same():
+    def statement(sheet, number):
+        sheet.prose()
+        sheet.write("Amount due: $120.00", y=760)
+
+    assert markdown(*numbered(statement, 3)).count("120.00") == 3

@@ -96,3 +96,27 @@ def test_a_title_on_two_widely_spaced_lines_is_one_heading():
         sheet.prose(y=170)
 
     assert outline(draw) == [(1, "Measures of Financial Literacy and of Other Cognitive Abilities")]
+
+
+def test_chinese_articles_are_headings_in_any_type():
+    def page(sheet):
+        for y, number, title in ((100, 1, "第一条 合同标的"), (200, 2, "第二条 付款方式")):
+            sheet.write(title, y=y)
+            sheet.prose(f"{number}.1 {CHINESE_PROSE}", y=y + 20)
+
+    assert [block.text for block in read(page).blocks if block.kind == "heading"] == [
+        "第一条 合同标的",
+        "第二条 付款方式",
+    ]
+
+
+def test_a_masthead_leaves_its_date_out():
+    def page(sheet):
+        sheet.write("The Post", size=30)
+        sheet.write("May 2025", x=470)
+        sheet.prose(y=150)
+
+    assert [(block.kind, block.text) for block in read(page).blocks[:2]] == [
+        ("heading", "The Post"),
+        ("paragraph", "May 2025"),
+    ]

@@ -89,3 +89,12 @@ def test_a_dash_item_under_a_wrapped_item_is_its_child():
             sheet.write(text, x, y)
 
     assert [level for level, _ in levels(draw)] == [1, 2]
+
+
+def test_a_ring_is_a_bullet_in_large_type():
+    def page(sheet):
+        for y, item in ((100, "New wins"), (122, "Churn")):
+            sheet.circle(86, 800 - y + 6, 3.5)
+            sheet.write(item, 100, y, size=18)
+
+    assert blocks(page) == [("list", "New wins"), ("list", "Churn")]

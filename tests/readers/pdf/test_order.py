@@ -121,3 +121,25 @@ def test_two_texts_printed_over_each_other_are_not_shuffled():
         sheet.write("Another line lies under it", x=76, y=101)
 
     assert "Here is a floating text box" in markdown(draw)
+
+
+def test_cards_side_by_side_are_read_one_by_one():
+    cards = [("412m", "Revenue"), ("14.2%", "Margin"), ("2,310", "Staff")]
+
+    def page(sheet):
+        sheet.prose(y=100)
+        for x, (figure, label) in zip((72, 230, 390), cards, strict=True):
+            sheet.write(figure, x, 200, size=24)
+            sheet.write(label, x, 216)
+
+    assert texts(page)[1:] == [text for card in cards for text in card]
+
+
+def test_a_date_that_is_drawn_with_the_sidebar_goes_to_its_line():
+    def page(sheet):
+        sheet.rows(["Skills", "Python", "Forecasting"], x=40, y=100)
+        sheet.write("2021 to 2024", 480, 200)
+        sheet.prose(PROSE * 2, x=200, y=100, width=345)
+        sheet.rows(["Lead Analyst", "Globex, London"], x=200, y=200)
+
+    assert texts(page)[-2:] == ["Lead Analyst 2021 to 2024", "Globex, London"]

@@ -164,3 +164,35 @@ def test_short_centred_chinese_lines_are_apart():
         sheet.write("二〇二五年一月", 265, 113)
 
     assert texts(draw) == ["战略发展部", "二〇二五年一月"]
+
+
+def test_fields_on_lines_of_one_length_stay_apart():
+    lines = ["发票号码：24312000000123", "开票日期：2024年5月16日"]
+    assert texts(lambda sheet: sheet.rows(lines)) == lines
+
+
+def test_an_indent_starts_a_paragraph_after_a_full_line_with_no_stop():
+    def page(sheet):
+        sheet.write(CHINESE_PROSE[:18], x=92)
+        sheet.write(CHINESE_PROSE[18:35] + "（甲）", y=113)
+        sheet.write(CHINESE_PROSE[:18], x=92, y=126)
+
+    assert texts(page) == [CHINESE_PROSE[:35] + "（甲）", CHINESE_PROSE[:18]]
+
+
+def test_room_beside_chinese_punctuation_is_no_space():
+    def page(sheet):
+        sheet.write("人人生而自由，")
+        sheet.write("一律平等。", x=148)
+
+    assert texts(page) == ["人人生而自由，一律平等。"]
+
+
+def test_code_may_have_line_numbers_in_another_font():
+    def page(sheet):
+        sheet.prose()
+        for number, line in enumerate(["total = 0", "total += price"], 1):
+            sheet.write(str(number), 72, 200 + 12 * number, size=6)
+            sheet.write(line, 82, 200 + 12 * number, font="Courier")
+
+    assert blocks(page)[1] == ("code", "1 total = 0\n2 total += price")

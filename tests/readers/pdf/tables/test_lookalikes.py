@@ -74,6 +74,22 @@ def contents(canvas):
     write_rows(canvas, [("Summary", "4"), ("The law", "6"), ("Voting", "11"), ("Advice", "39")], [100, 450])
 
 
+def contents_with_leaders(canvas):
+    titles = [("A", "", "Basics"), ("", "1", "Install"), ("", "2", "Upgrade"), ("B", "", "Usage"), ("", "3", "Fonts")]
+    rows = [(*title, ". " * 40, str(page)) for page, title in enumerate(titles, 5)]
+    write_rows(canvas, [("", "", "Topic", "", "See"), *rows], [72, 100, 130, 200, 450])
+
+
+def code_in_columns(canvas):
+    canvas.setFont("Courier", 10)
+    rows = [
+        ("int", "count", "= 0;", "// seen"),
+        ("float", "total", "= 0.0;", "// sum"),
+        ("char", "name", "= 0;", "// last"),
+    ]
+    write_rows(canvas, rows, [72, 132, 192, 282], pitch=12)
+
+
 def index_in_two_columns(canvas):
     write_rows(canvas, [["Apples"], ["Beans"], ["Cress"], ["Dates"]], [100])
     write_rows(canvas, [["Endive"], ["Figs"], ["Grapes"], ["Hops"]], [320])
@@ -92,6 +108,8 @@ def index_in_two_columns(canvas):
         (flow_chart, "Send the bill"),
         (axis_labels_in_brackets, "Tourism"),
         (contents, "Summary 4"),
+        (contents_with_leaders, "Upgrade"),
+        (code_in_columns, "float total = 0.0; // sum"),
         (index_in_two_columns, "Hops"),
     ],
     ids=lambda value: getattr(value, "__name__", ""),

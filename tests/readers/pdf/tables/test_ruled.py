@@ -162,3 +162,32 @@ def test_totals_in_a_frame_of_their_own_belong_to_the_table():
         write_rows(canvas, rows[3:], [94, 194, 254], top=639)
 
     assert tuple(filter(any, only_table(drawn(draw)).rows)) == rows
+
+
+@pytest.mark.parametrize("cut", ["1,234,5<br/>67.89", "1,234,567.<br/>89", "-<br/>1,234.50", "1,23<br/>4,56<br/>7.89"])
+def test_a_number_that_wraps_in_its_cell_is_one_number(cut):
+    rows = [("Item", "2024", "2023"), ("Cash", cut, cut), ("Tax", "1.00", "2.00")]
+    whole = cut.replace("<br/>", "")
+    assert only_table(flowed(table(rows, GRID, [80] * 3))).rows[1:] == (("Cash", whole, whole), rows[2])
+
+
+def test_two_numbers_in_a_cell_stay_two():
+    rows = [("Group", "Count and share"), ("Staff", "12<br/>3.45%"), ("Others", "9")]
+    assert only_table(flowed(table(rows, GRID, [90] * 2))).rows[1] == ("Staff", "12 3.45%")
+
+
+def test_chinese_lines_that_do_not_wrap_stay_lines():
+    rows = [
+        ("购买方", "名称：华远科技有限公司<br/>纳税人识别号：9131"),
+        ("联系人", "张伟<br/>上海市浦东新区张江路"),
+        ("备注", "无"),
+    ]
+    found = only_table(flowed(table(rows, GRID, [80, 200], CHINESE)))
+    assert [row[1] for row in found.rows] == [row[1].replace("<br/>", "\n") for row in rows]
+
+
+def test_a_large_title_in_the_frame_is_no_row():
+    rows = (("State", "Permits"), ("Ohio", "18"), ("Utah", "23"))
+    look = [*GRID, ("SPAN", (0, 0), (1, 0)), ("FONT", (0, 0), (1, 0), "Helvetica", 18)]
+    document = flowed(table([("Checks", ""), *rows], look))
+    assert (document.blocks[0].text, only_table(document).rows) == ("Checks", rows)

@@ -155,3 +155,84 @@ def test_rows_under_one_label_between_two_rules():
     look = [("LINEABOVE", (0, row), (-1, row), 0.5, "black") for row in (0, 1, 3, 5)]
     found = only_table(flowed(table(rows, [*look, ("LINEBELOW", (0, -1), (-1, -1), 0.5, "black")], [70] * 4)))
     assert found.rows == tuple(rows)
+
+
+def test_debits_and_credits_stay_apart_though_they_share_no_row():
+    rows = [("Day", "Paid out", "Paid in")]
+    rows += [(f"Day {day}", *(("20.76", "") if day % 2 else ("", "865.12"))) for day in range(1, 8)]
+
+    def draw(canvas):
+        write_rows(canvas, rows[:1], [100, 212, 262])
+        write_rows(canvas, rows[1:], [100, 200, 256], top=684)
+
+    assert only_table(drawn(draw)).rows == tuple(rows)
+
+
+def test_sparse_figures_under_headings_that_are_set_off_keep_their_column():
+    rows = [("Current", "", "12", "18"), ("Idle", "", "2", "3"), ("High", "2.0", "", "5.5"), ("Low", "0.3", "", "0.8")]
+    rows = [("Mode", "Min", "Typ", "Max"), *rows, ("Sleep", "", "5", "9")]
+
+    def draw(canvas):
+        write_rows(canvas, rows[:1], [100, 340, 394, 445])
+        write_rows(canvas, rows[1:], [100, 326, 382, 432], top=684)
+
+    assert only_table(drawn(draw)).rows == tuple(rows)
+
+
+def test_a_percent_sign_may_head_a_column():
+    rows = (
+        ("Item", "%", "Amount"),
+        ("Cash", "12.3%", "1,555.90"),
+        ("Tax", "31.9%", "205.83"),
+        ("Fees", "22.9%", "3.26"),
+    )
+
+    def draw(canvas):
+        write_rows(canvas, rows[:1], [100, 200, 300])
+        write_rows(canvas, rows[1:], [100, 215, 300], top=684)
+
+    assert only_table(drawn(draw)).rows == rows
+
+
+@pytest.mark.parametrize("look", ["unruled", "zebra"])
+@pytest.mark.parametrize("alignment", ["MIDDLE", "BOTTOM"])
+def test_text_may_start_above_the_figures_of_the_first_and_last_rows(look, alignment):
+    rows = (
+        ("No.", "Item", "Amount", "Tax"),
+        ("1", "Amounts owed to group undertakings", "1,425.12", "98.05"),
+        ("2", "Cash", "516.46", "96.80"),
+        ("3", "Trade and other receivables", "442.91", ""),
+    )
+    style = [*LOOKS[look], ("VALIGN", (0, 0), (-1, -1), alignment)]
+    assert only_table(flowed(prose(), table(rows, style, [40, 110, 80, 80]), prose())).rows == rows
+
+
+def test_a_header_may_stand_well_above_its_figures():
+    def draw(canvas):
+        write_rows(canvas, ACCOUNTS[:1], [100, 400, 470], top=734)
+        write_rows(canvas, ACCOUNTS[2:], [100, 400, 470])
+        canvas.lines([(95, y, 520, y) for y in (712, 696, 680, 664, 648)])
+
+    assert only_table(drawn(draw)).rows == (ACCOUNTS[0], *ACCOUNTS[2:])
+
+
+def test_an_invoices_items_may_have_long_descriptions():
+    rows = [("No.", "Item", "Price")]
+    for number in "123":
+        rows += [(number, "Mailbox", "3.89"), ("", "Monthly fee", ""), ("", "User Jones", ""), ("", "May 2024", "")]
+
+    def draw(canvas):
+        write_rows(canvas, rows, [100, 160, 450], pitch=19)
+        canvas.lines([(95, y, 520, y) for y in (712, 695, 465)])
+
+    assert [row[2] for row in only_table(drawn(draw)).rows if row[0]] == ["Price", "3.89", "3.89", "3.89"]
+
+
+def test_fields_between_two_rules_are_rows():
+    rows = (("Summary", "May"), ("Invoice number:", "A-4218"), ("Invoice date:", "3 August 2024"), ("Due", "$4.11"))
+
+    def draw(canvas):
+        write_rows(canvas, rows, [100, 300], pitch=14)
+        canvas.lines([(95, y, 420, y) for y in (711, 696, 668, 654)])
+
+    assert only_table(drawn(draw)).rows == rows

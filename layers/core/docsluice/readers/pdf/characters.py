@@ -24,6 +24,11 @@ _DOUBLED_MATHS = re.compile("([\U0001d400-\U0001d7ff])\\1")
 # TeX draws an accent, and then the letter under it.
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "ˇ": "\u030c", "˜": "\u0303"}
 _ACCENTED = re.compile("([¨´ˆˇ˜])([aeiouyAEIOUYcnzCNZ]|(?<=ˇ)[srSR])")
+# TeX's bitmap fonts have no names, for themselves or their glyphs. These are the low codes of its two text encodings.
+_TEX_CODES = str.maketrans(
+    {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
+    | dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
+)
 
 # Symbol fonts keep their glyphs at U+F020 and up, in the order of their own code pages.
 _SYMBOL = dict(
@@ -49,6 +54,8 @@ def mend_characters(page: PdfPage) -> None:
 
 def _mended(word: Word) -> Word:
     text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if not word.font.name:
+        text = text.translate(_TEX_CODES)
     if len(text) == 1 and text < "\u0100" and _DINGBATS.search(word.font.name):
         text = chr(0xF000 + ord(text)) if text > " " else "•"
     elif _CONTROL.search(text):

@@ -24,12 +24,6 @@ def open_pdf(file: File) -> Iterator[pypdfium2.PdfDocument]:
         yield document
 
 
-def count_pages(file: File) -> int:
-    """Raises what `open_pdf` does."""
-    with open_pdf(file) as document:
-        return len(document)
-
-
 def _unlocked(data: bytes, password: str | None) -> pypdfium2.PdfDocument:
     # One password may be given for a whole batch, in which some files open with the empty one.
     for attempt in dict.fromkeys((None, password)):

@@ -1,4 +1,4 @@
-"""The marks that start a list item, a numbered heading or a caption, and those that end a sentence."""
+"""The marks that start a list item, a numbered heading, a caption or a field, and those that end a sentence."""
 
 import re
 
@@ -24,6 +24,8 @@ _LABEL = r"(?i:figure|fig\.?|chart|diagram|graph|abbildung|abb\.|table|tab\.|tab
 CAPTION = re.compile(rf"(?:{_LABEL})\s*[A-Z]?[-.]?[\dIVX]+(?:[-.–]\d+)*+[a-z]?(?:\s*$|\s*[-:.：．–—|]|\s+[^a-z\s(])")
 TABLE_CAPTION = re.compile(r"(?i)tab|附?表")
 CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivxlIVXL]{1,6})$")
+FIELD = re.compile(r"(?:[A-Z][\w./#]*(?: [\w./#]+){0,2} ?:(?: |$)|[\u4e00-\u9fff][\u4e00-\u9fff（）、/ ]{1,11}[:：])")
+CODE_SIGNS = re.compile(r"[{}=_<>\[\]#$]|\w\(|;$")
 SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)）\]]?\d{0,3}$")
 
 

@@ -8,9 +8,10 @@ from typing import Literal
 
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import MARKDOWN, PLAIN, Run, Style, render_runs
+from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.pdf.frame import turned
 from docsluice.readers.pdf.page import Line, Word
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 WRAPPED_HYPHEN = "\xad"
 """Stands for a hyphen at the end of a line until `hyphens` has decided whether it belongs to the word."""
@@ -33,7 +34,7 @@ def rows_of(words: Iterable[Word]) -> list[list[Word]]:
     """Sort words into rows from the top down, each from left to right. Sideways text has rows of its own."""
     rows: list[list[tuple[Word, Word]]] = []
     floor, angle = 0.0, None
-    pairs = [(laid_level(word), word) for word in words]
+    pairs = [(laid_level(word) if word.font.angle else word, word) for word in words]
     for pair in sorted(pairs, key=lambda pair: (pair[0].font.angle, pair[0].top + pair[0].bottom)):
         top, bottom, font = pair[0].top, pair[0].bottom, pair[0].font
         if font.angle == angle and top + 0.4 * (bottom - top) < floor:
@@ -94,6 +95,8 @@ def _has_space(before: Word, word: Word) -> bool:
             # A justified line spreads all its characters, and Word leaves room beside Latin letters and digits.
             is_latin = first.isascii() or (last.isascii() and last not in "-*")
             is_spread = len(word.text) == len(before.text) == 1 and last.isalpha()
+            if not word.spaced and (last in "，。、；！？）”" or first in "（“"):
+                return gap > 1  # some fonts give only the ink of these, which is a third of their width
             return gap > (0.12 if word.spaced else 0.48 if is_latin or is_spread or word.font.invisible else 0.21)
         if first.isascii() and first.isalpha() and RIGHT_TO_LEFT.match(last):
             return True  # an Arabic or Hebrew word may be joined to the start of a Latin one, but not to its end

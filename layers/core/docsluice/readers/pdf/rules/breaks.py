@@ -1,11 +1,21 @@
 """Where one paragraph ends and the next begins, in a stack of evenly spaced lines."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from docsluice.readers.pdf.markers import BULLETED, CAPTION, FIRST_NUMBER, NUMBERED, ends_sentence, is_contents_entry
+from docsluice.markup.scripts import UNSPACED
+from docsluice.readers.pdf.markers import (
+    BULLETED,
+    CAPTION,
+    FIELD,
+    FIRST_NUMBER,
+    NUMBERED,
+    ends_sentence,
+    is_contents_entry,
+)
 from docsluice.readers.pdf.page import Line
 from docsluice.readers.pdf.rules.code import is_typed
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT, UNSPACED
+from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 # In font sizes.
 RUNNING_LINE = 10
@@ -13,6 +23,7 @@ _INDENT = 0.7
 _FAR_INDENT = 8
 
 DISPLAY_SIZE = 13.5  # points
+_TAIL_WORDS = 6
 
 
 def paragraphs_in(stack: list[Line], edge: float) -> Iterator[list[Line]]:
@@ -28,6 +39,7 @@ def paragraphs_in(stack: list[Line], edge: float) -> Iterator[list[Line]]:
         if (
             _changes_style(first, above, line)
             or _starts_item(first, above, line, room)
+            or (above is first and FIELD.match(above.text) and FIELD.match(line.text))
             or _stops_short(above, line, nearby, room)
             or _is_set_right(above, line, nearby)
             or _changes_indent(first, above, line, lines[index + 1 : index + 2])
@@ -50,7 +62,7 @@ def _changes_style(first: Line, above: Line, line: Line) -> bool:
 
 
 def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
-    if is_contents_entry(above.text) or _ends_in_page_number(above):
+    if is_contents_entry(above.text) or _ends_in_tab(above):
         return True
     bullet = BULLETED.match(line.text)
     if bullet and line.text[0] not in "-–—−o*→":
@@ -80,9 +92,13 @@ def _is_item(line: Line) -> bool:
     return bool(BULLETED.match(line.text) or NUMBERED.match(line.text))
 
 
-def _ends_in_page_number(line: Line) -> bool:
-    *others, last = line.words[-2:]
-    return bool(others) and last.text.isdigit() and last.left - others[0].right > 2 * line.font.size
+def _ends_in_tab(line: Line) -> bool:
+    """A page number or a date stands apart at its end, so its length says nothing."""
+    size, tail = line.font.size, line.words[-_TAIL_WORDS:]
+    return any(
+        word.left - before.right > (2 if word is tail[-1] and word.text.isdigit() else _FAR_INDENT) * size
+        for before, word in pairwise(tail)
+    )
 
 
 def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bool:
@@ -137,4 +153,5 @@ def _changes_indent(first: Line, above: Line, line: Line, following: list[Line])
     if shift < 0:  # the end of a hanging paragraph, unless the line above was an indented first line
         return above is not first and (ends_sentence(above.text) or _is_item(first))
     hangs = above is first and (_is_item(first) or any(abs(other.left - line.left) < 1 for other in following))
-    return ends_sentence(above.text) and not hangs
+    is_indented_alike = above is not first and abs(line.left - first.left) < 1
+    return is_indented_alike or (ends_sentence(above.text) and not hangs)

@@ -1,11 +1,8 @@
 """Text in a typewriter font is code, unless the whole page was typed."""
 
-import re
-
+from docsluice.markup.scripts import UNSPACED
+from docsluice.readers.pdf.markers import CODE_SIGNS
 from docsluice.readers.pdf.page import Line, PdfPage, Region, region_of_lines
-from docsluice.readers.pdf.scripts import UNSPACED
-
-_CODE_SIGNS = re.compile(r"[{}=_<>\[\]#$]|\w\(|;$")
 
 
 def mark_code(page: PdfPage) -> None:
@@ -14,7 +11,7 @@ def mark_code(page: PdfPage) -> None:
     if not typed:
         return
     is_all_typed = sum(word.font.monospace for word in page.words) > 0.85 * len(page.words)
-    if is_all_typed and sum(bool(_CODE_SIGNS.search(line.text)) for line in typed) < 0.3 * len(typed):
+    if is_all_typed and sum(bool(CODE_SIGNS.search(line.text)) for line in typed) < 0.3 * len(typed):
         return
     regions: list[Region] = []
     for region in page.regions:
@@ -32,11 +29,14 @@ def mark_code(page: PdfPage) -> None:
 
 
 def is_typed(line: Line) -> bool:
-    """Typewriter fonts have no Chinese, so that of a comment or a string is in another."""
+    """Typewriter fonts have no Chinese, so that of a comment or a string is in another. So may a line's number be."""
+    first = line.words[0]
+    is_numbered = line.font.monospace and first.font.size < line.font.size and first.text.isdecimal()
+    words = line.words[1:] if is_numbered else line.words
     return (
-        line.words[0].font.monospace
-        and all((word.font.monospace or UNSPACED.match(word.text)) and not word.link for word in line.words)
-        and (line.font.monospace or bool(_CODE_SIGNS.search(line.text)) or line.text.startswith(("//", "--")))
+        words[0].font.monospace
+        and all((word.font.monospace or UNSPACED.match(word.text)) and not word.link for word in words)
+        and (line.font.monospace or bool(CODE_SIGNS.search(line.text)) or line.text.startswith(("//", "--")))
     )
 
 

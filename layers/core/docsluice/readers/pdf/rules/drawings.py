@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.boxes import area, distance, holds, in_one_column, intersection
 from docsluice.readers.pdf.page import WHITE, PdfPage, Region, Shape
-from docsluice.readers.pdf.scripts import UNSPACED
 
 # In points.
 CAPTION_REACH = 50

@@ -55,9 +55,12 @@ def _merged(words: list[Word]) -> list[Word]:
 
 
 def _is_heading_and_remark(first: Word, before: Word, last: Word) -> bool:
-    """A numbered heading may share its line with the unit of the table under it."""
-    is_far = last.left - before.right > 8 * last.font.size
-    is_remark = is_far and before.font.bold and not last.font.bold and last.text[0].isalpha()
+    """A numbered heading may share its line with the unit of the table under it, and a masthead with its date."""
+    if last.left - before.right < 8 * last.font.size:
+        return False
+    if before.font.size > 1.7 * last.font.size and not last.text.isdecimal():
+        return True
+    is_remark = before.font.bold and not last.font.bold and last.text[0].isalpha()
     return is_remark and (first.text[0].isdigit() or bool(NUMBERED.match(first.text)))
 
 

@@ -1,9 +1,10 @@
 """Share the words among regions: the layout's blocks if the page has a layout, or else as the file draws them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import chain
 
-from docsluice.model import enclosing_box
+from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.boxes import area, distance, holds
 from docsluice.readers.pdf.flow import flows, without_margins
 from docsluice.readers.pdf.page import PdfPage, Region, Run, Word, region_of
@@ -12,6 +13,7 @@ _BAND = 50  # points
 _MAX_SEARCH = 200
 _STRAY_REACH = 10  # points
 _STRAY_WORDS = 5
+_STRAY_WIDTH = 14  # font sizes
 
 
 def place_words(page: PdfPage) -> None:
@@ -34,20 +36,30 @@ def _with_strays_inside(groups: list[list[Run]]) -> list[list[Run]]:
     main = max(groups, key=lambda group: sum(len(run.phrases) for run in group))
     box = enclosing_box([run.box for run in main])
     baselines = {round(phrase[0].top) for run in main for phrase in run.phrases}
-    kept = []
     for group in groups:
-        if group is not main and all(
-            len(phrases) == 1
-            and len(phrases[0]) < _STRAY_WORDS
-            and round(phrases[0][0].top) in baselines
-            and box[0] < its[0]
-            and its[2] < box[2] + _STRAY_REACH
-            for phrases, its in group
-        ):
-            main += group
-        else:
-            kept.append(group)
-    return kept
+        if group is not main:
+            strays = [run for run in _loners(group) if round(run.phrases[0][0].top) in baselines and _is_in(run, box)]
+            if len(strays) < len(group):  # among other text, only what is set against the right margin
+                strays = [run for run in strays if run.box[2] > box[2] - _STRAY_REACH]
+            main += strays
+            moved = set(map(id, strays))
+            group[:] = [run for run in group if id(run) not in moved]
+    return groups
+
+
+def _loners(group: list[Run]) -> Iterator[Run]:
+    """A few words with nothing close above or below them, as the lines of a card have."""
+    for index, run in enumerate(group):
+        phrase, *others = run.phrases
+        size = phrase[0].font.size
+        if not others and len(phrase) < _STRAY_WORDS and run.box[2] - run.box[0] < _STRAY_WIDTH * size:
+            around = group[max(index - 1, 0) : index + 2]
+            if all(other is run or distance(other.box, run.box) > size for other in around):
+                yield run
+
+
+def _is_in(run: Run, box: Box) -> bool:
+    return box[0] < run.box[0] and run.box[2] < box[2] + _STRAY_REACH
 
 
 def _fill_blocks(page: PdfPage, runs: list[Run]) -> None:

@@ -90,7 +90,7 @@ def _join(host: Region, words: list[Word]) -> None:
 
 def _is_dot(shape: Shape) -> bool:
     left, top, right, bottom = shape.box
-    return 2 <= right - left <= 7 and abs(right - left - (bottom - top)) < 0.3 and (shape.curved or bool(shape.fill))
+    return 2 <= right - left <= 10 and abs(right - left - (bottom - top)) < 0.3 and (shape.curved or bool(shape.fill))
 
 
 def _attach_drawn_bullet(dot: Shape, row: list[Region]) -> None:

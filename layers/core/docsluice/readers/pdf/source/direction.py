@@ -8,7 +8,7 @@ from math import atan2, degrees, isfinite
 
 import pypdfium2
 
-from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.pdf.source import calls
 
 _SAMPLES = 25

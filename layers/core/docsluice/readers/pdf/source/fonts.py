@@ -9,9 +9,18 @@ from pypdfium2 import raw
 from docsluice.readers.pdf.page import Font
 from docsluice.readers.pdf.source import calls
 
-_BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$|[-.]bd|hei\b)|^(?:CM|SF|EC)(?:SS)?BX|^CMB\d|[-.]B$|TB$")
-_ITALIC = re.compile(r"(?i:ital|oblique|slant)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|(?:-|Bold|Bd)It|[-.]I$|TI$")
-_MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewriter|code|NimbusMon)|^(?:CM|SF|EC)I?TT")
+# SimHei serves as the bold of the Song faces. YaHei and the like are text faces, with a bold of their own.
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|(?<!aca)demi(?!light)|-medi(?:ital)?$|[-.]bd|(?:Sim|Fandol)Hei)|^黑体"
+    r"|^(?:CM|SF|EC)(?:SS)?BX|^CMB\d|[-.]B$|[a-z]TB$"
+)
+_ITALIC = re.compile(
+    r"(?i:(?<!dig|cap)ital|oblique|slant)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|(?:-|Bold|Bd)It|[-.]I$|[a-z]TI$"
+)
+_MONOSPACE = re.compile(
+    r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewriter|(?<!uni)(?<!en)code|NimbusMon|Iosevka|LetterGothic)"
+    r"|GyreCursor|^(?:CM|SF|EC)(?:I|SL)?TT|^t1?xb?tt"
+)
 
 
 class Fonts:

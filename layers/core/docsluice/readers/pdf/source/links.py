@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Box
 from docsluice.readers.pdf.page import PdfPage, Word
-from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.source.nearby import Nearby
 
 Link = tuple[Box, str]

@@ -1,6 +1,8 @@
 """Tables on one page. Rules and white space point to areas; a grid is laid over each; lookalikes are turned away."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from docsluice.model import Box
@@ -8,17 +10,20 @@ from docsluice.readers.pdf.boxes import distance
 from docsluice.readers.pdf.page import PdfPage, Region, Word
 from docsluice.readers.pdf.tables.build import build_grid
 from docsluice.readers.pdf.tables.grid import Grid
-from docsluice.readers.pdf.tables.growth import lengthened, widened
+from docsluice.readers.pdf.tables.growth import lengthened, widened, with_stranded_title
 from docsluice.readers.pdf.tables.header import is_continuation
 from docsluice.readers.pdf.tables.lattices import lattices
 from docsluice.readers.pdf.tables.lines import words_in
 from docsluice.readers.pdf.tables.lookalikes import is_table
 from docsluice.readers.pdf.tables.ruling import Ruling, ruling_of
+from docsluice.readers.pdf.tables.seams import seams
 from docsluice.readers.pdf.tables.splice import splice
 from docsluice.readers.pdf.tables.stacks import areas_between, stacks
 from docsluice.readers.pdf.tables.table import table_of
 from docsluice.readers.pdf.tables.titles import without_titles
 from docsluice.readers.pdf.tables.unruled import stretches, suggested_areas, tabbed_lines, wrapped_rows
+
+_MAX_SEAMS = 8
 
 
 class _Candidate(NamedTuple):
@@ -33,7 +38,7 @@ def mend_tables(page: PdfPage) -> list[Region]:
     free = list(page.words)
     tables = []
     for candidate in _candidates(page, free):
-        if grid := _grid_at(candidate, free, page):
+        for grid in _grids_at(candidate, free, page):
             if is_continuation(grid, page):
                 grid.header_rows = 0
             words = words_in(free, grid.box)
@@ -62,6 +67,14 @@ def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
                 yield _Candidate(box, ruling, ruled=False)
 
 
+def _grids_at(candidate: _Candidate, words: list[Word], page: PdfPage, depth: int = 0) -> list[Grid]:
+    grid = _grid_at(candidate, words, page)
+    if grid and depth < _MAX_SEAMS and (cuts := seams(grid, candidate.ruling)):
+        parts = _parts(grid, cuts, words, candidate.ruling)
+        return [found for part, its_words in parts for found in _grids_at(part, its_words, page, depth + 1)]
+    return [grid] if grid else []
+
+
 def _grid_at(candidate: _Candidate, words: list[Word], page: PdfPage) -> Grid | None:
     """A first grid shows where the table really starts and ends. If that is elsewhere, a second is laid there."""
     box, ruling, ruled = candidate
@@ -70,6 +83,18 @@ def _grid_at(candidate: _Candidate, words: list[Word], page: PdfPage) -> Grid | 
         return None
     extent = without_titles(first)
     if extent == box:
-        extent = lengthened(first, words, ruling)
+        extent = with_stranded_title(lengthened(first, words, ruling), first, words, page.height)
     grids = [first] if extent == box else [build_grid(extent, words, ruling), first]
     return next((grid for grid in grids if grid and is_table(grid, page, ruling, ruled)), None)
+
+
+def _parts(
+    whole: Grid, cuts: list[float], words: list[Word], ruling: Ruling
+) -> Iterator[tuple[_Candidate, list[Word]]]:
+    """Each part comes with only the words on its side of the cuts, so that it cannot grow across them."""
+    left, top, right, bottom = whole.box
+    for upper, lower in pairwise([-inf, *cuts, inf]):
+        its_words = [word for word in words if upper < word.y < lower]
+        box = left, max(top, upper), right, min(bottom, lower)
+        for part in [box] if whole.walled else stretches(words_in(its_words, box)):
+            yield _Candidate(part, ruling, ruled=True), its_words

@@ -44,7 +44,7 @@ def build_grid(box: Box, words: list[Word], ruling: Ruling) -> Grid | None:
     header = [] if walled else lines[: count_header_lines(lines, xs, ruling.across)]
     spread_headings(header, xs, ruling.across)
     header_end = header[-1].y if header else top
-    rows = _rows(bands, header_end, column_widths(lines), walled, words)
+    rows = _rows(bands, header_end, column_widths(lines, gutters[0].right - gutters[0].left), walled, words)
     ys = [top, *(row.top for row in rows[1:]), bottom]
     cells = [cells_of_row(number, row, gutters, ruling, walled) for number, row in enumerate(rows)]
     grid = Grid(xs, ys, merge_down(cells, xs, ys, ruling, bisect_left(ys, header_end)), lines, gutters, walled)

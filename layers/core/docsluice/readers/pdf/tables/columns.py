@@ -122,13 +122,15 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: 
     for index, (valley, strip) in enumerate(zip(valleys, strips[1:], strict=True)):
         shared = column.keys() & strip.keys()
         following = strips[index + 2] if index + 2 < len(strips) else {}
-        if not shared and following and not strip.keys() & following.keys():
+        is_figures = len(strip) > 1 and _are_values(strip)
+        if not (shared or is_figures) and following and not strip.keys() & following.keys():
             passed = passed or valley  # a heading stands in the gutter
             continue
         gutter, passed = Gutter((passed or valley).left, valley.right), None
+        is_heading = strip.keys() == {0}  # "%" may head a column
         if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM) and not _are_values(strip)):
             column = column | strip
-        elif _is_marks(strip, _SUFFIX) or _is_chance(valley, len(shared), column, strip, size):
+        elif (_is_marks(strip, _SUFFIX) and not is_heading) or _is_chance(valley, len(shared), column, strip, size):
             column = strip | column
         else:
             gutters.append(gutter)
@@ -147,8 +149,10 @@ def _are_values(column: dict[int, Phrase]) -> bool:
 def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict[int, Phrase], size: float) -> bool:
     """An indent, a heading set off to one side of its figures, or one wide space in a line."""
     if shared == 0:
-        return min(len(left), len(right)) < 3 or valley.right - valley.left < size
-    return shared == 1 and valley.right - valley.left < size and len(left) > 2
+        fewest = 2 if _are_values(left) and _are_values(right) else 3
+        return min(len(left), len(right)) < fewest or valley.right - valley.left < size
+    # Debits and credits share only their heading's line, but there are several of each.
+    return shared == 1 and valley.right - valley.left < size and len(left) > 2 >= len(right)
 
 
 def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:

@@ -26,13 +26,25 @@ def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -
     takes_in_data = any(index in records for index in _labelled(lines[:count])[1:])
     if 0 < count <= min(_MAX_LINES, 2 * (len(lines) - count)) and not takes_in_data:
         return count
-    count = records[0] if records else 0
+    count = _start_of_row(lines, records[0]) if records else 0
     while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
         count -= 1  # the title of the first group of rows
     later_labels = [lines[index].phrases[0] for index in _labelled(lines[:count])[1:]]
     return (
         count if all(label.is_bold or label.text[0] == "(" or label.text[0].islower() for label in later_labels) else 0
     )
+
+
+def _start_of_row(lines: list[Line], record: int) -> int:
+    """A cell of text may begin above the line that has the row's figures. It is then nearer to that line."""
+    figures = [phrase.first for phrase in lines[record].phrases if phrase.first and phrase.is_value]
+    for index in range(record - 1, 0, -1):
+        above, line, below = lines[index - 1 : index + 2]
+        if any(phrase.first <= column <= phrase.last for phrase in line.phrases for column in figures):
+            break
+        if line.top - above.bottom > below.top - line.bottom + 0.1 * line.size and not line.phrases[0].is_bold:
+            record = index
+    return record
 
 
 def _labelled(lines: list[Line]) -> list[int]:
@@ -100,9 +112,16 @@ def is_continuation(grid: Grid, page: PdfPage) -> bool:
     if grid.header_rows != 1 or not opens_page(grid, page):
         return False
     rows = [row for row in grid.filled_rows() if row]
+    has_title = len(rows) > 1 and [cell.column for cell in rows[0]] == [0]
+    if _has_amounts(rows[has_title]):
+        return True  # a total, or the title of a group of rows
     first, *others = [{(cell.words[0].font, cell.is_value, _shade(cell, page)) for cell in row} for row in rows[:3]]
     has_blanks = sum(cell.columns for cell in rows[0]) < grid.width - 1
     return first in others or (has_blanks and any(first < other for other in others))
+
+
+def _has_amounts(row: list[Cell]) -> bool:
+    return any(is_figure(cell) and re.search(r"\d(?:,\d{3}|\.\d\d\)?$)", cell.text) for cell in row[1:])
 
 
 def _shade(cell: Cell, page: PdfPage) -> str | None:
@@ -110,12 +129,12 @@ def _shade(cell: Cell, page: PdfPage) -> str | None:
     return next((shape.fill for shape in reversed(page.shapes) if is_coloured(shape) and holds(shape.box, x, y)), None)
 
 
-def _is_figure(item: Phrase | Cell) -> bool:
+def is_figure(item: Phrase | Cell) -> bool:
     return item.is_value and not _PERIOD.fullmatch(item.text)
 
 
 def _is_record(line: Line) -> bool:
-    return len(line.phrases) > 1 and any(_is_figure(phrase) and phrase.first for phrase in line.phrases)
+    return len(line.phrases) > 1 and any(is_figure(phrase) and phrase.first for phrase in line.phrases)
 
 
 def _underlined(phrase: Phrase, line: Line, xs: list[float], rules: list[Rule]) -> list[int]:
@@ -140,12 +159,12 @@ def _is_data(row: list[Cell], below: list[Cell]) -> bool:
         return False
     if len(row) == 2 and bold == [True, False]:
         return True  # a label and its value
-    figures_below = {cell.column for cell in below if _is_figure(cell)}
-    return bool(row) and row[0].column == 0 and any(_is_figure(cell) and cell.column in figures_below for cell in row)
+    figures_below = {cell.column for cell in below if is_figure(cell)}
+    return bool(row) and row[0].column == 0 and any(is_figure(cell) and cell.column in figures_below for cell in row)
 
 
 def _has_subheadings(row: list[Cell], below: list[Cell]) -> bool:
-    if any(_is_figure(cell) for cell in below):
+    if any(is_figure(cell) for cell in below):
         return False
     if len(row) == 1 and row[0].columns > 1:
         return bool(below)

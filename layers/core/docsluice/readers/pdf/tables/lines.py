@@ -16,6 +16,7 @@ _VALUE = re.compile(
     r"(?:[eE][-+]?\d+|[a-zA-Z万亿元])?[*†‡\])]*"
     r"|[-–—−]{1,3}|[nN][./]?[aA]\.?|[†‡#✓✔✗✘√×]"
 )
+_AMOUNT = re.compile(r"[-−(]?[$€£¥￥]?(?:\d{1,3}(?:,\d{3})+(?:\.\d\d?)?|\d+\.\d\d)[%)]?")
 _LEADER = re.compile(r"[.…·_]{4,}|…{2,}|[-=─]{5,}")
 _TRAILING_DOTS = re.compile(r"(?<=[^.])\.{4,}$")
 
@@ -36,7 +37,7 @@ class Phrase:
 
     @property
     def text(self) -> str:
-        return " ".join([word.text for word in self.words])
+        return self.words[0].text if len(self.words) == 1 else " ".join([word.text for word in self.words])
 
     @property
     def is_value(self) -> bool:
@@ -70,8 +71,13 @@ class Line:
 
 
 def is_value(text: str) -> bool:
-    """A number, amount or date, or a sign that stands for a missing one. A value never wraps."""
+    """A number, amount or date, or a sign that stands for a missing one."""
     return bool(_VALUE.fullmatch(text))
+
+
+def is_cut_amount(parts: list[str]) -> bool:
+    """Whether these lines are one number that a narrow cell has wrapped, as 1,234,5 and 67.89 are."""
+    return len(parts) > 1 and not parts[0].isdecimal() and bool(_AMOUNT.fullmatch("".join(parts)))
 
 
 def lines_of(words: list[Word], walls: Sequence[Rule] = ()) -> list[Line]:
@@ -143,8 +149,7 @@ def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
 def _stretched_spaces(row: list[Word]) -> set[int]:
     """The indexes of the words that follow a space of justified text: wide, but just as wide as the next."""
     found: set[int] = set()
-    for index in range(2, len(row)):
-        first, second, third = row[index - 2 : index + 1]
+    for index, (first, second, third) in enumerate(zip(row, row[1:], row[2:], strict=False), 2):
         gap = third.left - second.right
         if 0.5 < gap / third.font.size < 2 and abs(gap - second.left + first.right) < 0.2:
             texts = first.text, second.text, third.text
@@ -156,8 +161,8 @@ def _stretched_spaces(row: list[Word]) -> set[int]:
 def _is_near(phrase: Phrase, word: Word) -> bool:
     before = phrase.words[-1]
     gap = (word.left - phrase.right) / max(word.font.size, before.font.size)
-    if gap < 0.36:
-        return True
+    if not 0.36 <= gap < 0.9:
+        return gap < 0.36
     between_numbers = before.text[-1].isdigit() and is_value(word.text) and is_value(before.text)
     return not between_numbers and gap < (0.9 if word.font.monospace else 0.62)
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from itertools import pairwise
 from statistics import median
 
-from docsluice.readers.pdf.markers import BULLET
+from docsluice.readers.pdf.markers import BULLET, CODE_SIGNS
 from docsluice.readers.pdf.page import PdfPage
 from docsluice.readers.pdf.tables.charts import is_chart, is_diagram
 from docsluice.readers.pdf.tables.grid import Cell, Grid
@@ -19,7 +19,7 @@ _MARKER = re.compile(
 )
 _ITEM = re.compile(rf"{BULLET}|\d{{1,2}}[.)]")
 _CHAPTER = re.compile(r"(?i)(?:chapter|part|section|appendix|annex|unit) \w{1,4}[.:]?")
-_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?)|页码?")
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?|contents)|页码?|目 ?录")
 
 
 def is_table(grid: Grid, page: PdfPage, ruling: Ruling, ruled: bool) -> bool:
@@ -98,7 +98,12 @@ def _is_scattered(grid: Grid, rows: list[list[Cell]]) -> bool:
     body = [row for row in rows[grid.header_rows :] if len(row) > 1]
     spanning = sum(cell.columns > 1 for row in body for cell in row)
     cells = sum(map(len, body))
-    return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or 3 * len(body) < len(rows) - grid.header_rows
+    # An item's description may run on for many lines under it.
+    starts = {round(cell.words[0].left) for row in body if row[-1].is_value for cell in row[1:-1] if not cell.is_value}
+    loose = sum(
+        len(row) < 2 and not (row and round(row[0].words[0].left) in starts) for row in rows[grid.header_rows :]
+    )
+    return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or loose > 2 * len(body)
 
 
 def _is_contents(grid: Grid, ruling: Ruling) -> bool:
@@ -108,10 +113,9 @@ def _is_contents(grid: Grid, ruling: Ruling) -> bool:
         return False
     left, top, _, bottom = grid.box
     is_framed = grid.walled and bool(ruling.within((left, top, left, bottom)).down)
-    titled = sum(
-        not entry[-2].is_value for entry in entries if len(entry) == 2 or (len(entry) == 3 and _is_numbered(entry[0]))
-    )
-    numbers = [int(entry[-1].text) for entry in entries if entry[-1].text.isdecimal()]
+    titled = sum(len(entry) > 1 and not entry[-2].is_value and all(map(_is_numbered, entry[:-2])) for entry in entries)
+    # The first may be the number of this very page.
+    numbers = [int(entry[-1].text) for entry in entries[len(entries) > 8 :] if entry[-1].text.isdecimal()]
     return not is_framed and 2 * titled > len(entries) and numbers == sorted(numbers)
 
 
@@ -156,7 +160,11 @@ def _are_lists_side_by_side(rows: list[list[Cell]]) -> bool:
 
 def _is_code_or_maths(grid: Grid) -> bool:
     words = [word for cell in grid.cells for word in cell.words]
-    return is_maths(words) or (grid.width < 3 and sum(word.font.monospace for word in words) > 0.9 * len(words))
+    # The numbers of its lines, and Chinese, are in other fonts.
+    fonts = [word.font for word in words if word.font.monospace or (word.text.isascii() and not word.text.isdecimal())]
+    is_typed = sum(font.monospace for font in fonts) > max(0.9 * len(fonts), 0.5 * len(words))
+    has_signs = is_typed and 2 * sum(bool(CODE_SIGNS.search(line.text)) for line in grid.lines) > len(grid.lines)
+    return is_maths(words) or has_signs or (is_typed and grid.width < 3)
 
 
 def _is_river(grid: Grid) -> bool:
@@ -164,7 +172,7 @@ def _is_river(grid: Grid) -> bool:
     size = text_size(grid.lines)
     columns = [column for column in _columns(grid)[1:] if column]
     phrases = [phrase for column in columns for phrase in column]
-    if 5 * sum(phrase.is_value for phrase in phrases) > 3 * len(phrases):
+    if 5 * sum(phrase.is_value for phrase in phrases) > 3 * len(phrases) or any(map(_is_column_of_figures, columns)):
         return False
     gaps = [after.left - before.right for line in grid.lines for before, after in pairwise(line.phrases)]
     if (
@@ -179,6 +187,12 @@ def _is_river(grid: Grid) -> bool:
     # Any one phrase is in line with itself, and a heading need not be in line with its column.
     in_line = sum(_most_in_line(column) - 1 for column in columns)
     return in_line < max(0.7 * (len(phrases) - 2 * len(columns)), 0.4 * len(phrases))
+
+
+def _is_column_of_figures(column: list[Phrase]) -> bool:
+    """Bare numbers may be those of pages or lines."""
+    figures = [phrase for phrase in column if phrase.is_value and not phrase.text.isdecimal()]
+    return len(figures) > 3 and _most_in_line(figures) > 0.7 * len(column)
 
 
 def _most_in_line(column: list[Phrase]) -> int:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median, median_low
 
 from docsluice.readers.pdf.markers import BULLETED
-from docsluice.readers.pdf.tables.lines import Line, Phrase
+from docsluice.readers.pdf.tables.lines import Line, Phrase, is_cut_amount
 from docsluice.readers.pdf.tables.wrapping import Pair, Widths, by_column, pairs_with
 
 # Gaps are in ems.
@@ -41,6 +41,11 @@ def _columns(row: list[Line]) -> set[int]:
 
 def holds_records(lines: list[Line], widths: Widths) -> bool:
     """Whether the lines between two rules are several rows, although elsewhere the rules part single rows."""
+    # A dash over a number is more often a blank row than a minus.
+    if any(is_cut_amount(texts) and len(texts[0]) > 1 for texts in (_texts(lines, column) for column in widths)):
+        return False
+    if _is_title_over_figures(lines):
+        return True
     evidence = 0
     above = by_column(lines[0])
     for line in lines[1:]:
@@ -49,7 +54,9 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
         is_label = pairs and (pairs[0].lower.first == min(above) or not pairs[0].lower.is_value)
         if len(pairs) > 1 and is_label and _is_fresh_label(pairs[0]):
             figures = sum(pair.are_figures for pair in pairs[1:])
-            if 2 * figures >= len(pairs) - 1:
+            if pairs[0].are_fields or all(pair.are_amounts and pair.are_figures for pair in pairs[1:]):
+                evidence += 2
+            elif 2 * figures >= len(pairs) - 1:
                 evidence += figures
             elif len(pairs) == len(widths) and all(pair.gap > _WIDE for pair in pairs):
                 evidence += len(pairs) - 1
@@ -57,6 +64,18 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
                 evidence += 1
         above |= by_column(line)
     return evidence >= 2
+
+
+def _is_title_over_figures(lines: list[Line]) -> bool:
+    title, *beside = lines[0].phrases
+    is_title = not beside and title.first == 0 and title.is_bold
+    return is_title and all(
+        line.phrases[0].first == 0 and not line.phrases[0].is_bold and _has_value(line) for line in lines[1:]
+    )
+
+
+def _texts(lines: list[Line], column: int) -> list[str]:
+    return [phrase.text for line in lines for phrase in line.phrases if phrase.first == column]
 
 
 def _has_value(line: Line) -> bool:
@@ -173,7 +192,7 @@ def _has_new_label(line: Line, above: dict[int, Phrase], pairs: list[Pair]) -> b
     if label.reads_on:
         return any(pair.lower.is_value for pair in others)
     if len(above) == 1:  # a label that wraps down to its figures, or the title of a group of rows
-        return not label.is_full(words=5)
+        return not label.is_full(words=4 if label.may_break_a_word else 5)
     if others:
         return not (label.is_full() and all(pair.reads_on and pair.is_full() for pair in others))
     return not (len(line.phrases) == 1 and label.lower.left > label.upper.left + 1 and label.is_full(words=2))

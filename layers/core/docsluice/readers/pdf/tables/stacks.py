@@ -1,10 +1,12 @@
 """Areas between level rules of one length, as books and reports rule their tables."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from docsluice.model import Box
 from docsluice.readers.pdf.page import Word
+from docsluice.readers.pdf.tables.header import is_figure
 from docsluice.readers.pdf.tables.lines import Line, lines_of
 from docsluice.readers.pdf.tables.prose import interrupts, is_caption
 from docsluice.readers.pdf.tables.ruling import SNAP, Rule, bridged
@@ -37,15 +39,10 @@ def _clusters(rules: list[Rule], place: Callable[[Rule], float]) -> list[list[Ru
 def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
     """Yield each run of bands that hold columns of text, not prose or a caption."""
     left, right = min(rule.start for rule in stack), max(rule.end for rule in stack)
-    near = [word for word in words if word.right > left and word.left < right and stack[0].at < word.y < stack[-1].at]
-    near.sort(key=lambda word: -word.top - word.bottom)
+    bands = _lines_between(stack, [word for word in words if word.right > left and word.left < right])
     top = bottom = None
-    for upper, lower in pairwise(stack):
-        band = []
-        while near and near[-1].y < lower.at:
-            band.append(near.pop())
-        lines = lines_of(band)
-        if not _belongs(lines, (left, upper.at, right, lower.at)):
+    for (upper, lower), (lines, following) in zip(pairwise(stack), pairwise([*bands, []]), strict=True):
+        if not _belongs(lines, (left, upper.at, right, lower.at), following):
             if top and bottom:
                 yield left, top.at, right, bottom.at
             top = bottom = None
@@ -59,7 +56,16 @@ def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
         yield left, top.at, right, bottom.at
 
 
-def _belongs(lines: list[Line], band: Box) -> bool:
+def _lines_between(stack: list[Rule], words: list[Word]) -> list[list[Line]]:
+    heights = [rule.at for rule in stack]
+    bands: list[list[Word]] = [[] for _ in range(len(stack) + 1)]
+    for word in words:
+        bands[bisect_right(heights, word.y)].append(word)
+    return [lines_of(band) for band in bands[1:-1]]
+
+
+def _belongs(lines: list[Line], band: Box, following: list[Line]) -> bool:
+    """A title with room around it heads a new table, unless figures follow it at once."""
     left, top, right, bottom = band
     if not lines:
         return bottom - top < _MAX_EMPTY_BAND
@@ -71,6 +77,7 @@ def _belongs(lines: list[Line], band: Box) -> bool:
         len(lines) < 3
         and all(len(line.phrases) == 1 for line in lines)
         and bottom - top > (1.5 + 1.3 * len(lines)) * size
+        and not any(is_figure(phrase) for line in following[:1] for phrase in line.phrases[1:])
     )
     is_prose = 6 * sum(interrupts(line, left, right) for line in lines) >= len(lines)
     return not (has_void or overhangs or is_title or is_prose or is_caption(lines[0]) or is_caption(lines[-1]))

@@ -1,16 +1,20 @@
 """A grid as the model's table."""
 
 import re
+from itertools import pairwise
 
 from docsluice.markup.inline import escape
+from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Box, Merge, Table
-from docsluice.readers.pdf.markers import BULLET
+from docsluice.readers.pdf.markers import BULLET, FIELD
 from docsluice.readers.pdf.page import Word
 from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.tables.grid import Grid
+from docsluice.readers.pdf.tables.lines import is_cut_amount
 from docsluice.readers.pdf.text import rows_of, text_of
 
 _BULLET = re.compile(BULLET)
+_ROOM = 3.5  # font sizes: more than a wrapped line leaves free
 
 
 def table_of(grid: Grid) -> Table:
@@ -45,11 +49,24 @@ def _text(words: list[Word]) -> str:
     first = words[0]
     if len(words) == 1 and first.text.isascii() and not (first.link or first.note):
         return escape(first.text)  # most cells are one number
-    if not any(_BULLET.match(word.text) for word in words[1:]):
+    if first.top < words[-1].top and is_cut_amount(parts := [word.text for word in words]):
+        return escape("".join(parts))
+    if all(word.text.isascii() for word in words):
         return text_of(words, emphasis=False)
-    items: list[list[Word]] = []
-    for row in rows_of(words):
-        if not items or _BULLET.match(row[0].text):
+    rows, right = rows_of(words), max(word.right for word in words)
+    items = [rows[0][:]]
+    for above, row in pairwise(rows):
+        if _starts_item(above, row, right):
             items.append([])
         items[-1] += row
     return "\n".join(text_of(item, emphasis=False) for item in items)
+
+
+def _starts_item(above: list[Word], row: list[Word], right: float) -> bool:
+    """Chinese is joined with no space, so a line that was ended on purpose has to be told from one that wraps."""
+    last, first = above[-1], row[0]
+    if _BULLET.match(first.text):
+        return True
+    if first.font.angle or not UNSPACED.match(first.text):
+        return False
+    return right - last.right > _ROOM * last.font.size or bool(FIELD.match(above[0].text) and FIELD.match(first.text))

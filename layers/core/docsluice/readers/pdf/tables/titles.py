@@ -2,10 +2,11 @@
 
 from docsluice.model import Box
 from docsluice.readers.pdf.tables.grid import Grid
-from docsluice.readers.pdf.tables.lines import Line
+from docsluice.readers.pdf.tables.lines import Line, text_size
 from docsluice.readers.pdf.tables.prose import is_caption, word_count
 
 _MAX_HEADING_WORDS = 14
+_TITLE_SCALE = 1.5
 
 
 def without_titles(grid: Grid) -> Box:
@@ -13,7 +14,7 @@ def without_titles(grid: Grid) -> Box:
     rows = grid.filled_rows()
     lone = [len(row) == 1 and row[0].columns == grid.width for row in rows]
     first, last = 0, grid.height
-    while first < last - 2 and lone[first] and _is_title(_lines(grid, first)):
+    while first < last - 2 and lone[first] and _is_title(_lines(grid, first), grid):
         first += 1
     for row in range(grid.height - 1, first + 1, -1):
         if not lone[row]:
@@ -27,6 +28,7 @@ def _lines(grid: Grid, row: int) -> list[Line]:
     return [line for line in grid.lines if grid.ys[row] < line.y < grid.ys[row + 1]]
 
 
-def _is_title(lines: list[Line]) -> bool:
+def _is_title(lines: list[Line], grid: Grid) -> bool:
     words = sum(word_count(phrase) for line in lines for phrase in line.phrases)
-    return any(map(is_caption, lines)) or words > _MAX_HEADING_WORDS
+    is_large = any(line.size > _TITLE_SCALE * text_size(grid.lines) for line in lines)
+    return any(map(is_caption, lines)) or words > _MAX_HEADING_WORDS or is_large

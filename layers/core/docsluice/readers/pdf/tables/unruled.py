@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from docsluice.model import Box, enclosing_box
+from docsluice.readers.pdf.boxes import distance
 from docsluice.readers.pdf.page import Run, Word, bounds
 from docsluice.readers.pdf.tables.lines import Line, lines_of
 from docsluice.readers.pdf.tables.prose import interrupts, is_maths
@@ -44,7 +45,9 @@ def suggested_areas(tabbed: list[Box], rows: list[Box]) -> list[Box]:
     """Where cells wrap, the tabbed lines may be only a part of the table. Such a part is tried last."""
     whole = _runs(rows, shortest=3)
     parts = _runs(tabbed, shortest=2)
-    return whole + sorted(parts, key=lambda part: any(enclosing_box([run, part]) == run for run in whole))
+    areas = whole + sorted(parts, key=lambda part: any(enclosing_box([run, part]) == run for run in whole))
+    # An area's side must not part a label from its figures.
+    return [enclosing_box([area, *(line for line in tabbed if distance(line, area) < -4)]) for area in areas]
 
 
 def _runs(lines: list[Box], shortest: int) -> list[Box]:
@@ -68,7 +71,7 @@ def _runs(lines: list[Box], shortest: int) -> list[Box]:
 
 def stretches(words: list[Word]) -> Iterator[Box]:
     """Cut a suggested area at prose, captions and wide spaces, and trim each part to its lines with columns."""
-    if not words or is_maths(words):
+    if not words or is_maths(words) or _lead_to_pages(words):
         return
     left, _, right, _ = bounds(words)
     parts: list[list[Line]] = [[]]
@@ -82,5 +85,24 @@ def stretches(words: list[Word]) -> Iterator[Box]:
             parts[-1].append(line)
     for part in parts:
         split = [index for index, line in enumerate(part) if len(line.phrases) > 1 and line.size < 1.3 * size]
+        if len(split) > 2 and _is_running_header(part[split[0] :]):
+            del split[0]
         if len(split) > 1:
             yield bounds(word for line in part[split[0] : split[-1] + 1] for word in line.words)
+
+
+def _is_running_header(lines: list[Line]) -> bool:
+    """Whether the first is a title and a page number, further from the rest than those are from each other."""
+    first, (gap, *gaps) = lines[0], [lower.top - upper.bottom for upper, lower in pairwise(lines)]
+    has_number = len(first.phrases) == 2 and any(p.text.isdecimal() and len(p.text) < 4 for p in first.phrases)
+    return has_number and gap > max(first.size, 1.5 * median(gaps))
+
+
+def _lead_to_pages(words: list[Word]) -> bool:
+    """Dots that lead to a last, rising number on each line show a table of contents before any grid is laid."""
+    numbers = [
+        int(number.text)
+        for dots, number, following in zip(words, words[1:], words[2:], strict=False)
+        if dots.text.endswith("....") and number.text.isdecimal() and len(number.text) < 5 and following.top > number.y
+    ]
+    return len(numbers) > 3 and numbers == sorted(numbers)

@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
-from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.pdf.tables.lines import Line, Phrase, is_value
 from docsluice.readers.pdf.tables.prose import word_count
 
 _UNFINISHED = re.compile(r"(?:[,/&(，、（]|\w-|\b(?:and|or|of|the|for|to|in|by|with))$")
+_WIDEST_PADDING = 8  # ems
+_SUM = re.compile(r"[-($€£¥￥ ]*\d{1,3}(?:,\d{3})*(\.\d+)?\)?|[-–—]")
 
 Widths = dict[int, float]
 """The room for text in each column."""
@@ -27,10 +29,22 @@ class Pair(NamedTuple):
     @property
     def are_figures(self) -> bool:
         """Two figures are two rows, unless the second ends a range or is a remark in brackets."""
-        if not self.lower.is_value or (self.lower.text[0] in "([" and self.upper.text[0] not in "(["):
+        is_remark = self.lower.text[0] in "([" and self.upper.text[0] not in "([" and not self.are_amounts
+        if not self.lower.is_value or is_remark:
             return False
         ending = self.upper.words[-1].text
         return (self.upper.is_value or is_value(ending)) and not (len(ending) > 1 and ending[-1] in ",-–/")
+
+    @property
+    def are_amounts(self) -> bool:
+        """Sums as accounts write them, where brackets are a minus."""
+        sums = [_SUM.fullmatch(phrase.text) for phrase in (self.upper, self.lower)]
+        decimals = {len(found[1] or "") for found in sums if found and found[0] not in "-–—"}
+        return all(sums) and len(decimals) == 1 and "," in self.upper.text + self.lower.text
+
+    @property
+    def are_fields(self) -> bool:
+        return self.upper.text[-1] in ":：" and self.lower.text[-1] in ":："
 
     @property
     def reads_on(self) -> bool:
@@ -62,12 +76,15 @@ class Pair(NamedTuple):
         return self.upper.is_bold != self.lower.is_bold or self.upper.words[-1].text[-1] in ":："
 
 
-def column_widths(lines: list[Line]) -> Widths:
+def column_widths(lines: list[Line], first_gutter: float) -> Widths:
+    """`first_gutter` is the width of the white beside the labels. If that is wide, they had room to spare."""
     widths: Widths = {}
     for line in lines:
         for phrase in line.phrases:
             if phrase.first == phrase.last:
                 widths[phrase.first] = max(widths.get(phrase.first, 0), phrase.right - phrase.left)
+    if 0 in widths:
+        widths[0] += max(first_gutter - _WIDEST_PADDING * lines[0].size, 0)
     return widths
 
 

@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(
     r"(?i)[-–— ]*(?:page|p\.|第)? ?(?:\d{1,4}|[ivx]{1,5}) ?页?(?:[ ,，]*(?:of|/|共) ?\d{1,4} ?页?)?[-–— ]*"
 )
 _REMARK = re.compile(r"(?i)[*†‡]|(?:sources?|notes?|(?:资料|数据)?来源|[备附]?注|单位) ?[:：]")  # on a table or a chart
+_AMOUNT = re.compile(r"[$€£¥￥] ?\d|\d,\d{3}\.\d\d|\d ?[万亿]?元")  # two statements may end with the same total
 
 Pages = dict[int, list[Draft]]
 
@@ -69,7 +70,7 @@ def _is_lone_page_number(draft: Draft, body_size: float, page_count: int) -> boo
 
 
 def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
-    if not twins or draft.declared_level or _REMARK.match(draft.plain):
+    if not twins or draft.declared_level or _REMARK.match(draft.plain) or _AMOUNT.search(draft.plain):
         return False
     if draft.font.size > _LARGER * body_size and all(t.page > draft.page and t.plain == draft.plain for t in twins):
         return False  # a title is read once, however often it is repeated

@@ -5,11 +5,11 @@ from collections import Counter
 from itertools import groupby, pairwise
 from operator import attrgetter
 
+from docsluice.markup.scripts import UNSPACED
 from docsluice.model import FURNITURE
 from docsluice.readers.pdf.drafts import Draft
-from docsluice.readers.pdf.markers import NUMBERED, ends_sentence, is_contents_entry, numbering_style
+from docsluice.readers.pdf.markers import FIRST_NUMBER, NUMBERED, ends_sentence, is_contents_entry, numbering_style
 from docsluice.readers.pdf.page import FIELD_FONT, Font
-from docsluice.readers.pdf.scripts import UNSPACED
 from docsluice.readers.pdf.whole.body import body_font
 from docsluice.readers.pdf.whole.levels import numbering_depth
 
@@ -18,8 +18,9 @@ _FOOT = 0.92  # of the page's height
 _LARGER = 1.13
 _SECTION_NUMBER = re.compile(
     r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.?(?: +[^\W\d]|[\u4e00-\u9fff])"
-    r"|第.{1,4}[章节]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
+    r"|第.{1,4}[章节条]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
 )
+_CLAUSES = re.compile("[，。].{16}")  # Chinese prose is often set larger than the code or English around it
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff] ?[\u3040-\ud7ff]|^[A-Z]{2}")
 _NOT_A_TITLE = re.compile(
     r"[=∈≤≥∑∫⇒@☐☒□]|://|www\.|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]|(?i:continued)\)?$|[(（]续.?[)）]"
@@ -90,7 +91,9 @@ def _is_heading(draft: Draft, before: list[Draft], after: list[Draft], body: Fon
         return False
     if draft.declared_level and not is_contents_entry(draft.plain):
         return _length(draft.plain) <= 2 * _MAX_LENGTH
-    if not _reads_as_title(draft):
+    if not _reads_as_title(draft) or (
+        _CLAUSES.search(draft.plain) and not draft.font.bold and draft.font.size < 1.4 * body.size
+    ):
         return False
     font, scale = draft.font, draft.font.size / body.size
     in_a_row = sum(
@@ -115,8 +118,14 @@ def _is_heading(draft: Draft, before: list[Draft], after: list[Draft], body: Fon
     if draft.lines > 1 or _length(draft.plain) > 80 or draft.plain.endswith((":", "：")):
         return False
     if numbered:
-        return (differs and not in_a_row) or (introduces and not NUMBERED.match(after[0].plain))
-    return introduces and (draft.plain.isupper() or (differs and scale > 1.04))
+        return (differs and not in_a_row) or (introduces and _is_over(draft, after[0]))
+    return introduces and ((draft.plain.isupper() and not UNSPACED.search(draft.plain)) or (differs and scale > 1.04))
+
+
+def _is_over(draft: Draft, following: Draft) -> bool:
+    """Whether what follows has no number, or starts a count of its own."""
+    style = numbering_style(following.plain)
+    return not style or (style != numbering_style(draft.plain) and bool(FIRST_NUMBER.match(following.plain)))
 
 
 def _reads_as_title(draft: Draft) -> bool:

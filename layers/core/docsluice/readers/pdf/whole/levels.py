@@ -12,6 +12,7 @@ _SCHEMES = [
     for pattern, depth in (
         (r"(?i:part|chapter|appendix|annex)\s|第.{1,4}(?:章|部分|篇)", 0.2),
         (r"第.{1,4}节", 0.4),
+        (r"第.{1,4}条", 0.5),
         (rf"[IVX]+\.\s|{_CHINESE}、", 0.6),
         (rf"[A-H]\.\s|[(（]{_CHINESE}[)）]", 0.8),
         (r"\d+[、．]", 1),
