@@ -90,7 +90,7 @@ def _check_usable(reading: Reading, settings: Settings) -> None:
             raise ParseError(
                 "ocr_required",
                 "The file holds scanned pages and no OCR is on. "
-                "Install the extra 'ocr', or set up a vision endpoint or Document Mind.",
+                "Set up a vision endpoint or Document Mind or, outside a stack, install the extra 'ocr'.",
             )
 
 
