@@ -101,3 +101,17 @@ def test_a_bold_last_row_of_words_is_no_header():
     assert rows_of(flowed(table(rows, [*LOOKS["rules across"], ("FONT", (0, 3), (-1, 3), "Helvetica-Bold", 10)]))) == [
         rows
     ]
+
+
+def test_no_row_is_in_two_tables_when_the_parts_of_one_side_grow_together():
+    def draw(canvas):
+        write_rows(canvas, SEGMENTS, [100, 300, 400], top=780)
+        canvas.setFont("Helvetica", 15)
+        canvas.drawString(100, 725, "Sites")
+        canvas.setFont("Helvetica", 10)
+        write_rows(canvas, SITES, [100, 200, 300, 400], pitch=40)
+        canvas.setFont("Helvetica", 9)
+        write_rows(canvas, SITES[1:], [100, 200, 300, 400], top=578, pitch=38)
+        canvas.lines([(95, y, 450, y) for y in (792, 776, 760, 696, 525)])
+
+    assert rows_of(drawn(draw)) == [SEGMENTS, SITES + SITES[1:]]

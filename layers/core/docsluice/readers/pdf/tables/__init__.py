@@ -31,6 +31,8 @@ class _Candidate(NamedTuple):
     ruling: Ruling
     ruled: bool
     """Whether rules, and not just its words, point to it."""
+    limits: tuple[float, float] = (-inf, inf)
+    """The seams above and below it, which it may not grow across."""
 
 
 def mend_tables(page: PdfPage) -> list[Region]:
@@ -67,17 +69,26 @@ def _candidates(page: PdfPage, free: list[Word]) -> Iterator[_Candidate]:
                 yield _Candidate(box, ruling, ruled=False)
 
 
-def _grids_at(candidate: _Candidate, words: list[Word], page: PdfPage, depth: int = 0) -> list[Grid]:
-    grid = _grid_at(candidate, words, page)
-    if grid and depth < _MAX_SEAMS and (cuts := seams(grid, candidate.ruling)):
-        parts = _parts(grid, cuts, words, candidate.ruling)
-        return [found for part, its_words in parts for found in _grids_at(part, its_words, page, depth + 1)]
-    return [grid] if grid else []
+def _grids_at(candidate: _Candidate, free: list[Word], page: PdfPage, depth: int = 0) -> Iterator[Grid]:
+    """`free` loses the words of each grid before the next is laid, so that no two share any."""
+    highest, lowest = candidate.limits
+    words = [word for word in free if highest < word.y < lowest] if depth else free
+    if not (grid := _grid_at(candidate, words, page)):
+        return
+    cuts = seams(grid, candidate.ruling) if depth < _MAX_SEAMS else []
+    if not cuts:
+        yield grid
+        return
+    left, top, right, bottom = grid.box
+    for upper, lower in pairwise([highest, *cuts, lowest]):
+        box = left, max(top, upper), right, min(bottom, lower)
+        for part in [box] if grid.walled else stretches(words_in(free, box)):
+            yield from _grids_at(_Candidate(part, candidate.ruling, True, (upper, lower)), free, page, depth + 1)
 
 
 def _grid_at(candidate: _Candidate, words: list[Word], page: PdfPage) -> Grid | None:
     """A first grid shows where the table really starts and ends. If that is elsewhere, a second is laid there."""
-    box, ruling, ruled = candidate
+    box, ruling, ruled, _ = candidate
     first = build_grid(box, words, ruling)
     if not first:
         return None
@@ -86,15 +97,3 @@ def _grid_at(candidate: _Candidate, words: list[Word], page: PdfPage) -> Grid | 
         extent = with_stranded_title(lengthened(first, words, ruling), first, words, page.height)
     grids = [first] if extent == box else [build_grid(extent, words, ruling), first]
     return next((grid for grid in grids if grid and is_table(grid, page, ruling, ruled)), None)
-
-
-def _parts(
-    whole: Grid, cuts: list[float], words: list[Word], ruling: Ruling
-) -> Iterator[tuple[_Candidate, list[Word]]]:
-    """Each part comes with only the words on its side of the cuts, so that it cannot grow across them."""
-    left, top, right, bottom = whole.box
-    for upper, lower in pairwise([-inf, *cuts, inf]):
-        its_words = [word for word in words if upper < word.y < lower]
-        box = left, max(top, upper), right, min(bottom, lower)
-        for part in [box] if whole.walled else stretches(words_in(its_words, box)):
-            yield _Candidate(part, ruling, ruled=True), its_words
