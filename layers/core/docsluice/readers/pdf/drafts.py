@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docsluice.markup.inline import escape
+from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.model import Block, Box, Kind, Locator, Origin, Table
 from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.markers import BULLETED
 from docsluice.readers.pdf.page import Font, Line, PdfPage, Region
 from docsluice.readers.pdf.rules.code import verbatim
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.text import markdown_of, plain_of
 
 _MAX_TITLE_LINES = 4

@@ -8,10 +8,9 @@ from typing import Literal
 
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import MARKDOWN, PLAIN, Run, Style, render_runs
-from docsluice.markup.scripts import UNSPACED
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.readers.pdf.frame import turned
 from docsluice.readers.pdf.page import Line, Word
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 WRAPPED_HYPHEN = "\xad"
 """Stands for a hyphen at the end of a line until `hyphens` has decided whether it belongs to the word."""

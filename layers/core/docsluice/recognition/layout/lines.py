@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from statistics import median
 from typing import NamedTuple
 
+from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Box
-from docsluice.readers.pdf.scripts import UNSPACED
 
 
 class TextLine(NamedTuple):

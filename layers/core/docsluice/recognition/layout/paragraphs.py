@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median_low
 
-from docsluice.readers.pdf.scripts import UNSPACED
+from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.recognised import without_bullet
 from docsluice.readers.text.labels import find_label
 from docsluice.recognition.layout.lines import TextLine, ems

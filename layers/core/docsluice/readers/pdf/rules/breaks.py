@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docsluice.markup.scripts import UNSPACED
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.readers.pdf.markers import (
     BULLETED,
     CAPTION,
@@ -15,7 +15,6 @@ from docsluice.readers.pdf.markers import (
 )
 from docsluice.readers.pdf.page import Line
 from docsluice.readers.pdf.rules.code import is_typed
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 # In font sizes.
 RUNNING_LINE = 10

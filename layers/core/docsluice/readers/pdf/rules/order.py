@@ -4,10 +4,10 @@ Nothing comes before what stands above it in its own column, and a column of run
 the one to its right begins.
 """
 
+from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.model import Box, enclosing_box
 from docsluice.readers.pdf.boxes import in_one_column
 from docsluice.readers.pdf.page import PdfPage, Region
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 _MAX_STACKS = 200  # beyond this the page is a map or a chart, which has no order to mend
 _RUNNING_LINES = 3

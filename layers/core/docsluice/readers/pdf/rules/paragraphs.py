@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 from math import inf
 from statistics import median_low
 
+from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.model import Box
 from docsluice.readers.pdf.markers import NUMBERED, ends_sentence
 from docsluice.readers.pdf.page import Line, PdfPage, Region, region_of_lines
 from docsluice.readers.pdf.rules.breaks import DISPLAY_SIZE, RUNNING_LINE, centred, paragraphs_in
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 
 # All in font sizes.
 _USUAL_PITCH = 1.3

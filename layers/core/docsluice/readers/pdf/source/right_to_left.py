@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from unicodedata import category
 
+from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.page import Word
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.text import rows_of
 
 _LAM = "ل"

@@ -4,11 +4,10 @@ import re
 from itertools import pairwise
 
 from docsluice.markup.inline import escape
-from docsluice.markup.scripts import UNSPACED
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.model import Box, Merge, Table
 from docsluice.readers.pdf.markers import BULLET, FIELD
 from docsluice.readers.pdf.page import Word
-from docsluice.readers.pdf.scripts import RIGHT_TO_LEFT
 from docsluice.readers.pdf.tables.grid import Grid
 from docsluice.readers.pdf.tables.lines import is_cut_amount
 from docsluice.readers.pdf.text import rows_of, text_of
