@@ -4,7 +4,7 @@
 import gc
 
 # A cold start makes many objects and next to no garbage, so looking for it less often saves time.
-gc.set_threshold(100_000)
+gc.set_threshold(500_000)
 
 from typing import TYPE_CHECKING, Any
 

@@ -10,6 +10,7 @@ from time import perf_counter
 from pydantic import JsonValue
 
 from docsluice import __version__
+from docsluice.collector import collecting_seldom
 from docsluice.errors import ParseError, too_large
 from docsluice.formats import claimed_format, detect_format
 from docsluice.ids import ContentIds, document_id
@@ -100,6 +101,7 @@ def check_size(size: int, settings: Settings) -> None:
         raise ParseError("empty", "The file has no bytes. Save or upload it again.")
 
 
+@collecting_seldom()
 def convert_file(
     file: File,
     document_id: str,

@@ -33,17 +33,17 @@ class Reading(BaseModel):
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
 
-    blocks: list[Block] = Field(default_factory=list)
+    blocks: list[Block] = []
     metadata: Metadata = Metadata()
-    pages: list[Page] = Field(default_factory=list)
-    assets: dict[str, Asset] = Field(default_factory=dict)
-    asset_bytes: dict[str, bytes] = Field(default_factory=dict, repr=False)
-    warnings: list[ParseWarning] = Field(default_factory=list)
-    unread_pages: list[int] = Field(default_factory=list)
+    pages: list[Page] = []
+    assets: dict[str, Asset] = {}
+    asset_bytes: dict[str, bytes] = Field({}, repr=False)
+    warnings: list[ParseWarning] = []
+    unread_pages: list[int] = []
     """Pages that need OCR."""
-    attachments: dict[str, bytes] = Field(default_factory=dict, repr=False)
+    attachments: dict[str, bytes] = Field({}, repr=False)
     """JSON files for the result folder, by name."""
-    trace: dict[str, JsonValue] = Field(default_factory=dict)
+    trace: dict[str, JsonValue] = {}
     reader: str = ""
     """Set by the route, like `declined`."""
     declined: tuple[Attempt, ...] = ()

@@ -7,13 +7,14 @@ from docsluice.readers.decoding import decode
 from docsluice.readers.html.dialects import rewrite_dialects
 from docsluice.readers.html.page import Page, parse_page
 from docsluice.readers.html.places import Places
-from docsluice.readers.html.titles import with_typed_headings
 from docsluice.readers.html.walk import read_page
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
 
 
 def read_html(file: File) -> Reading:
+    from docsluice.readers.html.titles import with_typed_headings  # which Markdown's fragments need not wait for
+
     reading = Reading()
     is_archive = is_web_archive(file.data)
     html = _unpacked(file) if is_archive else decode(file.data, reading)

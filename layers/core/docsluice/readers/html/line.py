@@ -6,12 +6,11 @@ from docsluice.markup.runs import MARKDOWN, Run, Style, render_runs
 from docsluice.markup.scripts import UNSPACED
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
-_UNSEEN = re.compile(
-    "[\xa0\xad\u200b\ufeff]"
-)  # they look like a space or like nothing, and keep a search from matching
+# These look like a space or like nothing, and keep a search from matching.
+_UNSEEN = re.compile("[\xa0\xad\u200b\ufeff]")
 _INDENT = re.compile(r"[\r\n]*(\xa0[ \xa0]++)")
-# Chinese has no spaces, so a line end in the source is not one either.
-_WRAPPED_CHINESE = re.compile(rf"(?<={UNSPACED.pattern})[ \t]*+\n[ \t\n]*+(?={UNSPACED.pattern})")
+# Chinese has no spaces, so a line end in the source is not one either. It is slow to compile, and seldom needed.
+_WRAPPED_CHINESE = rf"(?<={UNSPACED.pattern})[ \t]*+\n[ \t\n]*+(?={UNSPACED.pattern})"
 
 
 class Line:
@@ -26,7 +25,7 @@ class Line:
             text = _UNSEEN.sub(lambda found: " " if found[0] == "\xa0" else "", text)
         if text and not keep_spaces:
             if "\n" in text or "  " in text or "\t" in text or "\r" in text:
-                text = _SPACES.sub(" ", text if text.isascii() else _WRAPPED_CHINESE.sub("", text))
+                text = _SPACES.sub(" ", text if text.isascii() else re.sub(_WRAPPED_CHINESE, "", text))
             if text[0] == " " and (not self.runs or self.runs[-1].text[-1] in " \n"):
                 text = text[1:]
         if text:

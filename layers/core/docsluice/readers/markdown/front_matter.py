@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 
 from pydantic_core import PydanticSerializationError, to_json
 
@@ -39,7 +38,7 @@ def read_front_matter(source: SourceText, reading: Reading) -> int:
         return 0
     language = "yaml" if opening[1] == "---" else "toml"
     try:
-        values = _load_yaml(body) if language == "yaml" else tomllib.loads(body)
+        values = _load_yaml(body) if language == "yaml" else _load_toml(body)
         fields = json.loads(to_json(values, inf_nan_mode="strings"))
     except (ValueError, TypeError, RecursionError, PydanticSerializationError):
         locator = source.locator(opening.start(1), closing.end())
@@ -51,6 +50,12 @@ def read_front_matter(source: SourceText, reading: Reading) -> int:
     title = next((value for key, value in fields.items() if key.lower() == "title"), None)
     reading.metadata = Metadata(title=str(title) if isinstance(title, str | int | float) else None, front_matter=fields)
     return closing.end()
+
+
+def _load_toml(text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
 
 
 def _load_yaml(text: str) -> object:
