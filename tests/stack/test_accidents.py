@@ -15,6 +15,8 @@ def parse_beside_a_good_file(stack, effect):
     record = stack.wait(f"{effect}.pdf")
     assert (record.status, record.error.code, record.error.stage) == ("failed", "internal_error", "ReadLocal")
     assert stack.parse(f"after-{effect}.pdf", text_pdf(["Sound"])).status == "succeeded"
+    stack.delete(f"{effect}.pdf")  # or a later test's `retry --failed` would meet it again
+    stack.wait(f"{effect}.pdf", lambda gone: gone.status == "deleted")
     return record.error.message
 
 

@@ -144,10 +144,10 @@ def test_the_bedrock_export_follows_overwrites_and_deletes(stack):
 
 
 def test_files_past_the_cap_wait_until_an_execution_ends(stack, fake_docmind):
+    stack.wait_until_idle()
     fake_docmind.polls_needed = float("inf")
     cap = LOCAL_PARAMETERS["MaxRunningFiles"]
     keys = [f"capped-{number}.docx" for number in range(cap + 2)]
-    wait_for(lambda: not stack.records.due("running", 1), "earlier files to end")
     for key in keys:
         stack.put(key, damaged_docx(key))
         wait_for(lambda key=key: (record := stack.record(key)) and (record.provider_job or key in keys[cap:]), key)

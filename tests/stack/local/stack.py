@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -91,6 +92,25 @@ class LocalStack:
         except TimeoutError as error:
             error.add_note(f"{self.record(key, bucket)!r}\n{self.logs()[-4000:]}")
             raise
+
+    def wait_until_idle(self, seconds=300):
+        """Look twice, because work passes from the queue to the state machine to the janitor with a moment between."""
+
+        def is_idle():
+            if self._has_work():
+                return False
+            time.sleep(2)
+            return not self._has_work()
+
+        wait_for(is_idle, "the stack to fall idle", seconds)
+
+    def _has_work(self):
+        names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
+        for url in (self.queue.url, self.resources["DeadLetters"]):
+            counts = self.client("sqs").get_queue_attributes(QueueUrl=url, AttributeNames=names)["Attributes"]
+            if any(int(counts[name]) for name in names):
+                return True
+        return bool(self.executions(statusFilter="RUNNING"))
 
     def parse(self, key, data, bucket=None, seconds=300):
         """Upload a file, and return its record when that is about this upload."""

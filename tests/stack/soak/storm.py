@@ -120,25 +120,8 @@ def _replay_events(stack, key):
 def _drain(stack):
     """Whenever nothing is running, send the sweep that would come once the dead workers' claims had expired."""
     for _ in range(10):
-        wait_for(lambda: _is_idle(stack), "the stack to fall idle", 1_800)
+        stack.wait_until_idle(1_800)
         if not any(stack.records.due(agenda, 1) for agenda in ("waiting", "running", "chores")):
             return
         later = datetime.now(UTC) + timedelta(seconds=2 * LEASE_SECONDS)
         stack.invoke("JanitorFunction", {"source": "aws.events", "time": later.isoformat()})
-
-
-def _is_idle(stack):
-    """Twice, because work passes from the queue to the state machine to the janitor with a moment between."""
-    if _has_work(stack):
-        return False
-    time.sleep(2)
-    return not _has_work(stack)
-
-
-def _has_work(stack):
-    names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
-    for url in (stack.queue.url, stack.resources["DeadLetters"]):
-        counts = stack.client("sqs").get_queue_attributes(QueueUrl=url, AttributeNames=names)["Attributes"]
-        if any(int(counts[name]) for name in names):
-            return True
-    return bool(stack.executions(statusFilter="RUNNING"))
