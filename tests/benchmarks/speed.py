@@ -8,6 +8,7 @@ from tests.benchmarks.inputs.slides import slides_file
 from tests.benchmarks.inputs.word import word_file
 from tests.benchmarks.parsers import OUTPUT, PARSERS, parsers_for, run, table
 
+REPEATS = 3
 FILES = [
     ("200,000-cell sheet", ".xlsx", sheet_file, 200_000),
     ("300-page Word file", ".docx", word_file, 300),
@@ -22,9 +23,10 @@ def report():
     for label, suffix, make, size in FILES:
         small, large, tenfold = (_saved(make(count), f"{count}{suffix}") for count in (size // 100, size, size * 10))
         runs = {
-            name: run(name, "speed", [large], small, 1 if name == "MarkItDown" else 3) for name in parsers_for(suffix)
+            name: run(name, "speed", [large], small, 1 if name == "MarkItDown" else REPEATS)
+            for name in parsers_for(suffix)
         }
-        ours, grown = runs["docsluice"], run("docsluice", "speed", [tenfold], small)
+        ours, grown = runs["docsluice"], run("docsluice", "speed", [tenfold], small, REPEATS)
         assert not ours.failed + grown.failed
         rows.append([label, *(_cell(runs.get(name), ours) for name in PARSERS)])
         growth.append(
