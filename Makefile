@@ -36,6 +36,7 @@ lint: install ## Only lint and check types
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@$(BIN)/python -m compileall -q layers/core/docsluice  # now, and not while a test's `sam build` copies the folder
 
 bench: tools .venv/full.done .tools/peers.done ## Measure quality, time and memory beside other parsers
 	$(BIN)/python -m tests.benchmarks $(ONLY)

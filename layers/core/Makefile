@@ -32,7 +32,7 @@ build-CoreLayer: libraries
 # botocore describes some 400 services, and lists them all at each cold start. Add one here before you call it.
 SERVICES := dynamodb events s3 secretsmanager stepfunctions
 
-# Kept between builds, and moved into place whole so that two builds can run at once.
+# Kept between builds, and moved into place whole so that a build that is cut off leaves no half.
 libraries: uv
 	test -d "$(LIBRARIES)" || { \
 		mkdir -p "$(ROOT)/.tools/layers" && fresh=$$(mktemp -d "$(LIBRARIES).XXXXXX") && \

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.stack.local.build import one_build_at_a_time
 from tests.stack.local.cold_start import cold_start, s3_event
 from tests.stack.local.tools import TOOLS, run
 from tests.support import ROOT
@@ -38,7 +39,8 @@ def test_the_local_layer_is_small_and_compiled(stack):
 @pytest.mark.slow
 @pytest.mark.parametrize("architecture", ELF_MACHINES)
 def test_the_layer_for_lambda_is_small_and_compiled(architecture, tmp_path):
-    run("make", "-C", ROOT / "layers" / "core", f"ARCHITECTURE={architecture}", f"ARTIFACTS_DIR={tmp_path}")
+    with one_build_at_a_time():
+        run("make", "-C", ROOT / "layers" / "core", f"ARCHITECTURE={architecture}", f"ARTIFACTS_DIR={tmp_path}")
 
     check_layer(tmp_path, "cpython-313")
     assert {path.read_bytes()[18] for path in tmp_path.rglob("*.so")} == {ELF_MACHINES[architecture]}

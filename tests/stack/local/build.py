@@ -1,9 +1,11 @@
 """`sam build`, and a copy of the build that the emulator can run without Docker."""
 
+import fcntl
 import json
 import shlex
 import shutil
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -37,9 +39,18 @@ def functions_of(template):
     return {name: entry["Properties"] for name, entry in resources if entry["Type"] == "AWS::Serverless::Function"}
 
 
+@contextmanager
+def one_build_at_a_time():
+    """Builds share uv, the layer's libraries and SAM's own folder, and the first one sets them up."""
+    with (TOOLS / "build.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def sam_build(build):
     """Build the real template, with the layer made for this machine and this Python."""
-    run(SAM, "build", "--build-dir", build, LAYER_INTERPRETER=sys.executable)
+    with one_build_at_a_time():
+        run(SAM, "build", "--build-dir", build, LAYER_INTERPRETER=sys.executable)
 
 
 def write_bootstrap(path, build, function, notes, portable=sys.platform != "linux"):
