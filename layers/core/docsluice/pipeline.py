@@ -109,15 +109,15 @@ def convert_file(
     passes: Sequence[Pass] = PASSES,
     before_ocr: Callable[[Reading], None] = lambda reading: None,
 ) -> Result:
-    started = perf_counter()
     reading = read_file(file, route_for(file.format, file.settings) if readers is None else readers)
-    reading.trace["read_seconds"] = round(perf_counter() - started, 3)
     before_ocr(reading)
     return assemble(recognise(file, reading), file.source, document_id, passes)
 
 
 def read_file(file: File, route: Sequence[Reader]) -> Reading:
+    started = perf_counter()
     reading = follow_route(file, route)
+    reading.trace["read_seconds"] = round(perf_counter() - started, 3)
     if file.claimed_format not in (None, file.format):
         reading.warn("format_mismatch", f"The file is named as another format but is {file.format.name}.")
     return reading

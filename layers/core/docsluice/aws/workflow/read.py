@@ -1,7 +1,6 @@
 """ReadLocal, and ReadLayouts: follow the library's own route, with Document Mind's saved reply in its place."""
 
 from math import ceil
-from time import perf_counter
 
 from docsluice.aws.claim import Claim
 from docsluice.aws.publish import keep_if_unchanged
@@ -30,12 +29,10 @@ def read(claim: Claim, state: State) -> State:
     if settings.has_docmind or settings.has_vision:
         inherit_paid_work(claim, source.sha256)
     route = [_saved_reply(claim, state) if reader is DOCMIND else reader for reader in route_for(file.format, settings)]
-    started = perf_counter()
     try:
         reading = read_file(file, route)
     except _NeedsJob:
         return state.then("Submit")
-    reading.trace["read_seconds"] = round(perf_counter() - started, 3)
     scratch(claim).put("draft", Draft(source=source, reading=reading))
     return _after_reading(state, reading, settings)
 
