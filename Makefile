@@ -17,13 +17,13 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "  make %-10s %s\n", $$1, $$2}'
 
 demo: install tools ## Take FILES, or the samples, through a local stack and leave the results in out/
-	@$(BIN)/python -m tests.stack.local.demo $(FILES)
+	@$(BIN)/python -m tools.localstack.demo $(FILES)
 
 stack: install tools ## Keep a local stack up, and say how to reach it
-	@$(BIN)/python -m tests.stack.local.serve
+	@$(BIN)/python -m tools.localstack.serve
 
 soak: install tools ## Send 1,000 files through a local stack in which everything goes wrong
-	@$(BIN)/python -m tests.stack.soak
+	@$(BIN)/python -m tools.soak
 
 test: lint tools .tools/node.done ## Lint, check types, and run all tests but the slow ones
 	$(PYTEST) -m "not slow"
@@ -39,7 +39,7 @@ lint: install ## Only lint and check types
 	@$(BIN)/python -m compileall -q layers/core/docsluice  # now, and not while a test's `sam build` copies the folder
 
 bench: tools .venv/full.done .tools/peers.done ## Measure quality, time and memory beside other parsers
-	$(BIN)/python -m tests.benchmarks $(ONLY)
+	$(BIN)/python -m tools.benchmarks $(ONLY)
 
 install: .venv/dev.done ## Only install docsluice and its tools into .venv
 
@@ -72,7 +72,7 @@ tools: .tools/done
 	-! command -v npm >/dev/null || npm install --silent --no-audit --ignore-scripts --prefix .tools/node $(ASL_VALIDATOR)
 	@touch $@
 
-.tools/peers.done: tests/benchmarks/requirements-peers.txt | $(UV)
+.tools/peers.done: tools/benchmarks/requirements-peers.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python .tools/peers
 	$(INSTALL) --python .tools/peers/bin/python --requirement $<
 	@touch $@

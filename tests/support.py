@@ -1,17 +1,13 @@
 """What many tests share."""
 
-import os
-from pathlib import Path
-
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 import docsluice
+from tools.paths import CASES as CASES
+from tools.paths import CORPUS, ROOT
 
-ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-CASES = FIXTURES / "cases"
-CORPUS = Path(os.environ["DOCSLUICE_CORPUS"]).resolve() if os.environ.get("DOCSLUICE_CORPUS") else None
 
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import docsluice
-from tests.benchmarks.score.cases import faults
 from tests.support import CASES
+from tools.benchmarks.score.cases import faults
 
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docsluice import Block, ParseError, Reading, Settings, parse
-from docsluice.pipeline import open_file
+from docsluice.reading import open_file
 from tests.support import CASES, corpus_files
 
 PDF = b"%PDF-1.7\n"

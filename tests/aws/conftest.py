@@ -2,9 +2,9 @@ import boto3
 import pytest
 
 from tests.aws.world import World
-from tests.stack.local.build import load_template
-from tests.stack.local.emulator import run_emulator
 from tests.support import ROOT
+from tools.localstack.build import load_template
+from tools.localstack.emulator import run_emulator
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,9 @@ import pytest
 from docsluice import ParseError, Settings
 from docsluice.aws import direct
 from tests.aws.files import scanned_pdf
-from tests.stack.fakes.docmind import FakeDocMind
-from tests.stack.fakes.vision import FakeVision
 from tests.support import CASES
+from tools.fakes.docmind import FakeDocMind
+from tools.fakes.vision import FakeVision
 
 
 def request(name, data, **more):

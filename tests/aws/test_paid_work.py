@@ -10,11 +10,11 @@ import pytest
 from docsluice.aws.workflow import read
 from docsluice.aws.workflow.faults import ProviderBusy
 from tests.aws.files import damaged_docx, png, scanned_pdf, text_pdf
-from tests.stack.fakes import vision
-from tests.stack.fakes.docmind import SERVER_ERROR, THROTTLED, FakeDocMind, refusal, text_layout
-from tests.stack.fakes.vision import FakeVision
-from tests.stack.local.providers import provider_parameters
 from tests.support import CASES
+from tools.fakes import vision
+from tools.fakes.docmind import SERVER_ERROR, THROTTLED, FakeDocMind, refusal, text_layout
+from tools.fakes.vision import FakeVision
+from tools.localstack.providers import provider_parameters
 
 PDF = text_pdf(["A page"])
 

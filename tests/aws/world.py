@@ -15,8 +15,8 @@ from docsluice.aws.stack import Stack
 from docsluice.aws.workflow import docmind, normalize, read, vision
 from docsluice.aws.workflow.faults import Refused
 from docsluice.aws.workflow.step import run_step
-from tests.stack.local.audit import audit
-from tests.stack.local.subscriber import Subscriber
+from tools.localstack.audit import audit
+from tools.localstack.subscriber import Subscriber
 
 STEPS = {
     "ReadLocal": read.read,

@@ -1,5 +1,5 @@
 import docsluice
-from tests.benchmarks.score.retrieval import score
+from tools.benchmarks.score.retrieval import score
 
 
 def test_default_chunks_retrieve_well(corpus):

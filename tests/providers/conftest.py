@@ -1,1 +1,1 @@
-from tests.stack.fakes.fixtures import clock, docmind, vision  # noqa: F401
+from tools.fakes.fixtures import clock, docmind, vision  # noqa: F401

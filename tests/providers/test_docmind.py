@@ -7,17 +7,17 @@ from itertools import accumulate, count, takewhile
 import pytest
 
 from docsluice import ParseError, Settings, to_markdown
-from docsluice.pipeline import open_file
 from docsluice.providers import docmind as steps
 from docsluice.providers.docmind import results
 from docsluice.readers.docmind import read_batches, read_saved_reply
 from docsluice.readers.docmind.reply import Batch, Status
+from docsluice.reading import open_file
 from docsluice.result import DOCMIND_REPLY, MARKDOWN_SYNTAX
 from docsluice.writers.folder import result_files
 from tests.pictures import drawing, pages, saved
-from tests.stack.fakes.docmind import DROPPED, GARBAGE, SERVER_ERROR, THROTTLED, FakeDocMind, refusal, text_layout
-from tests.stack.fakes.loopback import Answer
 from tests.support import convert
+from tools.fakes.docmind import DROPPED, GARBAGE, SERVER_ERROR, THROTTLED, FakeDocMind, refusal, text_layout
+from tools.fakes.loopback import Answer
 
 PDF = pages(3, "PDF")
 FIGURE = saved(drawing())

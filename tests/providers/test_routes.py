@@ -13,8 +13,8 @@ import docsluice
 from docsluice.cli.app import app
 from tests.pictures import drawing, pages, saved
 from tests.providers.old_office import ole
-from tests.stack.fakes.docmind import DROPPED, refusal, text_layout
 from tests.support import ROOT
+from tools.fakes.docmind import DROPPED, refusal, text_layout
 
 SECRETS = ("fake-key-secret", "fake-api-key", "STS.fake", "c2VjcmV0", "CAIS")
 

@@ -9,8 +9,8 @@ from PIL import ExifTags, Image
 
 from docsluice import ParseError, Settings
 from docsluice.formats import Format
-from docsluice.pipeline import open_file
 from docsluice.providers.docmind import prepare_upload
+from docsluice.reading import open_file
 from tests.pictures import drawing, opened, pages, saved
 from tests.providers.old_office import ole
 from tests.readers.office.packages import zipped

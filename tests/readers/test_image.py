@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageDraw
 
 from docsluice import ParseError, Settings
-from docsluice.pipeline import open_file
 from docsluice.readers.image import image_page, read_image
 from docsluice.readers.pictures import strips
+from docsluice.reading import open_file
 from tests.pictures import drawing, opened, pages, saved
 from tests.support import convert
 

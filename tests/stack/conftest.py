@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.stack.local.providers import stack_with_fakes
+from tools.localstack.providers import stack_with_fakes
 
 
 @pytest.hookimpl(tryfirst=True)

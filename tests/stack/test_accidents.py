@@ -4,8 +4,8 @@ import pytest
 
 from docsluice.aws.hints import Hint
 from tests.aws.files import text_pdf
-from tests.stack.soak.storm import plan, storm
-from tests.stack.soak.verdict import faults
+from tools.soak.storm import plan, storm
+from tools.soak.verdict import faults
 
 
 def parse_beside_a_good_file(stack, effect):

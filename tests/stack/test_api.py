@@ -14,9 +14,9 @@ from botocore.awsrequest import AWSRequest
 from PIL import Image
 
 from tests.aws.files import text_pdf
-from tests.stack.local.tools import REGION, environment
 from tests.stack.openapi import OPERATIONS
 from tests.support import ROOT
+from tools.localstack.tools import REGION, environment
 
 
 def signed(stack, method, path, **given):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import docsluice
-from tests.stack.local.demo import files_by_key, run_demo
-from tests.stack.local.stack import local_stack
 from tests.support import ROOT
+from tools.localstack.demo import files_by_key, run_demo
+from tools.localstack.stack import local_stack
 
 SAMPLES = ROOT / "samples"
 

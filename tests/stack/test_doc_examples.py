@@ -1,7 +1,7 @@
 import pytest
 
 from tests.manual import page_name, pages_needing, run_examples
-from tests.stack.local.tools import environment
+from tools.localstack.tools import environment
 
 
 @pytest.mark.slow

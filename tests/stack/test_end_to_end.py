@@ -9,10 +9,10 @@ import docsluice
 from docsluice.aws.hints import Hint
 from docsluice.model import Document
 from tests.aws.files import damaged_docx, scanned_pdf, text_pdf
-from tests.stack.fakes.docmind import THROTTLED, text_layout
-from tests.stack.local.stack import LOCAL_PARAMETERS
-from tests.stack.local.tools import wait_for
 from tests.support import CASES
+from tools.fakes.docmind import THROTTLED, text_layout
+from tools.localstack.stack import LOCAL_PARAMETERS
+from tools.localstack.tools import wait_for
 
 MAX_STATE_BYTES = 256 * 1024
 

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from tests.stack.local.build import one_build_at_a_time
-from tests.stack.local.cold_start import cold_start, s3_event
-from tests.stack.local.tools import TOOLS, run
 from tests.support import ROOT
+from tools.localstack.build import one_build_at_a_time
+from tools.localstack.cold_start import cold_start, s3_event
+from tools.localstack.tools import TOOLS, run
 
 MAX_LAYER_BYTES = 180_000_000
 NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from tests.aws.files import damaged_docx, scanned_pdf
-from tests.stack.local.tools import REGION, wait_for
+from tools.localstack.tools import REGION, wait_for
 
 FUNCTIONS = [f"{name}Function" for name in ("Router", "Reader", "DocMind", "Vision", "Publisher", "Janitor", "Api")]
 SHAPES = {

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pytest
 import urllib3
 
-from tests.stack.local.build import write_bootstrap
-from tests.stack.local.notes import Notes
-from tests.stack.local.tools import TOOLS, free_port, server
 from tests.support import ROOT
+from tools.localstack.build import write_bootstrap
+from tools.localstack.notes import Notes
+from tools.localstack.tools import TOOLS, free_port, server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runtime emulator is a Linux program")
 

@@ -16,9 +16,9 @@ from docsluice.aws.workflow.state import State, StateName
 from docsluice.providers.docmind import poll_delay
 from docsluice.providers.docmind.results import MAX_BATCHES
 from docsluice.settings import Settings
-from tests.stack.local.build import WORKFLOW, load_template
-from tests.stack.local.tools import TOOLS, environment, run
 from tests.support import ROOT
+from tools.localstack.build import WORKFLOW, load_template
+from tools.localstack.tools import TOOLS, environment, run
 
 ASL_VALIDATOR = TOOLS / "node" / "node_modules" / ".bin" / "asl-validator"
 MACHINE = yaml.safe_load(WORKFLOW.read_text())

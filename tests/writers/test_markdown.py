@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from docsluice import to_markdown
 from docsluice.model import Block, Merge
-from tests.benchmarks.score.cases import render
 from tests.documents import block, document_of, heading, paragraph, table
 from tests.support import rendered
+from tools.benchmarks.score.cases import render
 
 CELLS = st.text("a1 |\\*_`<>&[]()\n中", max_size=6)
 

@@ -1,10 +1,11 @@
 """What docsluice returns and stores. Readers and writers meet only here."""
 
 import mimetypes
-from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
+
+from docsluice.geometry import Box
 
 Kind = Literal[
     "heading", "paragraph", "list", "quote", "code", "formula", "table", "figure", "caption", "note", "header", "footer"
@@ -17,11 +18,13 @@ WarningCode = Literal[
     "damaged_part",  # one part could not be read; the rest was
     "salvaged",  # only plain text was recovered
     "content_skipped",  # an embedded object, ink, a video
-    "hidden_skipped",  # a hidden sheet or slide
+    "hidden_skipped",  # a hidden sheet or slide, or text that nobody can see
     "image_missing",  # a picture's bytes could not be had
     "formula_without_result",
     "number_format_unknown",
     "page_unread",
+    "picture_unread",  # a picture may hold words, and no OCR is on
+    "table_unclear",  # figures stand without their labels or their header
     "page_range",  # a setting kept pages from being read
     "text_lost",  # an audit found text that could not be put back
     "unknown_layout",  # a provider's block type that we do not know
@@ -30,19 +33,11 @@ WarningCode = Literal[
     "figure_undescribed",
 ]
 
-Box = tuple[float, float, float, float]
-"""Left, top, right, bottom in the page's units, from its top left corner."""
-
 # The standard table alone: the machine's own would make file names differ between machines.
 _MEDIA_TYPES = mimetypes.MimeTypes()
 _MEDIA_TYPES.add_type("image/webp", ".webp")
 _MEDIA_TYPES.add_type("image/emf", ".emf")
 _MEDIA_TYPES.add_type("image/wmf", ".wmf")
-
-
-def enclosing_box(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Frozen(BaseModel):
@@ -60,8 +55,12 @@ class Span(Frozen):
 
 
 class Locator(Frozen):
-    """Where content stands in its source. Pages and slides count from 1."""
+    """Where content stands in its source. Pages and slides count from 1.
 
+    `part` is the path of the inner file, such as a mail's attachment, that the other fields then refer to.
+    """
+
+    part: str | None = None
     page: int | None = None
     bbox: Box | None = None
     slide: int | None = None
@@ -173,8 +172,28 @@ class Parser(Frozen):
 
 
 class Metadata(Frozen):
+    """What the file says of itself, and in `custom` what its user says of it. Dates are ISO 8601."""
+
     title: str | None = None
+    author: str | None = None
+    subject: str | None = None
+    keywords: tuple[str, ...] | None = None
+    language: str | None = None
+    created: str | None = None
+    modified: str | None = None
+    recipients: tuple[str, ...] | None = None
     front_matter: dict[str, JsonValue] | None = None
+    custom: dict[str, JsonValue] | None = None
+
+
+class Part(Frozen):
+    """A file inside the file. Its blocks and warnings are among the document's, with `path` as `locator.part`."""
+
+    path: str
+    format: str
+    metadata: Metadata = Metadata()
+    pages: tuple[Page, ...] = ()
+    unread_pages: tuple[int, ...] = ()
 
 
 class Document(Frozen):
@@ -190,10 +209,23 @@ class Document(Frozen):
     assets: tuple[Asset, ...] = ()
     warnings: tuple[ParseWarning, ...] = ()
     unread_pages: tuple[int, ...] = ()
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether a page of the file, or of a file inside it, needed OCR and was not read."""
+        return bool(self.unread_pages) or any(part.unread_pages for part in self.parts)
+
+    def pages_of(self, part: str | None) -> tuple[Page, ...]:
+        """Return the pages that a locator with this `part` counts in."""
+        return self.pages if part is None else next((found.pages for found in self.parts if found.path == part), ())
 
 
 class Chunk(Frozen):
-    """A piece to retrieve. Embed `embed_text`, show `text`, cite `locators`."""
+    """A piece to retrieve. Embed `embed_text`, show `text`, cite `locators`.
+
+    The fields after `parent_id` are missing from chunks that release 0.1.0 stored.
+    """
 
     id: str
     text: str
@@ -204,3 +236,7 @@ class Chunk(Frozen):
     locators: tuple[Locator, ...]
     asset_ids: tuple[str, ...]
     parent_id: str
+    document_id: str | None = None
+    source: str | None = None
+    embed_hash: str | None = None
+    metadata: dict[str, JsonValue] | None = None

@@ -1,6 +1,5 @@
 """From bytes to a document. The library runs these steps in a row; the stack runs them across functions."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from os import PathLike
@@ -10,19 +9,18 @@ from time import perf_counter
 from pydantic import JsonValue
 
 from docsluice import __version__
-from docsluice.collector import collecting_seldom
-from docsluice.errors import ParseError, too_large
-from docsluice.formats import claimed_format, detect_format
+from docsluice.errors import ParseError
+from docsluice.formats import Format
 from docsluice.ids import ContentIds, document_id
 from docsluice.markup.tables import table_markdown
-from docsluice.model import Block, Document, Locator, Origin, Parser, ParseWarning, Source
+from docsluice.model import Block, Document, Locator, Origin, Parser, ParseWarning, Part, Source
+from docsluice.parts import as_section, in_part, read_parts
 from docsluice.passes import PASSES, Pass
-from docsluice.reading import File, Reader, Reading
+from docsluice.reading import File, PartReading, Reader, Reading, check_size, open_file, printable_name
 from docsluice.result import Result
 from docsluice.routes import follow_route, require_content, route_for
 from docsluice.settings import Ocr, Routing, Settings, load_settings
-
-_UNDECODED = re.compile("[\udc80-\udcff]+")
+from docsluice.stages import STAGES, next_stage
 
 
 def parse(
@@ -55,10 +53,23 @@ def convert(
         data, name = bytes(source), name or "document"
     else:
         data, name = _read(Path(source), settings), name or Path(source).name
-    # The user's own readers may know a kind of text that we do not, such as .json or .srt.
-    mime_type = "text/plain" if readers and Path(name).suffix else None
-    file = open_file(data, name, settings, mime_type=mime_type, password=password)
+    file = (
+        _open_for_own_readers(data, name, settings, password)
+        if readers
+        else open_file(data, name, settings, password=password)
+    )
     return convert_file(file, document_id(file.name), readers, passes)
+
+
+def _open_for_own_readers(data: bytes, name: str, settings: Settings, password: str | None) -> File:
+    """Open any file at all: the user's readers may know a format that ours do not."""
+    check_size(len(data), settings)
+    try:
+        return open_file(data, name, settings, mime_type="text/plain" if Path(name).suffix else None, password=password)
+    except ParseError as error:
+        if error.code == "too_large":
+            raise
+        return File(printable_name(name), data, Format.UNKNOWN, settings, password)
 
 
 def open_path(path: Path, name: str, settings: Settings, password: str | None = None) -> File:
@@ -73,81 +84,45 @@ def _read(path: Path, settings: Settings) -> bytes:
         raise ParseError("invalid_request", f"Cannot read {path}: {error.strerror}.") from None
 
 
-def open_file(
-    data: bytes,
-    name: str,
-    settings: Settings,
-    *,
-    file_type: str | None = None,
-    mime_type: str | None = None,
-    password: str | None = None,
-) -> File:
-    """Check a file's size and find its format."""
-    check_size(len(data), settings)
-    name = _UNDECODED.sub(_decoded, name).encode(errors="replace").decode()
-    claimed = claimed_format(name, file_type, mime_type)
-    return File(name, data, detect_format(data, name, claimed, settings), settings, password, claimed)
-
-
-def _decoded(undecoded: re.Match[str]) -> str:
-    """A name on disk may be in any encoding, or in UTF-8 under a locale that is not. No two may come out the same."""
-    return undecoded[0].encode(errors="surrogateescape").decode(errors="backslashreplace")
-
-
-def check_size(size: int, settings: Settings) -> None:
-    if size > settings.max_file_bytes:
-        raise too_large("bytes", settings.max_file_bytes, "max_file_bytes")
-    if size == 0:
-        raise ParseError("empty", "The file has no bytes. Save or upload it again.")
-
-
-@collecting_seldom()
 def convert_file(
     file: File,
     document_id: str,
     readers: Sequence[Reader] | None = None,
     passes: Sequence[Pass] = PASSES,
-    before_ocr: Callable[[Reading], None] = lambda reading: None,
+    before_stages: Callable[[Reading], None] = lambda reading: None,
 ) -> Result:
-    reading = read_file(file, route_for(file.format, file.settings) if readers is None else readers)
-    before_ocr(reading)
-    return assemble(recognise(file, reading), file.source, document_id, passes)
+    """Read a file, run the stages that it needs, and assemble the document."""
+    reading = read_file(file, readers)
+    before_stages(reading)
+    for stage in STAGES:
+        if stage.needed(reading, file.settings):
+            reading = stage.run(file, reading)
+    return assemble(reading, file.source, document_id, passes)
 
 
-def read_file(file: File, route: Sequence[Reader]) -> Reading:
+def read_file(file: File, route: Sequence[Reader] | None = None) -> Reading:
+    """Return the reading of a file and of the files inside it, by its format's route unless another is given."""
     started = perf_counter()
-    reading = follow_route(file, route)
+    reading = follow_route(file, route_for(file.format, file.settings) if route is None else route)
+    read_parts(file, reading, needs_bytes=lambda part: next_stage(part, file.settings) is not None)
     reading.trace["read_seconds"] = round(perf_counter() - started, 3)
     if file.claimed_format not in (None, file.format):
         reading.warn("format_mismatch", f"The file is named as another format but is {file.format.name}.")
     return reading
 
 
-def recognise(file: File, reading: Reading) -> Reading:
-    """Read the scanned pages and describe the figures. Their libraries load only for a file that has any."""
-    if reading.unread_pages and file.settings.ocr_engine:
-        from docsluice.recognition.scans import read_scans
-
-        started = perf_counter()
-        reading = read_scans(file, reading)
-        reading.trace["ocr_seconds"] = round(perf_counter() - started, 3)
-    if reading.assets and file.settings.describes_pictures:
-        from docsluice.recognition.figures import describe_figures
-
-        reading, _ = describe_figures(reading, file.settings)
-    return reading
-
-
 def assemble(reading: Reading, source: Source, document_id: str, passes: Sequence[Pass] = PASSES) -> Result:
-    """Run the passes, give each block its id, and close the document."""
+    """Run the passes, add a section for each inner file, give each block its id, and close the document."""
     require_content(reading)
-    blocks = [block for block in reading.blocks if block.table or block.text.strip()]
-    for step in passes:
-        blocks = step(blocks)
-    unread = [
-        ParseWarning(code="page_unread", message=f"Page {page} needs OCR and was not read.", locator=Locator(page=page))
-        for page in reading.unread_pages
-    ]
+    blocks, warnings = _passed(reading, passes), _warnings(reading)
+    assets, asset_bytes = dict(reading.assets), dict(reading.asset_bytes)
+    titles: tuple[str, ...] = ()
+    for part in reading.parts:
+        titles = (*titles[: part.depth - 1], part.name)
+        blocks += as_section(part, _passed(part.reading, passes), titles[:-1])
+        warnings += (w.model_copy(update={"locator": in_part(w.locator, part)}) for w in _warnings(part.reading))
+        assets |= part.reading.assets
+        asset_bytes |= part.reading.asset_bytes
     document = Document(
         id=document_id,
         source=source,
@@ -155,13 +130,40 @@ def assemble(reading: Reading, source: Source, document_id: str, passes: Sequenc
         metadata=reading.metadata,
         pages=tuple(reading.pages),
         blocks=tuple(_finished(blocks, document_id, Origin(reader=reading.reader))),
-        assets=tuple(reading.assets.values()),
-        warnings=tuple(dict.fromkeys([*reading.warnings, *unread])),
+        assets=tuple(assets.values()),
+        warnings=tuple(dict.fromkeys(warnings)),
         unread_pages=tuple(reading.unread_pages),
+        parts=tuple(map(_listed, reading.parts)),
     )
     declined: list[JsonValue] = [asdict(attempt) for attempt in reading.declined]
     trace: dict[str, JsonValue] = {"reader": reading.reader, "declined": declined, **reading.trace}
-    return Result(document, reading.asset_bytes, reading.attachments, trace)
+    return Result(document, asset_bytes, reading.attachments, trace)
+
+
+def _passed(reading: Reading, passes: Sequence[Pass]) -> list[Block]:
+    blocks = [block for block in reading.blocks if block.table or block.text.strip()]
+    for step in passes:
+        blocks = step(blocks)
+    return list(blocks)
+
+
+def _warnings(reading: Reading) -> list[ParseWarning]:
+    unread = [
+        ParseWarning(code="page_unread", message=f"Page {page} needs OCR and was not read.", locator=Locator(page=page))
+        for page in reading.unread_pages
+    ]
+    return [*reading.warnings, *unread]
+
+
+def _listed(part: PartReading) -> Part:
+    found = part.reading
+    return Part(
+        path=part.path,
+        format=part.format,
+        metadata=found.metadata,
+        pages=tuple(found.pages),
+        unread_pages=tuple(found.unread_pages),
+    )
 
 
 def _finished(blocks: list[Block], document_id: str, origin: Origin) -> Iterable[Block]:

@@ -1,15 +1,22 @@
 """What a reader is given, and what it returns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from hashlib import sha256
+from typing import NamedTuple, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, SkipValidation
 
-from docsluice.errors import Attempt
+from docsluice.budget import Budget
+from docsluice.detection import claimed_format, detect_format
+from docsluice.errors import Attempt, ParseError, too_large
 from docsluice.formats import Format
-from docsluice.model import Asset, Block, Locator, Metadata, Page, ParseWarning, Source, WarningCode
+from docsluice.model import Asset, Block, Frozen, Locator, Metadata, Page, ParseWarning, Source, WarningCode
 from docsluice.settings import Settings
+
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,68 @@ class File:
     settings: Settings = field(repr=False)
     password: str | None = field(default=None, repr=False)
     claimed_format: Format | None = None
+    parent: "File | None" = field(default=None, repr=False)
+    depth: int = 0
+    """How many files it is inside of."""
+
+    @cached_property
+    def budget(self) -> Budget:
+        return self.parent.budget if self.parent else Budget(self.settings, len(self.data))
+
+    def child(self, name: str, data: bytes, mime_type: str | None = None) -> "File":
+        """Return a file that this one holds. It spends from the same budget, and never goes to Document Mind."""
+        if self.depth >= self.settings.max_part_depth:
+            raise too_large("levels of files inside files", self.settings.max_part_depth, "max_part_depth")
+        settings = self.settings.model_copy(update={"pages": None})
+        file = open_file(data, name, settings, mime_type=mime_type, password=self.password)
+        return replace(file, parent=self, depth=self.depth + 1)
+
+    def converted(self, data: bytes, format: Format) -> "File":
+        """Return the same document, decrypted or saved in another format."""
+        return replace(self, data=data, format=format, parent=self)
 
     @property
     def source(self) -> Source:
         return Source(name=self.name, format=self.format, sha256=sha256(self.data).hexdigest(), size=len(self.data))
+
+
+def open_file(
+    data: bytes,
+    name: str,
+    settings: Settings,
+    *,
+    file_type: str | None = None,
+    mime_type: str | None = None,
+    password: str | None = None,
+) -> File:
+    """Check a file's size and find its format."""
+    check_size(len(data), settings)
+    name = printable_name(name)
+    claimed = claimed_format(name, file_type, mime_type)
+    return File(name, data, detect_format(data, name, claimed, settings), settings, password, claimed)
+
+
+def check_size(size: int, settings: Settings) -> None:
+    if size > settings.max_file_bytes:
+        raise too_large("bytes", settings.max_file_bytes, "max_file_bytes")
+    if size == 0:
+        raise ParseError("empty", "The file has no bytes. Save or upload it again.")
+
+
+def printable_name(name: str) -> str:
+    """Return a name from disk, which may be in any encoding, as valid Unicode. No two come out the same."""
+    decoded = _UNDECODED.sub(
+        lambda run: run[0].encode(errors="surrogateescape").decode(errors="backslashreplace"), name
+    )
+    return decoded.encode(errors="replace").decode()
+
+
+class Attached(NamedTuple):
+    """A file that a reader found inside its own. `load` may raise a `ParseError`."""
+
+    name: str
+    load: Callable[[], bytes]
+    mime_type: str | None
 
 
 class Reading(BaseModel):
@@ -47,6 +112,14 @@ class Reading(BaseModel):
     reader: str = ""
     """Set by the route, like `declined`."""
     declined: tuple[Attempt, ...] = ()
+    attached: SkipValidation[list[Attached]] = Field([], exclude=True, repr=False)
+    """Inner files that wait to be read."""
+    parts: list["PartReading"] = []
+    """Inner files that have been read, at any depth, in order."""
+
+    def attach(self, name: str, load: Callable[[], bytes], mime_type: str | None = None) -> None:
+        """Have an inner file read after this one, as a section under its name."""
+        self.attached.append(Attached(name, load, mime_type))
 
     def add_asset(self, data: bytes, media_type: str) -> str:
         """Keep a picture, once however often it appears, and return its id."""
@@ -57,6 +130,46 @@ class Reading(BaseModel):
 
     def warn(self, code: WarningCode, message: str, locator: Locator | None = None) -> None:
         self.warnings.append(ParseWarning(code=code, message=message, locator=locator))
+
+
+class PartReading(BaseModel):
+    """An inner file with its reading. `data` is kept only while a stage may need it."""
+
+    model_config = Reading.model_config
+
+    path: str
+    name: str
+    depth: int
+    format: Format
+    data: bytes = Field(b"", repr=False)
+    reading: Reading
+
+    def file(self, outer: File) -> File:
+        settings = outer.settings.model_copy(update={"pages": None})
+        return File(self.name, self.data, self.format, settings, outer.password, parent=outer, depth=self.depth)
+
+
+class Answer(Frozen):
+    """What one task of a stage gave. It is JSON, so that it can wait in S3."""
+
+    body: str
+    final: bool = True
+    """If not, it stands in for an answer that could not be had, and a later run should ask again."""
+
+
+class StageWork(Protocol):
+    """One stage's work on one file, as tasks that may run in any order, in any process."""
+
+    concurrency: int
+    """How many tasks the library runs at once."""
+
+    def tasks(self) -> list[str]:
+        """Return short names, the same for the same bytes and settings."""
+
+    def answer(self, task: str) -> Answer: ...
+
+    def merge(self, answers: Mapping[str, Answer]) -> Reading:
+        """Return the reading with every task's answer in its place."""
 
 
 Reader = Callable[[File], Reading]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from docsluice.errors import Attempt, ParseError
-from docsluice.formats import IMAGE_FORMATS, LEGACY_FORMATS, TEXT_FORMATS, Format
+from docsluice.formats import Format
 from docsluice.model import FURNITURE
 from docsluice.reading import File, Reader, Reading
 from docsluice.settings import Settings
@@ -15,46 +15,29 @@ from docsluice.settings import Settings
 class BuiltInReader:
     """A reader that loads its libraries only when a file reaches it."""
 
-    name: str
     function: str
+
+    @property
+    def name(self) -> str:
+        """What results call it: `read_word_salvage` is "word-salvage"."""
+        return self.function.partition(":read_")[2].replace("_", "-")
 
     def __call__(self, file: File) -> Reading:
         reader: Reader = resolve_name(f"docsluice.{self.function}")
         return reader(file)
 
 
-TEXT = BuiltInReader("text", "readers.text:read_text")
-MARKDOWN = BuiltInReader("markdown", "readers.markdown:read_markdown")
-HTML = BuiltInReader("html", "readers.html:read_html")
-DELIMITED = BuiltInReader("delimited", "readers.delimited:read_delimited")
-WORD = BuiltInReader("word", "readers.word:read_word")
-WORD_SALVAGE = BuiltInReader("word-salvage", "readers.word.salvage:salvage_word")
-EXCEL = BuiltInReader("excel", "readers.excel:read_excel")
-POWERPOINT = BuiltInReader("powerpoint", "readers.powerpoint:read_powerpoint")
-PDF = BuiltInReader("pdf", "readers.pdf:read_pdf")
-IMAGE = BuiltInReader("image", "readers.image:read_image")
-DOCMIND = BuiltInReader("docmind", "providers.docmind:read_with_docmind")
-
-LOCAL_FIRST: dict[Format, tuple[BuiltInReader, ...]] = {
-    Format.TXT: (TEXT,),
-    Format.MD: (MARKDOWN,),
-    Format.HTML: (HTML,),
-    Format.CSV: (DELIMITED,),
-    Format.TSV: (DELIMITED,),
-    Format.DOCX: (WORD, DOCMIND, WORD_SALVAGE),
-    Format.XLSX: (EXCEL, DOCMIND),
-    Format.XLSM: (EXCEL, DOCMIND),
-    Format.PPTX: (POWERPOINT, DOCMIND),
-    Format.PDF: (PDF, DOCMIND),
-    **dict.fromkeys(IMAGE_FORMATS, (IMAGE, DOCMIND)),
-    **dict.fromkeys(LEGACY_FORMATS, (DOCMIND,)),
-}
+TEXT = BuiltInReader(Format.TXT.row.readers[0])
+DOCMIND = BuiltInReader("providers.docmind:read_docmind")
 
 
 def route_for(format: Format, settings: Settings) -> tuple[BuiltInReader, ...]:
-    if settings.routing == "docmind" and format not in TEXT_FORMATS:
-        return (DOCMIND,)
-    route = tuple(reader for reader in LOCAL_FIRST[format] if reader is not DOCMIND or settings.has_docmind)
+    """Return the readers that try a file of this format: ours, then Document Mind, then the last resort."""
+    row = format.row
+    docmind = (DOCMIND,) if row.docmind and settings.has_docmind else ()
+    if docmind and settings.routing == "docmind":
+        return docmind
+    route = (*map(BuiltInReader, row.readers), *docmind, *map(BuiltInReader, row.last_resort))
     if not route:
         raise ParseError(
             "legacy_format",
@@ -63,13 +46,18 @@ def route_for(format: Format, settings: Settings) -> tuple[BuiltInReader, ...]:
     return route
 
 
+def local_route(format: Format) -> tuple[BuiltInReader, ...]:
+    """Return the route of a file inside a file, which never goes to Document Mind."""
+    return tuple(map(BuiltInReader, (*format.row.readers, *format.row.last_resort)))
+
+
 def follow_route(file: File, route: Sequence[Reader], declined: tuple[Attempt, ...] = ()) -> Reading:
     """Return the reading of the first reader that does not decline. `declined` resumes a route part of the way."""
     for reader in route:
         name = reader.name if isinstance(reader, BuiltInReader) else getattr(reader, "__name__", "custom")
         try:
             reading = reader(file)
-            _check_usable(reading, file.settings)
+            _check_usable(reading, file)
         except ParseError as error:
             if not error.declines:
                 raise
@@ -80,13 +68,15 @@ def follow_route(file: File, route: Sequence[Reader], declined: tuple[Attempt, .
     raise _out_of_readers(declined)
 
 
-def _check_usable(reading: Reading, settings: Settings) -> None:
+def _check_usable(reading: Reading, file: File) -> None:
+    if reading.attached:
+        return
     if not reading.unread_pages:
         require_content(reading)
-    elif settings.ocr_engine is None:
+    elif file.settings.ocr_engine is None and not file.depth:
         unread = set(reading.unread_pages)
         has_text = any(block.kind != "figure" and block.locator.page not in unread for block in reading.blocks)
-        if settings.has_docmind or not has_text:
+        if (file.format.row.docmind and file.settings.has_docmind) or not has_text:
             raise ParseError(
                 "ocr_required",
                 "The file holds scanned pages and no OCR is on. "
@@ -96,7 +86,8 @@ def _check_usable(reading: Reading, settings: Settings) -> None:
 
 def require_content(reading: Reading) -> None:
     """An empty document is never a success."""
-    if not any(block.table or block.text.strip() for block in reading.blocks if block.kind not in FURNITURE):
+    blocks = (block for found in (reading, *(part.reading for part in reading.parts)) for block in found.blocks)
+    if not any(block.table or block.text.strip() for block in blocks if block.kind not in FURNITURE):
         reasons = " ".join(warning.message for warning in reading.warnings[:3])
         raise ParseError("empty", f"The file has no content to read. {reasons or 'Check that it is the right file.'}")
 

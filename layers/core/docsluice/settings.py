@@ -24,7 +24,12 @@ class Settings(BaseSettings):
 
     routing: Routing = "local-first"
     ocr: Ocr = "auto"
+    ocr_models: str | None = None
+    ocr_pictures: bool = True
+    ocr_every_page: bool = False
     include_hidden: bool = False
+    encoding: str | None = None
+    pages: str | None = Field(None, pattern=r"^[1-9]\d*(-([1-9]\d*)?)?(,[1-9]\d*(-([1-9]\d*)?)?)*$")
 
     chunk_max_tokens: int = Field(512, ge=16)
     chunk_overlap: NonNegativeInt = 64
@@ -38,6 +43,7 @@ class Settings(BaseSettings):
     max_zip_ratio: PositiveInt = 200
     max_pixels: PositiveInt = 100_000_000
     max_depth: PositiveInt = 200
+    max_part_depth: PositiveInt = 10
     max_provider_pages: PositiveInt = 1_000
     max_described_figures: NonNegativeInt = 50
 
@@ -73,6 +79,11 @@ class Settings(BaseSettings):
     def docmind_page_range(self) -> tuple[int, int] | None:
         first, _, last = (self.docmind_pages or "").partition("-")
         return (int(first), int(last)) if last else None
+
+    def wants_page(self, number: int) -> bool:
+        """Whether `pages`, such as "1-3,7,10-", takes in this page or slide."""
+        ranges = (stretch.split("-") for stretch in (self.pages or "1-").split(","))
+        return any(int(ends[0]) <= number <= int(ends[-1] or number) for ends in ranges)
 
     @property
     def has_vision(self) -> bool:

@@ -5,9 +5,9 @@ import re
 import schemathesis
 
 from docsluice.aws.api.routes import app
-from tests.stack.local.build import functions_of, load_template
 from tests.stack.openapi import OPERATIONS, openapi_document
 from tests.support import ROOT
+from tools.localstack.build import functions_of, load_template
 
 PUBLISHED = ROOT / "docs" / "openapi.json"
 

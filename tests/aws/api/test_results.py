@@ -13,9 +13,9 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 from docsluice.aws.api import chunks, replies
 from tests.aws.files import png, text_pdf
-from tests.stack.fakes.docmind import PAGE_HEIGHT, PAGE_WIDTH, FakeDocMind, text_layout
-from tests.stack.fakes.vision import FakeVision
-from tests.stack.local.providers import provider_parameters
+from tools.fakes.docmind import PAGE_HEIGHT, PAGE_WIDTH, FakeDocMind, text_layout
+from tools.fakes.vision import FakeVision
+from tools.localstack.providers import provider_parameters
 
 CHUNKS = "GET /documents/{id}/chunks"
 ASSET = "GET /documents/{id}/assets/{asset_id}"

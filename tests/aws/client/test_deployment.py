@@ -8,8 +8,8 @@ from docsluice.aws.client.documents import read_folder
 from docsluice.aws.client.errors import StackError, explaining_aws_errors
 from docsluice.settings import Settings
 from tests.aws.client.rig import PARAMETERS
-from tests.stack.local.build import load_template
 from tests.support import ROOT
+from tools.localstack.build import load_template
 
 DOCMIND = {"docmind_access_key_id": "id", "docmind_access_key_secret": "secret"}
 VISION = {"vision_base_url": "https://user:secret@vision.example/v1", "ocr": "auto"}

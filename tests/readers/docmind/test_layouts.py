@@ -15,8 +15,8 @@ from docsluice.readers.docmind.layout import Layout, LayoutCell
 from docsluice.readers.docmind.links import unsigned
 from docsluice.readers.docmind.reply import Batch, Status
 from tests.pictures import drawing, saved
-from tests.stack.fakes.docmind import SIGNATURE, cell, corners, table_layout, text_layout
 from tests.support import rendered
+from tools.fakes.docmind import SIGNATURE, cell, corners, table_layout, text_layout
 
 SETTINGS = Settings()
 LINK = "http://files.test/a1.jpeg"

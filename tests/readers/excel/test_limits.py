@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 import docsluice
-from tests.benchmarks.inputs.sheet import sheet_file
 from tests.readers.excel.workbooks import cells, grid, inline, outline, png, raw, read, tables, texts, warned
 from tests.readers.office.packages import parts_of, zipped
 from tests.readers.office.test_mutation import mutant
+from tools.benchmarks.inputs.sheet import sheet_file
 
 ROWS = [["Item", "Price"], ["Tea", 4], ["Jam", 5]]
 

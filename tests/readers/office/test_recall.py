@@ -1,7 +1,7 @@
 """The public Office files keep the words that their own XML holds."""
 
 import docsluice
-from tests.benchmarks.score.office_recall import score
+from tools.benchmarks.score.office_recall import score
 
 # Its one slide holds five blank SmartArt boxes, and an empty document is never a success.
 REFUSED = {"poi_SmartArt.pptx": "empty"}

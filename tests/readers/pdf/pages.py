@@ -8,7 +8,7 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 import docsluice
-from tests.readers.pdf.tables.making import CHINESE, PROSE
+from tests.layout.tables.making import CHINESE, PROSE
 from tests.support import convert
 
 WIDTH, HEIGHT = 600, 800

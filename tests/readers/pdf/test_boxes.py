@@ -6,8 +6,8 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageOps
 
+from tests.layout.tables.making import only_table, write_rows
 from tests.readers.pdf.pages import HEIGHT, PROSE, WIDTH, pdf, photo, read, result_of
-from tests.readers.pdf.tables.making import only_table, write_rows
 
 
 def displayed(data, rotation, crop):

@@ -11,9 +11,9 @@ import pytest
 import docsluice
 from docsluice.markup.inline import plain_text
 from docsluice.passes.sections import assign_sections
-from tests.benchmarks.inputs.pdf import pdf_file
-from tests.benchmarks.score import pdf_bench
 from tests.support import ROOT, corpus_files
+from tools.benchmarks.inputs.pdf import pdf_file
+from tools.benchmarks.score import pdf_bench
 
 PASSWORDS = {"password-libreoffice": "openpassword", "password-aes-two-column": "1234"}
 SCANS = ("scanned-chinese", "scanned-rotated")

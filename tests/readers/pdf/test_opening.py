@@ -9,9 +9,9 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 
 import docsluice
 from docsluice import ParseError
-from tests.benchmarks.inputs.pdf import pdf_file
 from tests.readers.pdf.pages import PROSE, pdf, photo, raw_pdf, read
 from tests.support import convert
+from tools.benchmarks.inputs.pdf import pdf_file
 
 
 def page(sheet):

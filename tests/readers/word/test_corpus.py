@@ -1,10 +1,10 @@
 import pytest
 
 import docsluice
-from tests.benchmarks.inputs.word import word_file
-from tests.benchmarks.score.office_recall import score
 from tests.readers.office.packages import parts_of
 from tests.support import convert, corpus_files
+from tools.benchmarks.inputs.word import word_file
+from tools.benchmarks.score.office_recall import score
 
 
 @pytest.mark.parametrize("path", corpus_files("office/docx/*.docx"), ids=lambda path: path.name)

@@ -10,8 +10,8 @@ from pydantic.alias_generators import to_camel
 from docsluice.chunking import chunk
 from docsluice.errors import ParseError
 from docsluice.ids import document_id
-from docsluice.pipeline import convert_file, open_file
-from docsluice.reading import File
+from docsluice.pipeline import convert_file
+from docsluice.reading import File, open_file
 from docsluice.result import MARKDOWN_SYNTAX
 from docsluice.settings import Settings
 from docsluice.writers.markdown import to_markdown

@@ -11,10 +11,12 @@ from docsluice.aws.settle import settle
 from docsluice.aws.sources import SourceChanged, file_name
 from docsluice.aws.stack import Stack
 from docsluice.aws.telemetry import log_fault
+from docsluice.detection import claimed_format
 from docsluice.errors import ParseError
-from docsluice.formats import TEXT_FORMATS, claimed_format
-from docsluice.pipeline import convert_file
+from docsluice.formats import INLINE_FORMATS
+from docsluice.pipeline import assemble, read_file
 from docsluice.settings import MB
+from docsluice.stages import next_stage
 
 MAX_INLINE_BYTES = 5 * MB
 MAX_ATTEMPTS = 3
@@ -77,7 +79,7 @@ def _caught_up(stack: Stack, hint: Hint, record: Record | None, run: Run, abando
         uploaded_again = current.status == "failed" and current.version != version
         if not (hint.retry or uploaded_again):
             return None
-    inline = version.size <= MAX_INLINE_BYTES and claimed_format(file_name(hint.key)) in {*TEXT_FORMATS, None}
+    inline = version.size <= MAX_INLINE_BYTES and claimed_format(file_name(hint.key)) in {*INLINE_FORMATS, None}
     return current.claimed(run if inline else run.model_copy(update={"place": "waiting"}), version, recipe)
 
 
@@ -126,12 +128,12 @@ def _run_inline(claim: Claim) -> None:
 
 def _parse_inline(claim: Claim) -> bool:
     file = claim.open_source()
-    if file.format not in TEXT_FORMATS:
+    if file.format not in INLINE_FORMATS:
         return False
     if keep_if_unchanged(claim, file.source.sha256):
         return True
-    result = convert_file(file, claim.record.document_id)
-    if result.assets and file.settings.describes_pictures:
+    reading = read_file(file)
+    if next_stage(reading, file.settings):
         return False
-    publish(claim, result)
+    publish(claim, assemble(reading, file.source, claim.record.document_id))
     return True

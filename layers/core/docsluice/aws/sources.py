@@ -8,8 +8,7 @@ from botocore.exceptions import ClientError
 
 from docsluice.aws.record import Version
 from docsluice.errors import ParseError
-from docsluice.pipeline import check_size, open_file
-from docsluice.reading import File
+from docsluice.reading import File, check_size, open_file
 from docsluice.settings import Settings
 
 if TYPE_CHECKING:

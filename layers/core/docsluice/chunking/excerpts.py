@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from docsluice.chunking.pieces import Frame, Piece
+from docsluice.geometry import Box, enclosing_box
 from docsluice.markup.blocks import render_blocks
-from docsluice.model import NOWHERE, Block, Box, Locator, Span, Table, enclosing_box
+from docsluice.model import NOWHERE, Block, Locator, Span, Table
 
 _CELL_RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
 

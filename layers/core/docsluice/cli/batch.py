@@ -71,7 +71,7 @@ def _parse_one(
 
     try:
         opened = open_path(file.path, file.name, settings, password)
-        result = convert_file(opened, document_id(opened.name), before_ocr=before_ocr)
+        result = convert_file(opened, document_id(opened.name), before_stages=before_ocr)
         output = write(file, result)
     except ParseError as error:
         return _failed(error)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from docsluice.geometry import Box
 from docsluice.markup.inline import plain_text
 from docsluice.markup.scripts import gap_between
-from docsluice.model import FURNITURE, Block, Box, Merge, Table
+from docsluice.model import FURNITURE, Block, Merge, Table
 
 _CONTINUED = re.compile(
     r"(?i)\bcont(?:inued|'d|’d|\.)(?:\W*$| (?:on|from|overleaf))|[(（]续[)）]|续上?表|[接续][上下前]页"

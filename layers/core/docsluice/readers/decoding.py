@@ -1,7 +1,7 @@
 """Bytes to text."""
 
+from docsluice.detection import text_encoding
 from docsluice.errors import ParseError
-from docsluice.formats import text_encoding
 from docsluice.reading import Reading
 
 # chardet always names an encoding. A table of figures gives it little to go on, and with one broken byte nothing fits.

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from docsluice.model import Block, Box, Locator, enclosing_box
+from docsluice.geometry import Box, enclosing_box
+from docsluice.model import Block, Locator
 
 
 def block_boxes(block: Block) -> dict[int, Box]:

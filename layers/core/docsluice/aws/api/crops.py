@@ -15,7 +15,8 @@ from docsluice.aws.sources import SourceChanged
 from docsluice.aws.stack import Stack
 from docsluice.errors import ParseError
 from docsluice.formats import Format
-from docsluice.model import Block, Box, Page
+from docsluice.geometry import Box
+from docsluice.model import Block, Page
 from docsluice.readers.pdf.render import render_page
 from docsluice.writers.citations import block_boxes
 from docsluice.writers.folder import DOCUMENT

@@ -18,9 +18,8 @@ from docsluice.aws.direct import DirectRequest, reply_for, without_providers
 from docsluice.aws.hints import Hint
 from docsluice.aws.stack import Stack
 from docsluice.errors import ParseError
-from docsluice.formats import TEXT_FORMATS
-from docsluice.pipeline import open_file
-from docsluice.reading import File
+from docsluice.formats import INLINE_FORMATS
+from docsluice.reading import File, open_file
 from docsluice.routes import route_for
 from docsluice.settings import Settings
 
@@ -62,7 +61,7 @@ def _sent_file(event: BaseProxyEvent, settings: Settings) -> File:
 
 def _parsed_inline(file: File) -> dict[str, Any] | None:
     """Return None for what the router too would leave to the state machine, and for what takes too long."""
-    if file.format in TEXT_FORMATS:
+    if file.format in INLINE_FORMATS:
         with suppress(_OutOfTime), _time_limit(INLINE_SECONDS):
             reply = reply_for(replace(file, settings=without_providers(file.settings)))
             return None if reply["assets"] and file.settings.describes_pictures else reply

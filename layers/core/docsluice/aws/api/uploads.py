@@ -8,8 +8,8 @@ from docsluice.aws.api.requests import UploadRequest
 from docsluice.aws.client.keys import check_key
 from docsluice.aws.sources import FILE_TYPE_METADATA, file_name
 from docsluice.aws.stack import Stack
+from docsluice.detection import claimed_format
 from docsluice.errors import ParseError
-from docsluice.formats import claimed_format
 from docsluice.ids import document_id
 from docsluice.reading import File
 

@@ -2,10 +2,11 @@
 
 from urllib.parse import urlsplit
 
+from docsluice.detection import claimed_format
 from docsluice.errors import ParseError
-from docsluice.formats import IMAGE_FORMATS, Format, claimed_format
-from docsluice.pipeline import check_size
+from docsluice.formats import IMAGE_FORMATS, Format
 from docsluice.providers.vision import BAILIAN
+from docsluice.reading import check_size
 from docsluice.routes import DOCMIND, route_for
 from docsluice.settings import Settings
 

@@ -16,7 +16,7 @@ from docsluice.aws.client.parallel import in_parallel
 from docsluice.aws.record import Record
 from docsluice.errors import ParseError
 from docsluice.ids import document_id
-from docsluice.pipeline import check_size
+from docsluice.reading import check_size
 
 _POLL_SECONDS = 1
 _POLLED_AT_ONCE = 200

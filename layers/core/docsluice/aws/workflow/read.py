@@ -28,7 +28,7 @@ def read(claim: Claim, state: State) -> State:
         return state.then("Done")
     if settings.has_docmind or settings.has_vision:
         inherit_paid_work(claim, source.sha256)
-    route = [_saved_reply(claim, state) if reader is DOCMIND else reader for reader in route_for(file.format, settings)]
+    route = [_saved_reply(claim, state) if reader == DOCMIND else reader for reader in route_for(file.format, settings)]
     try:
         reading = read_file(file, route)
     except _NeedsJob:
@@ -62,7 +62,7 @@ def _saved_reply(claim: Claim, state: State) -> Reader:
 
 def _after_reading(state: State, reading: Reading, settings: Settings) -> State:
     if reading.unread_pages and settings.ocr_engine:
-        from docsluice.recognition.scans import check_page_limit
+        from docsluice.ocr.scans import check_page_limit
 
         check_page_limit(reading, settings)
         pages = reading.unread_pages

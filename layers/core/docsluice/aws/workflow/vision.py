@@ -6,9 +6,9 @@ from docsluice.aws.claim import Claim
 from docsluice.aws.workflow.credentials import vision_settings
 from docsluice.aws.workflow.shelves import Draft, paid_work, scratch
 from docsluice.aws.workflow.state import State
+from docsluice.describe.figures import describe_figures
+from docsluice.ocr.scans import merge_scanned_pages, read_scanned_page
 from docsluice.reading import Reading
-from docsluice.recognition.figures import describe_figures
-from docsluice.recognition.scans import merge_scanned_pages, read_scanned_page
 
 Descriptions = RootModel[dict[str, str]]
 

@@ -2,7 +2,7 @@
 
 from docsluice.providers.docmind.faults import JobLost
 from docsluice.providers.docmind.job import check_deadline, poll, poll_delay, submit
-from docsluice.providers.docmind.reader import read_with_docmind
+from docsluice.providers.docmind.reader import read_docmind
 from docsluice.providers.docmind.results import fetch_batch, fetch_markdown
 from docsluice.providers.docmind.upload import prepare_upload
 from docsluice.readers.docmind import needs_markdown
@@ -16,6 +16,6 @@ __all__ = [
     "poll",
     "poll_delay",
     "prepare_upload",
-    "read_with_docmind",
+    "read_docmind",
     "submit",
 ]

@@ -14,7 +14,7 @@ from docsluice.reading import File, Reading
 from docsluice.settings import Settings
 
 
-def read_with_docmind(file: File) -> Reading:
+def read_docmind(file: File) -> Reading:
     settings = file.settings
     started = time.monotonic()
     job_id = with_retries(partial(submit, prepare_upload(file), settings))

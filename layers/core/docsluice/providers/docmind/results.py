@@ -10,8 +10,9 @@ from typing import Any
 from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
+from docsluice.detection import signed_format
 from docsluice.errors import ParseError
-from docsluice.formats import IMAGE_FORMATS, signed_format
+from docsluice.formats import IMAGE_FORMATS
 from docsluice.providers import http
 from docsluice.providers.docmind import sdk
 from docsluice.providers.docmind.faults import SERVICE, nonsense

@@ -8,8 +8,9 @@ from io import BytesIO
 
 import olefile
 
+from docsluice.detection import signed_format
 from docsluice.errors import ParseError
-from docsluice.formats import IMAGE_FORMATS, LEGACY_FORMATS, ZIP_FORMATS, Format, signed_format
+from docsluice.formats import IMAGE_FORMATS, LEGACY_FORMATS, ZIP_FORMATS, Format
 from docsluice.providers.docmind.limits import check_bytes, check_pages
 from docsluice.readers.office.archive import Archive
 from docsluice.reading import File
@@ -56,7 +57,7 @@ def _checked(file: File) -> bytes:
 
 def _office_pages(file: File) -> int:
     """Count slides, or the pages that Word counted when it saved. A workbook has none before it is printed."""
-    archive = Archive(file.data, file.settings)
+    archive = Archive(file)
     if file.format is Format.DOCX and "docprops/app.xml" in archive.entries:
         counted = _WORD_PAGES.search(next(archive.chunks("docprops/app.xml"), b""))
         return int(counted[1]) if counted else 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy
 from PIL import Image
 
-from docsluice.model import Box
+from docsluice.geometry import Box
 from docsluice.providers.rapidocr.ink import find_rules, has_bullet, split_at_gutters, stroke_width
 from docsluice.providers.rapidocr.models import Quad, detect, recognise
 

@@ -8,9 +8,8 @@ import cv2
 import numpy
 from numpy.typing import NDArray
 
-from docsluice.model import Box
+from docsluice.geometry import Box, holds
 from docsluice.providers.rapidocr.models import Quad
-from docsluice.readers.pdf.boxes import holds
 
 Grey: TypeAlias = NDArray[numpy.uint8]
 
@@ -28,7 +27,7 @@ def find_rules(grey: Grey, line_height: float) -> list[Box]:
         widened = cv2.dilate(thin.astype("uint8"), numpy.ones(wobble, "uint8"))
         strokes = cv2.morphologyEx(widened, cv2.MORPH_OPEN, numpy.ones(run, "uint8"))
         _, *found = cv2.connectedComponentsWithStats(strokes)[2].tolist()  # the first is the paper
-        rules += [(left, top, left + width, top + height) for left, top, width, height, _ in found]
+        rules += [Box(left, top, left + width, top + height) for left, top, width, height, _ in found]
     return rules
 
 
@@ -65,7 +64,7 @@ def has_bullet(quad: Quad, quads: list[Quad], grey: Grey) -> bool:
     """The detector skips a dot that stands apart from its line. It is solid, alone, and halfway up."""
     (left, top, _, bottom), height = quad.box, quad.thickness
     start = max(left - 3 * height, 0)
-    ink = _contrast((start, top + height / 8, left + height / 8, bottom - height / 8), grey) > _INK_CONTRAST
+    ink = _contrast(Box(start, top + height / 8, left + height / 8, bottom - height / 8), grey) > _INK_CONTRAST
     if quad.is_tall or not ink.any():
         return False
     _, *marks = cv2.connectedComponentsWithStats(ink.astype("uint8"))[2].tolist()

@@ -12,7 +12,7 @@ from PIL import Image
 from rapidocr import RapidOCR
 
 from docsluice.errors import ParseError
-from docsluice.model import Box
+from docsluice.geometry import Box
 from docsluice.readers.pictures import strips
 
 Point = tuple[float, float]
@@ -36,7 +36,7 @@ class Quad(NamedTuple):
     @property
     def box(self) -> Box:
         xs, ys = zip(*self, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        return Box(min(xs), min(ys), max(xs), max(ys))
 
     @property
     def length(self) -> float:

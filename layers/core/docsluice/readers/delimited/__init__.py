@@ -17,10 +17,10 @@ from docsluice.readers.delimited.headers import (
     split_tables,
 )
 from docsluice.readers.delimited.records import Record, find_separator, split_records
-from docsluice.readers.grid import check_cells, column_letters
 from docsluice.readers.spans import SourceText
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
+from docsluice.tables.grid import check_cells, column_letters
 
 ROWS_PER_BLOCK = 100
 _SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n|\Z)')

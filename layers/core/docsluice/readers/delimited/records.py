@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from docsluice.readers.grid import check_cells
 from docsluice.readers.spans import with_newlines
 from docsluice.settings import Settings
+from docsluice.tables.grid import check_cells
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins, because commas are common inside values
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")  # Python's own writer ends lines with \r\r\n on Windows

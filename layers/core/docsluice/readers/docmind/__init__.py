@@ -10,7 +10,7 @@ from docsluice.readers.docmind.blocks import LayoutReader, is_body
 from docsluice.readers.docmind.figures import keep_figure, link_figures
 from docsluice.readers.docmind.layout import Layout
 from docsluice.readers.docmind.reply import Batch, Reply, Status
-from docsluice.readers.recognised import recognised_reading
+from docsluice.readers.provider_markdown import recognised_reading
 from docsluice.reading import Reading
 from docsluice.result import DOCMIND_REPLY
 from docsluice.settings import Settings

@@ -7,10 +7,10 @@ from docsluice.markup.inline import external_image
 from docsluice.model import FURNITURE, Block, Kind, Locator, Origin, Table
 from docsluice.readers.docmind.layout import Layout, LayoutCell
 from docsluice.readers.docmind.links import PICTURE, picture_links
-from docsluice.readers.grid import Cell, build_table, cell_text
-from docsluice.readers.recognised import bare_latex, inline_markdown, read_markup, unfenced, without_bullet
+from docsluice.readers.provider_markdown import bare_latex, inline_markdown, read_markup, unfenced, without_bullet
 from docsluice.reading import Reading
 from docsluice.settings import Settings
+from docsluice.tables.grid import Cell, build_table, cell_text
 
 _TYPES: dict[Kind, str] = {
     "heading": "title contents_title",

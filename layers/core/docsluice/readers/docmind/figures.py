@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from docsluice.formats import signed_format
+from docsluice.detection import signed_format
 from docsluice.markup.inline import asset_image, linked_assets
 from docsluice.model import Block, Locator
 from docsluice.readers.docmind.links import PICTURE

@@ -15,7 +15,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from docsluice.model import Box
+from docsluice.geometry import Box
 
 
 def _first(pages: object) -> object:
@@ -31,7 +31,7 @@ def _around(corners: Any) -> Box:
         xs, ys = [float(x) for x in corners[::2]], [float(y) for y in corners[1::2]]
     except (LookupError, TypeError) as error:
         raise ValueError("no corners") from error
-    return min(xs), min(ys), max(xs), max(ys)
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 class _Part(BaseModel):

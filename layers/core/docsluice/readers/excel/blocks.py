@@ -34,7 +34,7 @@ def _text_block(sheet: Sheet, kind: Kind, lines: Rows) -> Iterator[Block]:
     }
     text = "\n".join(" ".join(sheet.markdown(*area.corner) for area in line) for line in areas.values() if line)
     if text:
-        sheet.budget.write(len(text))
+        sheet.budget.spend_characters(len(text))
         tops, lefts, bottoms, rights = zip(*(area for line in areas.values() for area in line), strict=True)
         yield Block(kind=kind, text=text, locator=sheet.locate(Area(min(tops), min(lefts), max(bottoms), max(rights))))
 
@@ -50,7 +50,7 @@ def _table_blocks(sheet: Sheet, table: Rows, caption: str | None) -> Iterator[Bl
         shown = header + own if start else own
         if is_scattered:
             columns = _columns(table, own)
-        sheet.budget.spread(len(shown) * len(columns))
+        sheet.budget.spend_blank_cells(len(shown) * len(columns))
         rows, literal = _cells(sheet, table, shown, columns)
         merges = _merges(sheet, table, shown, columns)
         for merge in merges:
@@ -77,7 +77,7 @@ def _columns(table: Rows, numbers: Sequence[int]) -> list[int]:
 def _cells(sheet: Sheet, table: Rows, numbers: list[int], columns: list[int]) -> tuple[list[list[str]], bool]:
     """Return the rows, and whether they are plain text."""
     rows = [list(map(table[number].get, columns, repeat(""))) for number in numbers]
-    sheet.budget.write(sum(sum(map(len, row)) for row in rows))
+    sheet.budget.spend_characters(sum(sum(map(len, row)) for row in rows))
     if not sheet.runs or not any((number, column) in sheet.runs for number in numbers for column in columns):
         return rows, True
     rows = [

@@ -59,7 +59,7 @@ class SheetStream:
             if len(cell) and (text := self._read_cell(cell, (number, column))):
                 row[column] = text
         if row:
-            self.workbook.budget.fill(len(row))
+            self.workbook.budget.spend_cells(len(row))
             self.sheet.rows.setdefault(number, {}).update(row)
 
     def _read_cell(self, cell: Element, position: Position) -> str:
@@ -120,7 +120,7 @@ class SheetStream:
             if runs:
                 self.sheet.runs[position] = runs
             return text
-        self.workbook.budget.write(len(text) * len(around))
+        self.workbook.budget.spend_characters(len(text) * len(around))
         shown = text and text.join(around).strip()
         if text and not shown:
             self.troubles["concealed"].append(position)

@@ -79,7 +79,7 @@ def _strips(sheet: Sheet, rows: Rows) -> list[_Strip]:
     columns = set[int]().union(*rows.values())
     spans = {(column, column) for column in columns}
     spans.update((merge.left, merge.right) for number, row in rows.items() for merge in sheet.merges_in(number, row))
-    sheet.budget.spread(sum(len(sheet.ranges.get(number, ())) for number in rows))
+    sheet.budget.spend_blank_cells(sum(len(sheet.ranges.get(number, ())) for number in rows))
     ranges = {found for number in rows for found in sheet.ranges.get(number, ()) if found.area.left in columns}
     spans.update((found.area.left, found.area.right) for found in ranges)
     table_lefts = {found.area.left for found in ranges if found.is_table}

@@ -76,7 +76,7 @@ def _control_cell(anchor: str) -> Area:
 def _answers_row(sheet: Sheet, cell: Area) -> bool:
     """A ticked box says nothing away from the question on its row."""
     merges = sheet.merges.get(cell.top, {}).values()
-    sheet.budget.spread(len(merges))
+    sheet.budget.spend_blank_cells(len(merges))
     is_covered = any(merge.left <= cell.left <= merge.right and merge.corner != cell.corner for merge in merges)
     return cell.top in sheet.rows and not is_covered and not sheet.is_hidden(*cell.corner)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docsluice.readers.excel.budget import Budget
+from docsluice.budget import Budget
 from docsluice.readers.excel.references import Area, Position, parse_area
 from docsluice.readers.excel.sheet import Sheet
 from docsluice.readers.office.xml import Element
@@ -21,10 +21,10 @@ class Formula(NamedTuple):
     """Where the text was written. Cells that share it move its references along."""
 
     def at(self, position: Position, budget: Budget) -> str:
-        budget.write(len(self.text))
+        budget.spend_characters(len(self.text))
         text = "=" + self.text.removeprefix("=")
         if position != self.origin and len(text) <= _MAX_FORMULA_LENGTH:
-            budget.spread(len(text) // 4)
+            budget.spend_blank_cells(len(text) // 4)
             text = _moved(text, self.origin, position)
         return _NEW_FUNCTION_PREFIX.sub("", text)
 
@@ -77,7 +77,7 @@ def _values(terms: str, sheet: Sheet) -> Iterator[str]:
     for term in re.findall(_TERM, terms, re.IGNORECASE):
         cell = parse_area(term)
         value = sheet.text(*cell.corner) if cell else term[1:-1].replace('""', '"')
-        sheet.budget.write(len(value))
+        sheet.budget.spend_characters(len(value))
         yield value
 
 

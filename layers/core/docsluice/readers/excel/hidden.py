@@ -10,8 +10,8 @@ from itertools import compress, groupby
 
 from docsluice.readers.excel.references import Area
 from docsluice.readers.excel.sheet import DataRange, Sheet, shown_between
-from docsluice.readers.grid import column_letters
 from docsluice.reading import Reading
+from docsluice.tables.grid import column_letters
 
 HOW_TO_INCLUDE = "Set DOCSLUICE_INCLUDE_HIDDEN=true to read hidden content."
 _MAX_NAMED = 20

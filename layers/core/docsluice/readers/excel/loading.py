@@ -83,7 +83,7 @@ def _apply_formulas(stream: SheetStream) -> list[tuple[Area, str]]:
         for cell in sheet.cells_in(area) if position in uncalculated else ():
             if cell not in uncalculated:  # its value is only a stand-in
                 sheet.remove(*cell)
-    sheet.budget.fill(sum(not sheet.text(*position) for position in uncalculated))
+    sheet.budget.spend_cells(sum(not sheet.text(*position) for position in uncalculated))
     for position, formula in uncalculated.items():
         sheet.runs.pop(position, None)
         sheet.put(*position, formula.at(position, sheet.budget))
@@ -95,7 +95,7 @@ def _apply_links(sheet: Sheet, links: list[tuple[Area, str]]) -> None:
     for area, address in links:
         for cell in sheet.cells_in(area):
             runs = sheet.runs.get(cell) or [Run(sheet.text(*cell))]
-            sheet.budget.spread(len(runs))
+            sheet.budget.spend_blank_cells(len(runs))
             sheet.runs[cell] = [Run(text, style._replace(link=address)) for text, style in runs]
 
 

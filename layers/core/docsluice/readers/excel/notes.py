@@ -30,7 +30,7 @@ def note_blocks(sheet: Sheet, part: Part, people: Mapping[str, str]) -> Iterator
 
 def _about(sheet: Sheet, number: int, column: int) -> str:
     row, value = sheet.rows.get(number, {}), sheet.text(number, column)
-    sheet.budget.spread(len(row))
+    sheet.budget.spend_blank_cells(len(row))
     heads_column = value and not sheet.text(number - 1, column) and kind_of(value) == "word"
     label = row[min(row)] if row and not heads_column else ""
     return ", ".join(_shortened(words) for words in dict.fromkeys((label, value)) if words)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from docsluice.readers.grid import column_letters
+from docsluice.tables.grid import column_letters
 
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384

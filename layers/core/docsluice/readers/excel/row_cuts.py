@@ -125,7 +125,7 @@ def _ranges_at(sheet: Sheet, number: int, row: Row) -> list[DataRange]:
     ranges = sheet.ranges.get(number)
     if not ranges:
         return []
-    sheet.budget.spread(len(ranges) - 1)
+    sheet.budget.spend_blank_cells(len(ranges) - 1)
     left, right = min(row), max(row)
     return [found for found in ranges if found.area.left <= right and left <= found.area.right]
 
@@ -146,7 +146,9 @@ def _goes_on(sheet: Sheet, table: Rows, lines: list[_Band], band: _Band) -> bool
     is_header_like = is_bold(sheet, *first) and (could_be_header(first[1]) or not has_figures(first[1]))
     if not gap and not is_header_like and first[1] != next(iter(table.values())):
         return True
-    sheet.budget.spread(max(map(len, islice(table.values(), _SAMPLE_ROWS))))  # its head is looked at for each band
+    sheet.budget.spend_blank_cells(
+        max(map(len, islice(table.values(), _SAMPLE_ROWS)))
+    )  # its head is looked at for each band
     # Each list of labels and figures has its own title, where the sections of a statement share a header.
     if lines and gap and not count_header_rows(sheet, table):
         return False

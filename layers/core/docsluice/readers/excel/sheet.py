@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from docsluice.budget import Budget
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import Run, render_runs
 from docsluice.model import Locator
-from docsluice.readers.excel.budget import Budget
 from docsluice.readers.excel.references import Area, Position
 
 Row = dict[int, str]
@@ -85,7 +85,7 @@ class Sheet:
         numbers = self.row_numbers[
             bisect_left(self.row_numbers, area.top) : bisect_right(self.row_numbers, area.bottom)
         ]
-        self.budget.spread(len(numbers))
+        self.budget.spend_blank_cells(len(numbers))
         return numbers
 
     def cells_in(self, area: Area) -> Iterator[Position]:
@@ -94,7 +94,7 @@ class Sheet:
         for number in self.rows_in(area):
             row = self.rows[number]
             candidates = span if len(span) < len(row) else sorted(row)
-            self.budget.spread(len(candidates))
+            self.budget.spend_blank_cells(len(candidates))
             yield from ((number, column) for column in candidates if column in row and column in span)
 
     def is_hidden(self, row: int, column: int) -> bool:

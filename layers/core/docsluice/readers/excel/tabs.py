@@ -68,9 +68,9 @@ class TabReader:
                 sheet = self._sheet(tab)
                 rows = range(area.top, min(area.bottom, *sheet.row_numbers[-1:] or [0]) + 1)
                 columns = range(area.left, area.right + 1)
-                sheet.budget.spread(len(rows) * len(columns))
+                sheet.budget.spend_blank_cells(len(rows) * len(columns))
                 texts += (sheet.text(row, column) for row in rows for column in columns)
-        self._workbook.budget.write(sum(map(len, texts)))
+        self._workbook.budget.spend_characters(sum(map(len, texts)))
         return texts
 
     @cached_property

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from docsluice.errors import too_large
-from docsluice.readers.excel.budget import Budget
 from docsluice.readers.excel.strings import S, read_shared_strings, unescaped
 from docsluice.readers.excel.styles import CellStyle, read_styles
 from docsluice.readers.office.archive import damaged
@@ -24,7 +23,7 @@ class Workbook:
     def __init__(self, package: Package, reading: Reading) -> None:
         self.package = package
         self.reading = reading
-        self.budget = Budget(package.settings)
+        self.budget = package.file.budget
         root = package.main.xml()
         self.tabs = [
             Tab(

@@ -1,7 +1,6 @@
 """HTML as a browser shows it with scripts off. Nothing is fetched or run."""
 
-from docsluice.errors import too_large
-from docsluice.formats import is_web_archive
+from docsluice.detection import is_web_archive
 from docsluice.model import Block, Metadata
 from docsluice.readers.decoding import decode
 from docsluice.readers.html.dialects import rewrite_dialects
@@ -37,15 +36,7 @@ def read_fragment(html: str, reading: Reading, settings: Settings) -> list[Block
 def _unpacked(file: File) -> str:
     from docsluice.readers.html.web_archive import web_archive_html  # few files need the email package
 
-    left = 2 * file.settings.max_file_bytes
-
-    def spend(size: int) -> None:
-        nonlocal left
-        left -= size
-        if left < 0:
-            raise too_large("bytes of repeated pictures", file.settings.max_file_bytes, "max_file_bytes")
-
-    return web_archive_html(file.data, spend)
+    return web_archive_html(file.data, file.budget.spend_bytes)
 
 
 def _read_noscript(page: Page) -> list[Block]:

@@ -5,7 +5,8 @@ from base64 import b64decode
 from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
-from docsluice.formats import IMAGE_FORMATS, signed_format
+from docsluice.detection import signed_format
+from docsluice.formats import IMAGE_FORMATS
 from docsluice.markup.inline import asset_image, escape, external_image
 from docsluice.model import Block
 from docsluice.readers.html.page import Element, Page

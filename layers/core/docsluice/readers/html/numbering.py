@@ -2,9 +2,9 @@
 
 import re
 
-from docsluice.readers.grid import column_letters
 from docsluice.readers.html.page import Element
 from docsluice.readers.office.numerals import numeral
+from docsluice.tables.grid import column_letters
 
 _INTEGER = re.compile(r"\s*([-+]?\d{1,9})")
 _WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level([1-9])")

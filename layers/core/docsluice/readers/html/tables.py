@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Span
-from docsluice.readers.grid import Cell, build_table, cell_text, check_cells, flow_cells
 from docsluice.readers.html.numbering import integer
 from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page
+from docsluice.tables.grid import Cell, build_table, cell_text, check_cells, flow_cells
 
 ReadElement = Callable[[Element], list[Block]]
 

@@ -13,13 +13,13 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from docsluice.markup.inline import FOOTNOTE_MARK
 from docsluice.model import Block
-from docsluice.readers.grid import cell_text
 from docsluice.readers.html import read_fragment
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.maths import inert
 from docsluice.readers.markdown.rules import keep_addresses
 from docsluice.reading import Reading
 from docsluice.settings import Settings
+from docsluice.tables.grid import cell_text
 
 TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})

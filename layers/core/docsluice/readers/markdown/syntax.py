@@ -7,11 +7,11 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from docsluice.readers.grid import check_cells
 from docsluice.readers.html.page import too_deep
 from docsluice.readers.markdown.rules import block_parser
 from docsluice.readers.spans import SourceText
 from docsluice.settings import Settings
+from docsluice.tables.grid import check_cells
 
 _TYPES = {
     "code_block": "indented_code",

@@ -8,13 +8,12 @@ from io import BytesIO
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from docsluice.errors import ParseError, too_large
-from docsluice.settings import MB, Settings
+from docsluice.errors import ParseError
+from docsluice.reading import File
 
 _CHUNK_BYTES = 256 * 1024
-_RATIO_APPLIES_OVER = 10 * MB
 _FREE_READS = 3  # a reader may pass over a part more than once
-_ZIP_FAULTS = (BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
+ZIP_FAULTS = (BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
 
 
 def damaged(cause: str) -> ParseError:
@@ -29,16 +28,17 @@ def entry_key(name: str) -> str:
 class Archive:
     """Refuses an archive that is past a limit before anything is unpacked."""
 
-    def __init__(self, data: bytes, settings: Settings) -> None:
+    def __init__(self, file: File) -> None:
         try:
-            self._zip = ZipFile(BytesIO(data))
-        except _ZIP_FAULTS:
+            self._zip = ZipFile(BytesIO(file.data))
+        except ZIP_FAULTS:
             raise damaged("its zip archive is cut short or garbled") from None
-        self.settings = settings
+        self._budget = file.budget
         self.entries = {entry_key(entry.filename): entry for entry in self._zip.infolist() if not entry.is_dir()}
         self._reads: Counter[str] = Counter()
-        self._spare_bytes = min(settings.max_unzipped_bytes, _RATIO_APPLIES_OVER + len(data) * settings.max_zip_ratio)
-        self._check_limits(len(data))
+        self._budget.spend_on_archive(self._zip.infolist())
+        if sum(entry.compress_size for entry in self._zip.infolist()) > len(file.data):
+            raise damaged("its zip entries claim more bytes than it has")
 
     def chunks(self, key: str) -> Iterator[bytes]:
         """Unpack an entry in pieces. zipfile stops at the size that was checked, however much more there is."""
@@ -53,28 +53,11 @@ class Archive:
             with self._zip.open(entry) as stream:
                 while chunk := stream.read(_CHUNK_BYTES):
                     yield chunk
-        except _ZIP_FAULTS:
+        except ZIP_FAULTS:
             raise damaged("a part of it cannot be unpacked") from None
 
     def _count_read(self, key: str) -> None:
         """A small file must not grow huge by using one part over and over."""
         self._reads[key] += 1
         if self._reads[key] > _FREE_READS:
-            self._spare_bytes -= self.entries[key].file_size
-            if self._spare_bytes < 0:
-                raise self._too_dense()
-
-    def _too_dense(self) -> ParseError:
-        return too_large("unzipped bytes for each zipped byte", self.settings.max_zip_ratio, "max_zip_ratio")
-
-    def _check_limits(self, size: int) -> None:
-        entries, settings = self._zip.infolist(), self.settings
-        if len(entries) > settings.max_zip_entries:
-            raise too_large("zip entries", settings.max_zip_entries, "max_zip_entries")
-        if sum(entry.file_size for entry in entries) > settings.max_unzipped_bytes:
-            raise too_large("bytes when unzipped", settings.max_unzipped_bytes, "max_unzipped_bytes")
-        for entry in entries:
-            if entry.file_size > max(_RATIO_APPLIES_OVER, entry.compress_size * settings.max_zip_ratio):
-                raise self._too_dense()
-        if sum(entry.compress_size for entry in entries) > size:
-            raise damaged("its zip entries claim more bytes than it has")
+            self._budget.spend_bytes(self.entries[key].file_size)

@@ -40,8 +40,8 @@ class Package:
     """An opened DOCX, XLSX or PPTX. Every zip or XML fault in it is raised as a `ParseError`."""
 
     def __init__(self, file: File) -> None:
-        self.settings = file.settings
-        self.archive = Archive(file.data, file.settings)
+        self.file, self.settings = file, file.settings
+        self.archive = Archive(file)
         self._parts = {name: Part(self, name) for name in self.archive.entries}
         self._root = Part(self, "")
         self.asset_ids: dict[Part, str] = {}

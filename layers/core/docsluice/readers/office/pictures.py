@@ -2,7 +2,8 @@
 
 import re
 
-from docsluice.formats import IMAGE_FORMATS, signed_format
+from docsluice.detection import signed_format
+from docsluice.formats import IMAGE_FORMATS
 from docsluice.markup.inline import asset_image, escape, external_image
 from docsluice.model import Block
 from docsluice.readers.office.package import Part, tolerating_damage

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from docsluice.errors import too_large
 from docsluice.model import Block
-from docsluice.readers.grid import cell_text
 from docsluice.readers.office.pictures import alt_text, picture
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.text import link_address, text_blocks
 from docsluice.readers.office.xml import DGM, A, Element, integer
+from docsluice.tables.grid import cell_text
 
 
 def smartart_blocks(place: Place) -> list[Block]:

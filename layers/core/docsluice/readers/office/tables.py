@@ -3,11 +3,11 @@
 import re
 
 from docsluice.model import Block
-from docsluice.readers.grid import Cell, build_table, cell_text
 from docsluice.readers.office.pictures import picture
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.text import plain_words, text_blocks
 from docsluice.readers.office.xml import A, Element, attribute, integer, is_true
+from docsluice.tables.grid import Cell, build_table, cell_text
 
 _FIGURE = re.compile(r"[-+(¥￥$€£]*\d")
 _BODY, _FILL = f"{A}txBody", f"{A}blipFill/{A}blip"

@@ -6,17 +6,19 @@ The rules for one page are listed in `rules`, and those for the whole document i
 import pypdfium2
 from pypdfium2 import raw
 
+from docsluice import model
 from docsluice.errors import ParseError
-from docsluice.model import Metadata, Page
+from docsluice.geometry import Box
+from docsluice.layout.document import DOCUMENT_STEPS
+from docsluice.layout.drafts import Draft, aside_drafts, table_draft, text_draft
+from docsluice.layout.steps import PAGE_STEPS
+from docsluice.model import Metadata
 from docsluice.readers.pdf.audit import Audit
 from docsluice.readers.pdf.batches import OpenPage, laid_out_pages
 from docsluice.readers.pdf.bookmarks import apply_bookmarks
 from docsluice.readers.pdf.document import open_pdf
-from docsluice.readers.pdf.drafts import Draft, aside_drafts, table_draft, text_draft
 from docsluice.readers.pdf.pictures import Pictures
-from docsluice.readers.pdf.rules import PAGE_RULES
 from docsluice.readers.pdf.source.strings import wide_string
-from docsluice.readers.pdf.whole import DOCUMENT_RULES
 from docsluice.reading import File, Reading
 
 
@@ -29,7 +31,7 @@ def read_pdf(file: File) -> Reading:
         _warn_of_unread_parts(document, reading)
     if not reading.pages:
         raise ParseError("corrupt", "No page of the PDF can be read. Export or download it again.")
-    for rule in DOCUMENT_RULES:
+    for rule in DOCUMENT_STEPS:
         rule(drafts)
     reading.blocks = [draft.block() for draft in drafts]
     return reading
@@ -40,8 +42,8 @@ def _read_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -
     drafts: list[Draft] = []
     for opened in laid_out_pages(file, document, reading):
         page = opened.page
-        _, _, width, height = opened.frame.displayed((0, 0, page.width, page.height))
-        reading.pages.append(Page(number=page.number, width=width, height=height))
+        _, _, width, height = opened.frame.displayed(Box(0, 0, page.width, page.height))
+        reading.pages.append(model.Page(number=page.number, width=width, height=height))
         if page.needs_ocr:
             reading.unread_pages.append(page.number)
             drafts.append(pictures.whole_page(opened))
@@ -55,7 +57,7 @@ def _read_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -
 
 def _read_page(opened: OpenPage, pictures: Pictures) -> list[Draft]:
     page, frame, _ = opened
-    for rule in PAGE_RULES:
+    for rule in PAGE_STEPS:
         rule(page)
     drafts = []
     for region in page.regions:

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from docsluice.layout.drafts import Draft
+from docsluice.layout.page import Page
 from docsluice.model import Locator
-from docsluice.readers.pdf.drafts import Draft
-from docsluice.readers.pdf.page import PdfPage
 from docsluice.reading import Reading
 
 _MIN_KEPT = 0.995
@@ -19,7 +19,7 @@ class Audit:
     total: int = 0
     lost: int = 0
 
-    def check(self, page: PdfPage, drafts: list[Draft]) -> None:
+    def check(self, page: Page, drafts: list[Draft]) -> None:
         source = Counter("".join([word.text for word in page.words]))
         cells = [cell for draft in drafts if draft.table for row in draft.table.rows for cell in row]
         kept = Counter("".join([*cells, *(draft.text for draft in drafts if draft.kind != "figure")]))

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from docsluice.layout.characters import has_unmapped_ligatures, restore_ligatures
+from docsluice.layout.flow import drawn_out_of_order
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Page, Region
+from docsluice.layout.phrases import find_runs
+from docsluice.layout.steps import WORD_STEPS
 from docsluice.model import Locator
-from docsluice.readers.pdf.characters import has_unmapped_ligatures, restore_ligatures
-from docsluice.readers.pdf.flow import is_tangled
-from docsluice.readers.pdf.frame import Frame
 from docsluice.readers.pdf.layout import Layout, lay_out
-from docsluice.readers.pdf.page import PdfPage, Region
-from docsluice.readers.pdf.phrases import find_runs
-from docsluice.readers.pdf.rules import WORD_RULES
 from docsluice.readers.pdf.source import probe_page
 from docsluice.reading import File, Reading
 
@@ -23,7 +23,7 @@ _MAX_OBJECTS = 50_000
 
 
 class OpenPage(NamedTuple):
-    page: PdfPage
+    page: Page
     frame: Frame
     source: pypdfium2.PdfPage
 
@@ -56,7 +56,7 @@ def _batches(document: pypdfium2.PdfDocument, reading: Reading) -> Iterator[Batc
         except pypdfium2.PdfiumError:
             reading.warn("damaged_part", f"Page {number} is damaged and was not read.", Locator(page=number))
             continue
-        for rule in WORD_RULES:
+        for rule in WORD_STEPS:
             rule(page)
         batch.pages.append(OpenPage(page, frame, source))
         if _needs_layout(page):
@@ -74,13 +74,15 @@ def _layouts(file: File, turns: dict[int, int]) -> dict[int, Layout]:
     return lay_out(file.data, None, turns) if file.password and not layouts else layouts
 
 
-def _needs_layout(page: PdfPage) -> bool:
-    return not (page.needs_ocr or page.is_wild) and (has_unmapped_ligatures(page) or is_tangled(page))
+def _needs_layout(page: Page) -> bool:
+    return not (page.needs_ocr or page.has_extreme_coordinates) and (
+        has_unmapped_ligatures(page) or drawn_out_of_order(page)
+    )
 
 
-def _apply(layout: Layout, page: PdfPage) -> None:
+def _apply(layout: Layout, page: Page) -> None:
     if has_unmapped_ligatures(page):
         restore_ligatures(page, layout.text)
         find_runs(page)
-    if is_tangled(page):
+    if drawn_out_of_order(page):
         page.regions = [Region("paragraph", box) for box in layout.blocks]

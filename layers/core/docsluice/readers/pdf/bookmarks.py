@@ -5,7 +5,7 @@ import re
 import pypdfium2
 from pypdfium2 import raw
 
-from docsluice.readers.pdf.drafts import Draft
+from docsluice.layout.drafts import Draft
 from docsluice.readers.pdf.source.strings import wide_string
 
 _NUMBER = re.compile(r"^(?:(?i:chapter|section|appendix|part)\s+)?(?:[\d.]+|[A-Z][\d.]*|[IVX]+\.?)[\s:]+")

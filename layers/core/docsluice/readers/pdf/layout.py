@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from docsluice.model import Box
+from docsluice.geometry import Box
 
 _TEXT_KINDS = frozenset({"heading", "paragraph", "list_item", "code", "table", "grid_fallback"})
 
@@ -41,5 +41,5 @@ def lay_out(data: bytes, password: str | None, turns: Mapping[int, int]) -> dict
     layouts = {}
     for page in pages:
         rects = [block.bbox for block in page.blocks or () if block.bbox and block.kind in _TEXT_KINDS]
-        layouts[page.page_num] = Layout([(r.x, r.y, r.x + r.width, r.y + r.height) for r in rects], page.text)
+        layouts[page.page_num] = Layout([Box(r.x, r.y, r.x + r.width, r.y + r.height) for r in rects], page.text)
     return layouts

@@ -4,11 +4,11 @@ from contextlib import closing
 from hashlib import sha256
 from math import sqrt
 
+from docsluice.geometry import Box, area, holds, intersection
+from docsluice.layout.drafts import Draft, draft_at
+from docsluice.layout.page import Picture, Region
 from docsluice.markup.inline import asset_image
 from docsluice.readers.pdf.batches import OpenPage
-from docsluice.readers.pdf.boxes import area, holds, intersection
-from docsluice.readers.pdf.drafts import Draft, draft_at
-from docsluice.readers.pdf.page import Picture, Region
 from docsluice.readers.pdf.source.images import as_jpeg, stored_bytes, stored_jpeg
 from docsluice.reading import Reading
 
@@ -40,7 +40,7 @@ class Pictures:
 
     def whole_page(self, opened: OpenPage) -> Draft:
         page = opened.page
-        box = (0, 0, page.width, page.height)
+        box = Box(0, 0, page.width, page.height)
         is_one_image = len(page.pictures) == 1 and not page.words and area(page.pictures[0].box) > 0.95 * area(box)
         return self.figure(Region("figure", box, picture=page.pictures[0] if is_one_image else None), opened)
 

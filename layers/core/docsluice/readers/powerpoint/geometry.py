@@ -4,7 +4,8 @@ from cmath import rect
 from math import isfinite, radians
 from typing import NamedTuple
 
-from docsluice.model import Box, Page
+from docsluice.geometry import Box
+from docsluice.model import Page
 from docsluice.readers.office.xml import A, Element, P, child, integer, is_true
 
 _UNITS_PER_POINT = 12_700
@@ -51,7 +52,7 @@ def frame_box(frame: Element | None, outer: Transform) -> Box | None:
     start, end = centre - reach, centre + reach
     if not isfinite(start.real + start.imag + end.real + end.imag):
         return None
-    return in_points(start.real), in_points(start.imag), in_points(end.real), in_points(end.imag)
+    return Box(in_points(start.real), in_points(start.imag), in_points(end.real), in_points(end.imag))
 
 
 def member_transform(frame: Element | None, outer: Transform) -> Transform:
@@ -74,7 +75,7 @@ def on_page(box: Box | None, page: Page) -> Box | None:
     if box is None:
         return None
     left, top, right, bottom = max(box[0], 0), max(box[1], 0), min(box[2], page.width), min(box[3], page.height)
-    return (left, top, right, bottom) if left <= right and top <= bottom else None
+    return Box(left, top, right, bottom) if left <= right and top <= bottom else None
 
 
 def _axes(frame: Element) -> tuple[complex, complex]:

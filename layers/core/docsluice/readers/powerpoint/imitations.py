@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from docsluice.model import Block, Locator, Table, enclosing_box
-from docsluice.readers.grid import cell_text
+from docsluice.geometry import enclosing_box
+from docsluice.model import Block, Locator, Table
 from docsluice.readers.powerpoint.order import Item
+from docsluice.tables.grid import cell_text
 
 _MIN_SIDE = 3  # two columns are more often an agenda or a comparison
 _SLIP = 3.0  # points

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block
-from docsluice.readers.grid import cell_text
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.shapes import SHAPES, shape_blocks
@@ -13,6 +12,7 @@ from docsluice.readers.office.text import text_blocks
 from docsluice.readers.office.xml import P
 from docsluice.readers.powerpoint.templates import placeholder_type
 from docsluice.reading import Reading
+from docsluice.tables.grid import cell_text
 
 _MAX_NAME_LENGTH = 255
 _PAGE_FURNITURE = frozenset({"sldImg", "sldNum", "hdr", "ftr", "dt"})

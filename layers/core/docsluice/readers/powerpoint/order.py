@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from docsluice.model import Block, Box, enclosing_box
+from docsluice.geometry import Box, enclosing_box
+from docsluice.model import Block
 from docsluice.readers.office.xml import A, Element, integer
 
 ACROSS, DOWN = 0, 1

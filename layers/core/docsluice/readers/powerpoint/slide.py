@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from docsluice.geometry import Box
 from docsluice.markup.inline import escape
-from docsluice.model import Block, Box, Kind, Locator, Page
+from docsluice.model import Block, Kind, Locator, Page
 from docsluice.readers.office.pictures import picture
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.shapes import SHAPES, description, is_left_out, shape_blocks, shape_properties

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from docsluice.model import Box, enclosing_box
+from docsluice.geometry import Box, enclosing_box
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.shapes import is_hidden, shape_properties
 from docsluice.readers.office.text import plain_words
@@ -57,7 +57,7 @@ class Templates:
 
     def __init__(self, reading: Reading, width: float, height: float) -> None:
         self._reading = reading
-        self._body: Box = (0, height * _MARGIN, width, height * (1 - _MARGIN))
+        self._body: Box = Box(0, height * _MARGIN, width, height * (1 - _MARGIN))
         self._read: dict[Part, Template] = {}
         self._used: set[Template] = set()
         self._shown: set[str] = set()

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from statistics import mean, mode
 
-from docsluice.model import enclosing_box
+from docsluice.geometry import enclosing_box
 from docsluice.readers.powerpoint.order import ACROSS, DOWN, MAX_ITEMS, Item, length, reading_order
 
 _MIN_MARKS = 3

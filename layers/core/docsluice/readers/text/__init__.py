@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from docsluice.formats import TERMINAL_CODE
+from docsluice.detection import TERMINAL_CODE
 from docsluice.markup.inline import escape, plain_text
 from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Block, Metadata

@@ -13,7 +13,6 @@ from docsluice.model import Block, Metadata
 from docsluice.readers.office.archive import damaged
 from docsluice.readers.office.package import Package, Part
 from docsluice.readers.office.xml import Element, W
-from docsluice.readers.word.allowance import Allowance
 from docsluice.readers.word.body import read_blocks
 from docsluice.readers.word.citations import Citations
 from docsluice.readers.word.furniture import furniture_blocks
@@ -31,7 +30,7 @@ from docsluice.reading import File, Reading
 def read_word(file: File) -> Reading:
     package, reading = Package(file), Reading()
     try:
-        blocks = list(_with_whole_titles(_read_document(package, reading, Allowance(file), Citations())))
+        blocks = list(_with_whole_titles(_read_document(package, reading, Citations())))
     except RecursionError:  # documents within documents, each within the limit by itself
         raise too_large("levels of nesting", file.settings.max_depth, "max_depth") from None
     title = next((block for block in blocks if _is_title(block)), None)
@@ -42,7 +41,7 @@ def read_word(file: File) -> Reading:
     return reading
 
 
-def _read_document(package: Package, reading: Reading, allowance: Allowance, citations: Citations) -> list[Block]:
+def _read_document(package: Package, reading: Reading, citations: Citations) -> list[Block]:
     main = package.main
     body = main.xml().find(f"{W}body")
     if body is None:
@@ -54,7 +53,6 @@ def _read_document(package: Package, reading: Reading, allowance: Allowance, cit
         part=main,
         reading=reading,
         settings=package.settings,
-        allowance=allowance,
         styles=styles,
         lists=ListCounter(lists),
         side_lists=ListCounter(lists),
@@ -80,9 +78,7 @@ def _body_blocks(story: Story, body: Element) -> Iterator[Block]:
 
 
 def _read_embedded(file: File, outer: Story) -> list[Block]:
-    package = Package(file)
-    outer.allowance.spend(sum(entry.file_size for entry in package.archive.entries.values()))
-    return _read_document(package, outer.reading, outer.allowance, Citations(counts=outer.citations.counts))
+    return _read_document(Package(file), outer.reading, Citations(counts=outer.citations.counts))
 
 
 def _side_root(main: Part, kind: str, reading: Reading) -> Element | None:

@@ -1,14 +1,12 @@
 """Whole files that stand in the text and that Word converts on opening: HTML, web archives, text and DOCX."""
 
 from docsluice.errors import ParseError
-from docsluice.formats import Format
 from docsluice.markup.inline import escape
 from docsluice.model import Block
 from docsluice.readers.decoding import decode
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import Element, R
 from docsluice.readers.word.story import Story
-from docsluice.reading import File
 
 _WEB_ARCHIVE_TYPES = ("message/rfc822", "multipart/related")
 
@@ -32,14 +30,14 @@ def embedded_blocks(story: Story, reference: Element) -> list[Block]:
 def _read(story: Story, part: Part) -> list[Block]:
     data = part.read()
     if data.startswith(b"PK\x03\x04"):
-        return story.read_embedded(File(part.name, data, Format.DOCX, story.settings), story)
+        return story.read_embedded(story.part.package.file.child(part.name, data), story)
     if data.startswith(b"{\\rtf"):
         story.place.skip("An embedded RTF document")
         return []
     if part.content_type in _WEB_ARCHIVE_TYPES or part.name.endswith((".mht", ".mhtml")):
         from docsluice.readers.html.web_archive import web_archive_html
 
-        return _html_blocks(story, web_archive_html(data, story.allowance.spend))
+        return _html_blocks(story, web_archive_html(data, story.part.package.file.budget.spend_bytes))
     if "html" in part.content_type or part.name.endswith((".htm", ".html", ".xhtml")):
         return _html_blocks(story, decode(data, story.reading))
     if part.content_type == "text/plain" or part.name.endswith(".txt"):

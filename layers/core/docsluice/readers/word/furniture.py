@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from docsluice.model import Block, Locator
-from docsluice.readers.grid import cell_text
 from docsluice.readers.office.xml import Element, R, W
 from docsluice.readers.word.body import read_blocks
 from docsluice.readers.word.properties import properties_of, switch
 from docsluice.readers.word.story import Story, parsed
+from docsluice.tables.grid import cell_text
 
 
 def furniture_blocks(

@@ -174,7 +174,7 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
     if story.citations.quoting:
         story.citations.add_to_quotes(text)
     if link:
-        story.allowance.spend(len(link))
+        story.part.package.file.budget.spend_bytes(len(link))
     # Converters from PDF, and some typists, make an exponent by raising it.
     if look.raised and not line.raised and line.pieces and _EXPONENT.fullmatch(text):
         look = look._replace(script="sup")
@@ -221,7 +221,7 @@ def _add_drawing(line: Line, drawing: Element, link: str | None) -> None:
         if not isinstance(found, Block):
             line.anchored.append(found)
         elif found.kind == "figure" or (found.kind == "paragraph" and len(content) == 1):
-            story.allowance.spend(len(style.link or ""))
+            story.part.package.file.budget.spend_bytes(len(style.link or ""))
             _add_inset(line, found, Run(found.text, style))
         else:
             _add_inset(line, found, None)

@@ -5,12 +5,12 @@ from typing import get_args
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator
-from docsluice.readers.grid import cell_text
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import Element, W
 from docsluice.readers.word.body import read_blocks
 from docsluice.readers.word.citations import Citation, NoteKind
 from docsluice.readers.word.story import Story, side_part
+from docsluice.tables.grid import cell_text
 
 Notes = dict[tuple[NoteKind, str], tuple[Part, Element]]
 

@@ -6,12 +6,12 @@ import struct
 import zlib
 from collections.abc import Iterator
 
+from docsluice.budget import Budget
 from docsluice.errors import ParseError
 from docsluice.markup.runs import PLAIN, Run, Style, render_runs
 from docsluice.model import Block
 from docsluice.readers.office.package import Package
 from docsluice.readers.office.xml import W
-from docsluice.readers.word.allowance import Allowance
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
 
@@ -38,16 +38,16 @@ _NOT_SHOWN = {
 }
 
 
-def salvage_word(file: File) -> Reading:
+def read_word_salvage(file: File) -> Reading:
     if _is_sound(file):
         raise ParseError("empty", "The file is not damaged, so there is nothing to recover.")
     entries: dict[bytes, int] = {}
     for entry in _ENTRY.finditer(file.data):
         entries.setdefault(entry[1].lower(), entry.start())
-    reading, allowance = Reading(), Allowance(file)
+    reading, budget = Reading(), file.budget
     for name in (b"document", b"footnotes", b"endnotes"):
         if name in entries:
-            xml = _unpack(file.data, entries[name], allowance).decode(errors="replace")
+            xml = _unpack(file.data, entries[name], budget).decode(errors="replace")
             texts = filter(None, map(render_runs, _paragraphs(xml, file.settings)))
             reading.blocks += (Block(kind="paragraph", text=text) for text in texts)
     if not reading.blocks:
@@ -70,7 +70,7 @@ def _is_sound(file: File) -> bool:
         return False
 
 
-def _unpack(data: bytes, offset: int, allowance: Allowance) -> bytes:
+def _unpack(data: bytes, offset: int, budget: Budget) -> bytes:
     """Return as much of an entry as comes before the damage."""
     method, size, name_length, extra_length = _HEADER.unpack_from(data, offset)
     start = offset + _HEADER.size + name_length + extra_length
@@ -82,7 +82,7 @@ def _unpack(data: bytes, offset: int, allowance: Allowance) -> bytes:
             piece = inflater.decompress(data[position : position + _STEP_BYTES])
         except zlib.error:
             break
-        allowance.spend(len(piece))
+        budget.spend_bytes(len(piece))
         unpacked += piece
         if inflater.eof:
             break

@@ -7,7 +7,6 @@ from docsluice.model import Block, Locator
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.xml import Element
-from docsluice.readers.word.allowance import Allowance
 from docsluice.readers.word.citations import Citations
 from docsluice.readers.word.fields import Fields
 from docsluice.readers.word.numbering import ListCounter
@@ -22,7 +21,6 @@ class Story:
     part: Part
     reading: Reading
     settings: Settings
-    allowance: Allowance
     styles: Styles
     lists: ListCounter
     side_lists: ListCounter

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Locator
-from docsluice.readers.grid import Cell, build_table, cell_text
 from docsluice.readers.office.tables import heads_figures
 from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import (
@@ -20,6 +19,7 @@ from docsluice.readers.word.properties import (
     value,
 )
 from docsluice.readers.word.story import Story
+from docsluice.tables.grid import Cell, build_table, cell_text
 
 CellReader = Callable[[Element, bool], Iterable[Block]]
 """Reads a cell, given whether it is in a header row."""
@@ -83,7 +83,7 @@ def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterat
     built = build_table(cells, story.settings, header_rows=kept_header_rows)
     if built is None:
         return
-    story.allowance.spend(sum(len(text) + 1 for row in filled_rows(built) for text in row))
+    story.part.package.file.budget.spend_bytes(sum(len(text) + 1 for row in filled_rows(built) for text in row))
     if locators[0].page:
         pages = tuple(locators[row].page for row in sorted({cell.row for cell in cells}))
         built = built.model_copy(update={"row_pages": pages})

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from math import isfinite
 
 from docsluice.model import Table
-from docsluice.readers.grid import check_cells
 from docsluice.readers.office.number_format import format_number
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.text import plain_words
 from docsluice.readers.office.xml import Element
 from docsluice.settings import Settings
+from docsluice.tables.grid import check_cells
 
 _ROW_NUMBERS = re.compile(r"(\d+):\$?[A-Z]+\$?(\d+)$")
 _MAX_RANGE_LENGTH = len("$XFD$1048576:$XFD$1048576")

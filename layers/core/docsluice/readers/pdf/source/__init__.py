@@ -2,8 +2,8 @@
 
 import pypdfium2
 
-from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import PdfPage, bounds
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Page, bounds
 from docsluice.readers.pdf.source.annotations import read_annotations
 from docsluice.readers.pdf.source.direction import is_written_downward, text_rotation
 from docsluice.readers.pdf.source.edges import keep_shown_words
@@ -17,7 +17,7 @@ from docsluice.readers.pdf.source.words import read_words
 _MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
 
-def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
+def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[Page, Frame]:
     """Raises `PdfiumError` for a damaged page."""
     left, bottom, right, top = crop = source.get_bbox()
     if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in (right - left, top - bottom)):
@@ -32,7 +32,7 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[PdfPage, Frame]:
         text = source.get_textpage()
         source.set_rotation(displayed)
     frame = Frame(crop, rotation, (rotation - displayed) % 360, downward)
-    page = PdfPage(number, *frame.size)
+    page = Page(number, *frame.size)
     tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
     keep_shown_words(page, read_words(text, frame, tagged))
     page.pictures = read_pictures(objects)

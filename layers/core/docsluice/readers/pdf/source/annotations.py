@@ -7,9 +7,9 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from docsluice.model import Box
-from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import FIELD_FONT, PdfPage, Word
+from docsluice.geometry import Box
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import FIELD_FONT, Page, Word
 from docsluice.readers.pdf.source.links import mark_links
 from docsluice.readers.pdf.source.strings import wide_string
 from docsluice.readers.pdf.source.values import TICKED, UNTICKED, add_values
@@ -19,7 +19,7 @@ _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FO
 _PASSWORD_FIELD = 1 << 13
 
 
-def read_annotations(page: PdfPage, source: pypdfium2.PdfPage, frame: Frame) -> None:
+def read_annotations(page: Page, source: pypdfium2.PdfPage, frame: Frame) -> None:
     links, values = [], []
     for annotation, kind, box in _shown(source, frame):
         if kind == raw.FPDF_ANNOT_LINK:

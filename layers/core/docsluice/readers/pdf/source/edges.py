@@ -1,16 +1,16 @@
 """Only what shows within the page's edges is read."""
 
-from docsluice.readers.pdf.boxes import intersection
-from docsluice.readers.pdf.page import PdfPage, Word, bounds
+from docsluice.geometry import Box, intersection
+from docsluice.layout.page import Page, Word, bounds
 
 _FAR = 20_000  # points; the largest page that PDF allows is 14,400
 
 
-def keep_shown_words(page: PdfPage, words: list[Word]) -> None:
-    page.is_wild = max(page.width, page.height, *map(abs, bounds(words) if words else ())) > _FAR
+def keep_shown_words(page: Page, words: list[Word]) -> None:
+    page.has_extreme_coordinates = max(page.width, page.height, *map(abs, bounds(words) if words else ())) > _FAR
     width, height = page.width, page.height
     page.words = [word for word in words if not word.text.isspace() and _shows(word, width, height)]
-    if page.is_wild:
+    if page.has_extreme_coordinates:
         page.words = [_trimmed(word, page) for word in page.words if word.font.size < _FAR]
 
 
@@ -20,6 +20,6 @@ def _shows(word: Word, width: float, height: float) -> bool:
     return word.right > 0 and word.bottom > 0 and word.left < width and word.top < height
 
 
-def _trimmed(word: Word, page: PdfPage) -> Word:
-    left, top, right, bottom = intersection(word.box, (0, 0, page.width, page.height))
+def _trimmed(word: Word, page: Page) -> Word:
+    left, top, right, bottom = intersection(word.box, Box(0, 0, page.width, page.height))
     return word._replace(left=left, top=top, right=right, bottom=bottom)

@@ -6,7 +6,7 @@ from math import atan2, degrees, hypot, isfinite
 
 from pypdfium2 import raw
 
-from docsluice.readers.pdf.page import Font
+from docsluice.layout.page import Font
 from docsluice.readers.pdf.source import calls
 
 # SimHei serves as the bold of the Song faces. YaHei and the like are text faces, with a bold of their own.

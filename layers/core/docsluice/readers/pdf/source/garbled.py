@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from docsluice.readers.pdf.page import Word
+from docsluice.layout.page import Word
 
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LETTERS = re.compile("[a-zA-ZÀ-ÿ]")

@@ -8,7 +8,7 @@ from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile
 from pypdfium2 import PdfBitmap, raw
 
-from docsluice.readers.pdf.page import Picture
+from docsluice.layout.page import Picture
 
 # A smaller image is often a logo that looks right only through its mask.
 _MIN_PIXELS = 100_000

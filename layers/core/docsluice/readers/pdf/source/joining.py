@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 
-from docsluice.readers.pdf.page import Word
+from docsluice.layout.page import Word
 
 # In font sizes.
 _TOUCHING = 0.15

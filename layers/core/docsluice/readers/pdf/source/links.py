@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from docsluice.geometry import Box
+from docsluice.layout.page import Page, Word
 from docsluice.markup.scripts import UNSPACED
-from docsluice.model import Box
-from docsluice.readers.pdf.page import PdfPage, Word
 from docsluice.readers.pdf.source.nearby import Nearby
 
 Link = tuple[Box, str]
 
 
-def mark_links(page: PdfPage, links: list[Link]) -> None:
+def mark_links(page: Page, links: list[Link]) -> None:
     if not links:
         return
     nearby, over = Nearby(page.words, page.height), defaultdict(list)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from docsluice.readers.pdf.page import Word
+from docsluice.layout.page import Word
 
 _BAND = 16  # points
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import PdfMatrix, raw
 
-from docsluice.model import Box
-from docsluice.readers.pdf.boxes import area, intersection
-from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import Picture
+from docsluice.geometry import Box, area, intersection
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Picture
 from docsluice.readers.pdf.source import calls
 
 
@@ -27,7 +26,7 @@ class Drawn(NamedTuple):
 def drawn_objects(page: pypdfium2.PdfPage, frame: Frame) -> list[Drawn]:
     """In the order they are painted, those inside forms too."""
     members = map(calls.page_object, repeat(calls.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
-    return list(_unpacked(members, PdfMatrix(*frame.matrix), (0, 0, *frame.size)))
+    return list(_unpacked(members, PdfMatrix(*frame.matrix), Box(0, 0, *frame.size)))
 
 
 def _unpacked(members: Iterable[int], outer: PdfMatrix, window: Box) -> Iterator[Drawn]:
@@ -76,5 +75,5 @@ def _window(drawn: Drawn) -> Box:
         ]
         if points:
             xs, ys = zip(*points, strict=True)
-            window = intersection(window, (min(xs), min(ys), max(xs), max(ys)))
+            window = intersection(window, Box(min(xs), min(ys), max(xs), max(ys)))
     return window

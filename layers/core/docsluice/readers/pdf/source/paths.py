@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pypdfium2 import PdfMatrix, raw
 
-from docsluice.model import Box
-from docsluice.readers.pdf.page import WHITE, PdfPage, Shape
+from docsluice.geometry import Box
+from docsluice.layout.page import WHITE, Page, Shape
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.objects import Drawn
 
@@ -20,7 +20,7 @@ _RECTANGLE = 5  # segments
 _MAX_BENDS = 16  # a path with more is artwork, whose straight edges rule nothing
 
 
-def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
+def read_paths(page: Page, objects: list[Drawn]) -> None:
     pen = _Pen()
     white_rules: list[Shape] = []
     for path, kind, outer, _ in objects:
@@ -42,17 +42,17 @@ def read_paths(page: PdfPage, objects: list[Drawn]) -> None:
             continue
         if count == 2 and is_thin and stroke != WHITE:
             page.shapes.append(line := Shape(box, None, True, False))
-            page.rules.append(line)
+            page.rulings.append(line)
             continue
         edges, bends = pen.edges(path, count, outer)
-        rules = white_rules if stroke == WHITE and not fill else page.rules
+        rules = white_rules if stroke == WHITE and not fill else page.rulings
         rules += [Shape(edge, fill, bool(stroke), False) for edge in edges]
         if stroke and edges and not bends:  # PDFium's bounds leave generous room for the stroke
             lefts, tops, rights, bottoms = zip(*edges, strict=True)
-            box = (min(lefts), min(tops), max(rights), max(bottoms))
+            box = Box(min(lefts), min(tops), max(rights), max(bottoms))
         page.shapes.append(Shape(box, fill, stroke not in (None, WHITE), bool(bends)))
     if any(shape.fill not in (None, WHITE) for shape in page.shapes):  # white shows only between shaded cells
-        page.rules += white_rules
+        page.rulings += white_rules
 
 
 class _Pen:
@@ -81,7 +81,7 @@ class _Pen:
         if b or c or a < 0 or d > 0:
             box: Box = outer.on_rect(left, bottom, right, top)
             return box
-        return a * left + e, d * top + f, a * right + e, d * bottom + f
+        return Box(a * left + e, d * top + f, a * right + e, d * bottom + f)
 
     def edges(self, path: int, count: int, outer: PdfMatrix) -> tuple[list[Box], int]:
         """The level and upright edges, and how many others there are."""
@@ -91,7 +91,9 @@ class _Pen:
             if kind == raw.FPDF_SEGMENT_LINETO and (-_ASKEW < x - x0 < _ASKEW or -_ASKEW < y - y0 < _ASKEW):
                 if x != x0 or y != y0:
                     edges.append(
-                        (x0, y0, x, y) if x0 <= x and y0 <= y else (min(x0, x), min(y0, y), max(x0, x), max(y0, y))
+                        Box(x0, y0, x, y)
+                        if x0 <= x and y0 <= y
+                        else Box(min(x0, x), min(y0, y), max(x0, x), max(y0, y))
                     )
             elif kind != raw.FPDF_SEGMENT_MOVETO and (bends := bends + 1) > _MAX_BENDS:
                 return [], bends

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from unicodedata import category
 
+from docsluice.layout.page import Word
+from docsluice.layout.text import rows_of
 from docsluice.markup.scripts import RIGHT_TO_LEFT
-from docsluice.readers.pdf.page import Word
-from docsluice.readers.pdf.text import rows_of
 
 _LAM = "ل"
 _ALEFS = "اأإآ"

@@ -4,8 +4,8 @@ import ctypes
 
 from pypdfium2 import raw
 
-from docsluice.readers.pdf.boxes import area
-from docsluice.readers.pdf.page import PdfPage, Word
+from docsluice.geometry import area
+from docsluice.layout.page import Page, Word
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.objects import Drawn
 
@@ -19,7 +19,7 @@ _LETTER_SEGMENTS = 15  # more than a box or a circle has
 _OUTLINED_SEGMENTS = 400  # about twenty letters
 
 
-def needs_ocr(page: PdfPage, objects: list[Drawn]) -> bool:
+def needs_ocr(page: Page, objects: list[Drawn]) -> bool:
     if _has_text(page):
         return page.unreadable > 0 and page.unreadable > _MAX_GARBLED * sum(len(word.text) for word in page.words)
     # A cover photo with a title is not a scan, and nor is a blank page.
@@ -27,7 +27,7 @@ def needs_ocr(page: PdfPage, objects: list[Drawn]) -> bool:
     return cover >= MIN_IMAGE_COVER or _has_outlined_words(objects)
 
 
-def _has_text(page: PdfPage) -> bool:
+def _has_text(page: Page) -> bool:
     characters = 0
     for word in page.words:
         characters += 0 if _is_stamp(word, page) else len(word.text)
@@ -36,7 +36,7 @@ def _has_text(page: PdfPage) -> bool:
     return False
 
 
-def _is_stamp(word: Word, page: PdfPage) -> bool:
+def _is_stamp(word: Word, page: Page) -> bool:
     """Scanners and signing services add a line of small print at the edge of a scan, or a watermark across it."""
     is_at_edge = not _STAMP_MARGIN < word.y / page.height < 1 - _STAMP_MARGIN
     return word.font.angle % 90 != 0 or (is_at_edge and word.font.size <= _STAMP_SIZE)

@@ -7,7 +7,7 @@ from itertools import repeat
 import pypdfium2
 from pypdfium2 import raw
 
-from docsluice.readers.pdf.page import PdfPage
+from docsluice.layout.page import Page
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.strings import wide_string
 
@@ -20,7 +20,7 @@ def has_tags(document: pypdfium2.PdfDocument) -> bool:
     return bool(raw.FPDFCatalog_IsTagged(document)) and len(document) <= _MAX_PAGES
 
 
-def read_tags(page: PdfPage, source: pypdfium2.PdfPage) -> None:
+def read_tags(page: Page, source: pypdfium2.PdfPage) -> None:
     tree, name = raw.FPDF_StructTree_GetForPage(source), ctypes.create_string_buffer(64)
     roots = (raw.FPDF_StructTree_GetChildAtIndex(tree, i) for i in range(raw.FPDF_StructTree_CountChildren(tree)))
     pending = [(calls.address(root), 0, "") for root in roots if root]

@@ -1,8 +1,7 @@
 """What was typed into a form becomes words of the page, as if the file had drawn each after its label."""
 
-from docsluice.model import Box
-from docsluice.readers.pdf.boxes import distance
-from docsluice.readers.pdf.page import FIELD_FONT, PdfPage, Word
+from docsluice.geometry import Box, distance
+from docsluice.layout.page import FIELD_FONT, Page, Word
 from docsluice.readers.pdf.source.nearby import Nearby
 
 TICKED, UNTICKED = "☒", "☐"
@@ -13,7 +12,7 @@ _ABOVE = 30
 _BESIDE = 150
 
 
-def add_values(page: PdfPage, values: list[tuple[Box, str]]) -> None:
+def add_values(page: Page, values: list[tuple[Box, str]]) -> None:
     """Each is set on the first line of its box, unless the page prints it there already."""
     if not values:
         return

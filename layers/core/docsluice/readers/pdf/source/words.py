@@ -10,9 +10,9 @@ from struct import Struct
 import pypdfium2
 from pypdfium2 import raw
 
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Font, Word
 from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
-from docsluice.readers.pdf.frame import Frame
-from docsluice.readers.pdf.page import Font, Word
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.fonts import Fonts
 from docsluice.readers.pdf.source.joining import close_up_letters, join_pieces

@@ -1,0 +1,99 @@
+"""Turn what fonts call their glyphs into the characters that people search for."""
+
+import re
+from unicodedata import normalize
+
+from docsluice.layout.page import Page, Word
+
+_ODD = re.compile(
+    "[\x00-\x1f\x7f-\x9f\xad¨´ˆˇ˜\u2e80-\u2fdf\ud800-\uf8ff\uf900-\ufdff\ufe70-\ufeff\ufffe\uffff\U00010000-\U0010ffff]"
+)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_BULLET_FONT = re.compile("(?i)ding|symbol|CMSY")
+_DINGBATS = re.compile("(?i)w(?:ing|eb)dings|dingbats")
+_LETTERS_AND_LIGATURES = re.compile(r"\W?(?:[^\W\d]|[-\x00-\x1f\x7f-\x9f])+\W{0,2}")
+_UNKNOWN = "\ufffd"
+_PRIVATE = re.compile("[\ue000-\uf8ff]")
+# Ligatures, Arabic letter shapes, and the radicals that some fonts give for the Chinese characters they look like.
+_VARIANT = re.compile("[\u2e80-\u2fdf\uf900-\ufdff\ufe70-\ufefc]+")
+_RADICALS = str.maketrans(
+    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳", "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟"
+)
+# Word writes each letter of an equation twice.
+_DOUBLED_MATHS = re.compile("([\U0001d400-\U0001d7ff])\\1")
+# TeX draws an accent, and then the letter under it.
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "ˇ": "\u030c", "˜": "\u0303"}
+_ACCENTED = re.compile("([¨´ˆˇ˜])([aeiouyAEIOUYcnzCNZ]|(?<=ˇ)[srSR])")
+# TeX's bitmap fonts have no names, for themselves or their glyphs. These are the low codes of its two text encodings.
+_TEX_CODES = str.maketrans(
+    {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
+    | dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
+)
+
+# Symbol fonts keep their glyphs at U+F020 and up, in the order of their own code pages.
+_SYMBOL = dict(
+    zip(
+        "abcdefghijklmnpqrstuvwxyzDFGLPQSWY£³´¸¹±»®¬¥Ö°·",
+        "αβχδεφγηιϕκλμνπθρστυϖωξψζΔΦΓΛΠΘΣΩΨ≤≥×÷≠±≈→←∞√°•",
+        strict=True,
+    )
+)
+_WINGDINGS = dict(zip("¨opqrþýxüûàè", "☐☐☐•☐☑☒☒✓✗→→", strict=True))
+_WINGDINGS_2 = dict(zip("£*RSTPO", "☐☐☑☒☒✓✗", strict=True))
+
+
+def mend_characters(page: Page) -> None:
+    has_dingbats = any(_DINGBATS.search(font.name) for font in {word.font for word in page.words})
+    if has_dingbats or _ODD.search("".join([word.text for word in page.words])):
+        mended = (
+            _mended(word) if _ODD.search(word.text) or (has_dingbats and len(word.text) == 1) else word
+            for word in page.words
+        )
+        page.words = [word for word in mended if word.text]
+
+
+def _mended(word: Word) -> Word:
+    text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if not word.font.name:
+        text = text.translate(_TEX_CODES)
+    if len(text) == 1 and text < "\u0100" and _DINGBATS.search(word.font.name):
+        text = chr(0xF000 + ord(text)) if text > " " else "•"
+    elif _CONTROL.search(text):
+        text = "•" if len(text) == 1 and _BULLET_FONT.search(word.font.name) else _without_controls(text)
+    text = _PRIVATE.sub(lambda match: _symbol(match[0], word), text)
+    text = _VARIANT.sub(lambda match: normalize("NFKC", match[0]).translate(_RADICALS), text)
+    text = _ACCENTED.sub(lambda match: normalize("NFC", match[2] + _ACCENTS[match[1]]), text)
+    if "Cambria" in word.font.name:
+        text = _DOUBLED_MATHS.sub(r"\1", text)
+    return word._replace(text=text.replace("\xad", "-").strip())
+
+
+def _without_controls(text: str) -> str:
+    """Among letters, a control character is a ligature that the font gives no meaning."""
+    rest = _CONTROL.sub("", text)
+    is_word = len(text) - len(rest) < 4 and len(rest) > 1 and _LETTERS_AND_LIGATURES.fullmatch(text)
+    return _CONTROL.sub(_UNKNOWN, text) if is_word else rest
+
+
+def has_unmapped_ligatures(page: Page) -> bool:
+    return _UNKNOWN in "".join([word.text for word in page.words])
+
+
+def restore_ligatures(page: Page, layout_text: str) -> None:
+    """`layout_text` is liteparse's reading, which knows them by the names of their glyphs."""
+    for index, word in enumerate(page.words):
+        if _UNKNOWN in word.text:
+            pattern = "(?:ff[il]?|f[ilt]|Th|t[it])".join(map(re.escape, word.text.split(_UNKNOWN)[:4]))
+            if found := re.search(rf"(?<![a-z]){pattern}(?![a-z])", layout_text):
+                page.words[index] = word._replace(text=found[0])
+
+
+def _symbol(character: str, word: Word) -> str:
+    code, font = chr(ord(character) & 0xFF), word.font.name.lower().replace(" ", "").replace("-", "")
+    if "\uf020" <= character <= "\uf0ff":
+        if "wingdings" in font:
+            return (_WINGDINGS_2 if "wingdings2" in font else _WINGDINGS).get(code, "•")
+        if "symbol" in font:
+            return _SYMBOL.get(code, code if code.isascii() else "•")
+        return "•" if len(word.text) == 1 else character
+    return character

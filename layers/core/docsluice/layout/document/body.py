@@ -1,0 +1,23 @@
+"""The font of the running text, which headings and furniture are measured against."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from docsluice.layout.drafts import Draft
+from docsluice.layout.page import Font
+
+_ORDINARY = Font("", 10)
+
+
+def body_font(drafts: Iterable[Draft]) -> Font:
+    """The commonest, except that a larger one wins with half as much text: notes and references can be long."""
+    lengths: Counter[Font] = Counter()
+    for draft in drafts:
+        if draft.kind in ("paragraph", "list") and (draft.lines > 1 or not draft.font.bold):
+            lengths[draft.font] += len(draft.plain) * (3 if draft.lines > 2 or draft.plain.endswith((".", "。")) else 1)
+        elif draft.table:
+            lengths[draft.font] += sum(len(cell) for row in draft.table.rows for cell in row) // 4
+    most = max(lengths.values(), default=0)
+    commonest = max(lengths, key=lengths.__getitem__, default=_ORDINARY)
+    rivals = [font for font, length in lengths.items() if length > max(most / 2, 600) and not font.bold]
+    return max([commonest, *rivals], key=lambda font: font.size)

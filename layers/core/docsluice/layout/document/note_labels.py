@@ -1,0 +1,18 @@
+"""Footnotes may be numbered afresh on each page or in each chapter, but a Markdown label can be used only once."""
+
+from itertools import groupby
+from operator import attrgetter
+
+from docsluice.layout.drafts import Draft
+
+
+def make_note_labels_unique(drafts: list[Draft]) -> None:
+    used: set[str] = set()
+    for number, group in groupby(drafts, key=attrgetter("page")):
+        page = list(group)
+        labels = [draft.text.partition("]")[0] for draft in page if draft.kind == "note" and draft.text[:2] == "[^"]
+        for label in used.intersection(labels):
+            for draft in page:
+                if draft.kind != "code":
+                    draft.text = draft.text.replace(f"{label}]", f"{label}-p{number}]")
+        used.update(labels)

@@ -1,0 +1,137 @@
+"""A page's regions as blocks, with the few facts that the rules for the whole document need. The words can then go."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from docsluice.geometry import Box
+from docsluice.layout.frame import Frame
+from docsluice.layout.markers import BULLETED
+from docsluice.layout.page import Font, Line, Page, Region
+from docsluice.layout.steps.code import verbatim
+from docsluice.layout.text import markdown_of, plain_of
+from docsluice.markup.inline import escape
+from docsluice.markup.scripts import RIGHT_TO_LEFT
+from docsluice.model import Block, Kind, Locator, Origin, Table
+
+_MAX_TITLE_LINES = 4
+_TAB = 2.5  # font sizes
+_NO_FONT = Font("", 0)
+_ORIGIN = Origin(reader="pdf")
+
+
+@dataclass(slots=True)
+class Draft:
+    kind: Kind
+    text: str
+    locator: Locator
+    box: Box
+    """In shares of the upright page's width and height."""
+    level: int | None = None
+    table: Table | None = None
+    asset_id: str | None = None
+    plain: str = ""
+    title: str = ""
+    """The text without bold or italics, if it is short enough to be a heading."""
+    font: Font = _NO_FONT
+    """`bold` only if all of the text is."""
+    lines: int = 0
+    indent: float = 0
+    """Where its first line starts, in points along the way it is read."""
+    hang: float = 0
+    """Where the text after a bullet or a number starts."""
+    indented: bool = False
+    """Whether its first line starts further in than the others."""
+    bullet: str = ""
+    ends_full: bool = False
+    """Whether its last line is as long as the others."""
+    continues: bool = False
+    watermark: bool = False
+    tabbed: bool = False
+    """Whether a wide gap parts its first line."""
+    declared_level: int | None = None
+    """Its heading level by the file's own tags or bookmarks."""
+
+    @property
+    def page(self) -> int:
+        return self.locator.page or 0
+
+    def block(self) -> Block:
+        return Block(
+            kind=self.kind,
+            text=self.text,
+            level=self.level,
+            continues=self.continues,
+            locator=self.locator,
+            table=self.table,
+            asset_id=self.asset_id,
+            origin=_ORIGIN,
+        )
+
+
+def draft_at(kind: Kind, text: str, box: Box, page: Page, frame: Frame) -> Draft:
+    shares = Box(box[0] / page.width, box[1] / page.height, box[2] / page.width, box[3] / page.height)
+    return Draft(kind, text, Locator(page=page.number, bbox=frame.displayed(box)), shares)
+
+
+def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
+    lines, text = region.lines, _text(region)
+    draft = draft_at(region.kind, text, region.box, page, frame)
+    draft.plain, draft.lines, draft.font = plain_of(lines), len(lines), lines[0].font
+    if draft.font.bold and not all(line.bold for line in lines):
+        draft.font = draft.font._replace(bold=False)
+    _measure(draft, region)
+    if len(lines) <= _MAX_TITLE_LINES and not region.keeps_lines:
+        draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
+        draft.tabbed = _is_tabbed(lines[0])
+        draft.declared_level = page.heading_levels.get(lines[0].words[-1].mark)
+    return draft
+
+
+def _text(region: Region) -> str:
+    if region.kind == "code":
+        return verbatim(region.lines)
+    if region.keeps_lines:
+        return "\n".join([markdown_of([line], emphasis=False) for line in region.lines])
+    text = markdown_of(region.lines, emphasis=region.kind != "caption")
+    if region.kind == "note":
+        label, _, note = text.partition("]")
+        return f"{label}]: {note.lstrip()}"
+    return text
+
+
+def _measure(draft: Draft, region: Region) -> None:
+    """Note where its lines start and end. A list item's `words` still have the bullet that its lines have lost."""
+    first, last = region.lines[0], region.lines[-1]
+    marker, second = region.words[0], region.words[:2][-1]
+    left, _, right, _ = region.box
+    if region.kind == "list" and BULLETED.match(f"{marker.text} ."):
+        draft.bullet = marker.text[0]
+    is_leftward = RIGHT_TO_LEFT.search(first.text[:8])
+    draft.indent, draft.hang = (-first.right, -second.right) if is_leftward else (first.left, second.left)
+    draft.indented = first.left > left + first.font.size / 2
+    draft.ends_full = last.right > right - 0.2 * (right - left) > last.left + 8 * last.font.size
+
+
+def _is_tabbed(line: Line) -> bool:
+    """The gap after a section's number does not count."""
+    words = line.words if len(line.words) == 2 and line.words[1].text.isdigit() else line.words[1:]
+    tab = _TAB * line.font.size
+    return any(word.left - before.right > tab for before, word in pairwise(words))
+
+
+def table_draft(table: Table, region: Region, page: Page, frame: Frame) -> Draft:
+    draft = draft_at("table", "", region.box, page, frame)
+    draft.font = region.words[len(region.words) // 2].font._replace(bold=False)
+    cells = table.cell_boxes and tuple(
+        tuple(cell and frame.displayed(cell) for cell in row) for row in table.cell_boxes
+    )
+    draft.table = table.model_copy(update={"cell_boxes": cells})
+    return draft
+
+
+def aside_drafts(page: Page, frame: Frame) -> list[Draft]:
+    """Watermarks and comments, which come after the page's own text."""
+    drafts = [draft_at("paragraph", escape(mark.text), mark.box, page, frame) for mark in page.watermarks]
+    for draft in drafts:
+        draft.watermark = True
+    return drafts + [draft_at("note", f"Comment: {escape(note.text)}", note.box, page, frame) for note in page.comments]

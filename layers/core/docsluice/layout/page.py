@@ -1,0 +1,177 @@
+"""One page while it is being read. Everything here is in points from the top left of the page turned upright."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+from docsluice.geometry import Box
+from docsluice.model import Kind, Table
+
+WHITE = "ffffffff"
+
+
+class Font(NamedTuple):
+    name: str
+    size: float
+    bold: bool = False
+    italic: bool = False
+    monospace: bool = False
+    angle: int = 0
+    """Degrees anticlockwise: text at 90 reads from the bottom up."""
+    invisible: bool = False
+    """The text layer of a scan is."""
+    unmapped: bool = False
+    """Whether the file fails to say what its glyphs mean."""
+
+
+FIELD_FONT = Font("form field", 10)
+
+
+class Word(NamedTuple):
+    """Characters in one font with no gap between them. The box of level text is as tall as the font's size."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    font: Font
+    spaced: bool = True
+    """Whether the file has a space before it. If not, the gap decides."""
+    link: str | None = None
+    mark: int = -1
+    """What a tagged PDF's structure calls it: see `Page.heading_levels`."""
+    note: str | None = None
+    """The label of the footnote that it refers to."""
+
+    @property
+    def box(self) -> Box:
+        return Box(*self[1:5])
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+class Shape(NamedTuple):
+    """The bounds of a drawn path. `fill` is its colour as AARRGGBB."""
+
+    box: Box
+    fill: str | None
+    stroked: bool
+    curved: bool
+
+
+class Picture(NamedTuple):
+    """An embedded image, with the box of the part that shows."""
+
+    box: Box
+    width: int
+    height: int
+    handle: int | None = None
+    """PDFium's, unless the page shows the image turned, flipped or cropped."""
+    mark: int = -1
+
+
+class Line(NamedTuple):
+    """Words side by side, in the order they are read, each with `spaced` settled.
+
+    It is measured along its text: `font` and `top` are those of its main words, and sideways text is laid level.
+    """
+
+    words: list[Word]
+    text: str
+    left: float
+    top: float
+    right: float
+    font: Font
+    bold: bool
+    """Whether all of it is."""
+
+
+class Run(NamedTuple):
+    """Lines that the file draws one after the other, each right under the last."""
+
+    phrases: list[list[Word]]
+    box: Box
+
+
+@dataclass
+class Region:
+    """A block in the making. A table has `table`; the text of any other kind is made from its words at the end."""
+
+    kind: Kind
+    box: Box
+    words: list[Word] = field(default_factory=list)
+    table: Table | None = None
+    lines: list[Line] = field(default_factory=list)
+    """Its words again, once they have been sorted into lines."""
+    keeps_lines: bool = False
+    picture: Picture | None = None
+    """The image that is the whole of a figure."""
+
+
+@dataclass
+class Page:
+    """Each of `words` is in exactly one of `regions`, which are in reading order."""
+
+    number: int
+    width: float
+    height: float
+    words: list[Word] = field(default_factory=list)
+    rulings: list[Shape] = field(default_factory=list)
+    """Level and upright strokes, and the edges of filled rectangles."""
+    shapes: list[Shape] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    comments: list[Word] = field(default_factory=list)
+    covers: list[Box] = field(default_factory=list)
+    """Where annotations draw on the page."""
+    watermarks: list[Word] = field(default_factory=list)
+    heading_levels: dict[int, int] = field(default_factory=dict)
+    """In a tagged PDF, the heading level of each mark that is in a heading."""
+    alt_texts: dict[int, str] = field(default_factory=dict)
+    needs_ocr: bool = False
+    has_extreme_coordinates: bool = False
+    """Whether its text lies absurdly far away. liteparse would ask for gigabytes, and abort the process."""
+    garbled: Box | None = None
+    """Where the words of a garbled font stood."""
+    unreadable: int = 0
+    """How many characters are left out because their font is garbled."""
+    widest_space: float = 1.0
+    """In font sizes. A wider gap parts two columns."""
+    runs: list[Run] = field(default_factory=list)
+    """Its words again, as the file draws them."""
+
+    def drop(self, words: list[Word]) -> None:
+        if dropped := set(map(id, words)):
+            self.words = [word for word in self.words if id(word) not in dropped]
+
+
+def bounds(words: Iterable[Word]) -> Box:
+    left = top = inf
+    right = bottom = -inf
+    for word in words:  # a third of the time that `min` and `max` take
+        if word.left < left:
+            left = word.left
+        if word.top < top:
+            top = word.top
+        if word.right > right:
+            right = word.right
+        if word.bottom > bottom:
+            bottom = word.bottom
+    return Box(left, top, right, bottom)
+
+
+def region_of(kind: Kind, words: list[Word]) -> Region:
+    return Region(kind, bounds(words), words)
+
+
+def region_of_lines(kind: Kind, lines: list[Line]) -> Region:
+    words = [word for line in lines for word in line.words]
+    return Region(kind, bounds(words), words, lines=lines)

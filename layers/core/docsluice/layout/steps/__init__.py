@@ -1,0 +1,47 @@
+"""The rules that turn a laid-out page into blocks, in the order they run. Each changes the page in place."""
+
+from collections.abc import Callable
+
+from docsluice.layout.characters import mend_characters
+from docsluice.layout.page import Page
+from docsluice.layout.phrases import find_runs
+from docsluice.layout.steps.code import mark_code
+from docsluice.layout.steps.doubles import drop_text_printed_twice
+from docsluice.layout.steps.figures import place_figures
+from docsluice.layout.steps.footnotes import mark_footnotes
+from docsluice.layout.steps.form_values import seat_values
+from docsluice.layout.steps.lines import split_into_lines
+from docsluice.layout.steps.lists import mark_lists
+from docsluice.layout.steps.order import mend_order
+from docsluice.layout.steps.paragraphs import join_into_paragraphs
+from docsluice.layout.steps.placing import place_words
+from docsluice.layout.steps.strays import attach_strays
+from docsluice.layout.steps.watermarks import set_watermarks_aside
+from docsluice.layout.tables import mend_tables
+
+
+def find_tables(page: Page) -> None:
+    page.regions = mend_tables(page)
+
+
+# These come before the layout, because what they find decides whether the page needs one.
+WORD_STEPS: tuple[Callable[[Page], None], ...] = (
+    mend_characters,
+    drop_text_printed_twice,
+    set_watermarks_aside,
+    find_runs,
+    seat_values,
+)
+
+PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
+    place_words,
+    find_tables,
+    split_into_lines,
+    attach_strays,
+    mend_order,
+    join_into_paragraphs,
+    mark_code,
+    mark_footnotes,
+    mark_lists,
+    place_figures,
+)

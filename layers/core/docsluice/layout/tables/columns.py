@@ -1,0 +1,184 @@
+"""Where columns part: at upright rules, and at the white space that runs down between phrases."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from docsluice.layout.markers import BULLET
+from docsluice.layout.tables.lines import Line, Phrase, text_size
+
+# These stand apart from their text but are no column of their own.
+_PREFIX = re.compile(rf"{BULLET}|[$€£¥￥□☐(<>±=]|[A-Z]{{1,2}}\$")
+_SUFFIX = re.compile(r"[%)*†‡]+")
+_ITEM = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)]|[-–o✓]")
+
+
+class Gutter(NamedTuple):
+    """The gap between two columns. A ruled one has no width."""
+
+    left: float
+    right: float
+    ruled: bool = False
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def find_gutters(lines: list[Line], walls: list[float]) -> list[Gutter]:
+    """`walls` are the upright rules inside the table. Between two of them, it takes more to make columns."""
+    if not lines:
+        return []
+    rooms: dict[int, list[list[Phrase]]] = defaultdict(list)
+    for line in lines:
+        parts = defaultdict(list)
+        for phrase in line.phrases:
+            parts[bisect_left(walls, phrase.x)].append(phrase)
+        for room, phrases in parts.items():
+            if len(line.phrases) > 1 or walls:
+                rooms[room].append(phrases)
+    gutters = [Gutter(wall, wall, ruled=True) for wall in walls]
+    size = text_size(lines)
+    for rows in rooms.values():
+        if any(len(row) > 1 for row in rows):
+            found = _real(_valleys(rows), rows, size, walled=bool(walls))
+            gutters += [gutter for gutter in found if not walls or _parts_most(gutter, rows)]
+    return sorted(gutters)
+
+
+def place(lines: list[Line], gutters: list[Gutter]) -> list[Line]:
+    """Return the lines with one phrase to a column, each knowing which columns it covers."""
+    lefts, middles, rights = [g.left for g in gutters], [g.x for g in gutters], [g.right for g in gutters]
+    placed = []
+    for line in lines:
+        phrases: list[Phrase] = []
+        for whole in line.phrases:
+            first, last = bisect_right(lefts, whole.left + 1), bisect_left(rights, whole.right - 1)
+            for part in _unjammed(whole, gutters[first:last]) if first < last else [whole]:
+                first, last = bisect_right(lefts, part.left + 1), bisect_left(rights, part.right - 1)
+                if first > last:
+                    first = last = bisect_left(middles, part.x)
+                if phrases and first <= phrases[-1].last < last:
+                    first = phrases[-1].last + 1
+                if phrases and first <= phrases[-1].last:
+                    before = phrases.pop()
+                    phrases.append(
+                        Phrase(before.words + part.words, before.left, part.right, before.first, before.last)
+                    )
+                else:
+                    phrases.append(Phrase(part.words, part.left, part.right, first, last))
+        if len(phrases) < len(line.phrases) or (phrases[0].first == 0 and len(phrases) == len(gutters)):
+            phrases = _one_to_a_column(line.phrases, gutters) or phrases
+        placed.append(Line(phrases, line.top, line.bottom, line.size))
+    return placed
+
+
+def _one_to_a_column(phrases: list[Phrase], gutters: list[Gutter]) -> list[Phrase]:
+    """Headings set left over figures set right stand in the gutters. Their count shows whose they are."""
+    start = len(gutters) + 1 - len(phrases)
+    if start not in (0, 1) or len(phrases) < 3:
+        return []
+    lows, highs = [-inf, *(gutter.left for gutter in gutters)], [*(gutter.right for gutter in gutters), inf]
+    numbered = list(enumerate(phrases, start))
+    if not all(lows[column] <= phrase.left and phrase.right <= highs[column] for column, phrase in numbered):
+        return []
+    return [Phrase(phrase.words, phrase.left, phrase.right, column, column) for column, phrase in numbered]
+
+
+def _valleys(rows: list[list[Phrase]]) -> list[Gutter]:
+    """Count the phrases over each point from left to right, and take the dips to half the height on both sides."""
+    steps: Counter[float] = Counter()
+    for row in rows:
+        for phrase in row:
+            steps[phrase.left] += 1
+            steps[phrase.right] -= 1
+    valleys = []
+    depth = peak = floor = 0
+    lowest = None
+    for left, right in pairwise(sorted(steps)):
+        depth += steps[left]
+        if lowest and depth > floor and depth >= 2 * floor and (floor == 0 or depth > 2):
+            valleys.append(lowest)
+            lowest, peak = None, depth
+        elif 2 * depth <= peak and (not lowest or (depth, left - right) < (floor, lowest.left - lowest.right)):
+            lowest, floor = Gutter(left, right), depth
+        peak = max(peak, depth)
+    return valleys
+
+
+def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: bool) -> list[Gutter]:
+    """Keep the valleys that have a column on each side."""
+    middles = [valley.x for valley in valleys]
+    strips: list[dict[int, Phrase]] = [{} for _ in range(len(valleys) + 1)]
+    for number, row in enumerate(rows):
+        for phrase in row:
+            strips[bisect_left(middles, phrase.x)].setdefault(number, phrase)
+    gutters: list[Gutter] = []
+    column = strips[0]
+    passed: Gutter | None = None
+    for index, (valley, strip) in enumerate(zip(valleys, strips[1:], strict=True)):
+        shared = column.keys() & strip.keys()
+        following = strips[index + 2] if index + 2 < len(strips) else {}
+        is_figures = len(strip) > 1 and _are_values(strip)
+        if not (shared or is_figures) and following and not strip.keys() & following.keys():
+            passed = passed or valley  # a heading stands in the gutter
+            continue
+        gutter, passed = Gutter((passed or valley).left, valley.right), None
+        is_heading = strip.keys() == {0}  # "%" may head a column
+        if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM) and not _are_values(strip)):
+            column = column | strip
+        elif (_is_marks(strip, _SUFFIX) and not is_heading) or _is_chance(valley, len(shared), column, strip, size):
+            column = strip | column
+        else:
+            gutters.append(gutter)
+            column = strip
+    return gutters
+
+
+def _is_marks(column: dict[int, Phrase], mark: re.Pattern[str]) -> bool:
+    return sum(bool(mark.fullmatch(phrase.text)) for phrase in column.values()) > 0.7 * len(column)
+
+
+def _are_values(column: dict[int, Phrase]) -> bool:
+    return 2 * sum(phrase.is_value for phrase in column.values()) > len(column)
+
+
+def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict[int, Phrase], size: float) -> bool:
+    """An indent, a heading set off to one side of its figures, or one wide space in a line."""
+    if shared == 0:
+        fewest = 2 if _are_values(left) and _are_values(right) else 3
+        return min(len(left), len(right)) < fewest or valley.right - valley.left < size
+    # Debits and credits share only their heading's line, but there are several of each.
+    return shared == 1 and valley.right - valley.left < size and len(left) > 2 >= len(right)
+
+
+def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:
+    parted = [row for row in rows if row[0].x < gutter.x < row[-1].x]
+    crossed = sum(phrase.left < gutter.left and phrase.right > gutter.right for row in rows for phrase in row)
+    if not crossed and len(parted) > 2 and parted[0] is rows[0]:
+        return True  # each side has its own heading, however much the cells below wrap
+    if gutter.right - gutter.left < 1.5 * rows[0][0].words[0].font.size:
+        # The stretched spaces of justified text are narrow too, but what follows them does not line up.
+        parted = [row for row in parted if row[-1].is_value or any(abs(p.left - gutter.right) < 0.5 for p in row)]
+    return len(parted) >= max(3, 0.5 * len(rows), 3 * crossed)
+
+
+def _unjammed(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
+    """Cut a phrase that is really the neighbouring cells of a tight table. A heading over both stays whole."""
+    parts = [[phrase.words[0]]]
+    for before, word in pairwise(phrase.words):
+        size = word.font.size
+        cut = word.left - before.right > (0.35 if word.text[0].islower() else 0.15) * size and any(
+            not gutter.ruled
+            and before.right <= gutter.right + 0.5
+            and word.left >= gutter.left - 0.5
+            and min(abs(before.right - gutter.left), abs(word.left - gutter.right)) < 0.1 * size
+            for gutter in gutters
+        )
+        if cut:
+            parts.append([])
+        parts[-1].append(word)
+    return [Phrase(words, words[0].left, words[-1].right) for words in parts]

@@ -1,0 +1,175 @@
+"""Where a table's header ends, and which columns a heading in it covers."""
+
+import re
+from itertools import combinations
+
+from docsluice.geometry import holds
+from docsluice.layout.page import Page
+from docsluice.layout.tables.grid import Cell, Grid
+from docsluice.layout.tables.lines import Line, Phrase, is_flush
+from docsluice.layout.tables.ruling import SNAP, Rule, between, bridged, is_coloured
+
+_MAX_LINES = 8
+_MAX_ROWS = 4
+_MARGIN = 0.075  # the share of a page where its running header stands
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[\d*a-zA-Z])?|\(\d\d?\)")
+
+
+def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
+    """For a table without upright rules: the lines above its first full rule, or else above its first figures."""
+    first, *beside = lines[0].phrases
+    if not beside and not first.is_bold and is_flush(first, [line for line in lines[1:] if len(line.phrases) > 1]):
+        return 0  # the rest of a row from the page before
+    records = [index for index, line in enumerate(lines[: _MAX_LINES + 2]) if _is_record(line)]
+    count = _count_above_divider(lines, xs, across)
+    # Headings may be figures, but only on the first line that has a label.
+    takes_in_data = any(index in records for index in _labelled(lines[:count])[1:])
+    if 0 < count <= min(_MAX_LINES, 2 * (len(lines) - count)) and not takes_in_data:
+        return count
+    count = _start_of_row(lines, records[0]) if records else 0
+    while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
+        count -= 1  # the title of the first group of rows
+    later_labels = [lines[index].phrases[0] for index in _labelled(lines[:count])[1:]]
+    return (
+        count if all(label.is_bold or label.text[0] == "(" or label.text[0].islower() for label in later_labels) else 0
+    )
+
+
+def _start_of_row(lines: list[Line], record: int) -> int:
+    """A cell of text may begin above the line that has the row's figures. It is then nearer to that line."""
+    figures = [phrase.first for phrase in lines[record].phrases if phrase.first and phrase.is_value]
+    for index in range(record - 1, 0, -1):
+        above, line, below = lines[index - 1 : index + 2]
+        if any(phrase.first <= column <= phrase.last for phrase in line.phrases for column in figures):
+            break
+        if line.top - above.bottom > below.top - line.bottom + 0.1 * line.size and not line.phrases[0].is_bold:
+            record = index
+    return record
+
+
+def _labelled(lines: list[Line]) -> list[int]:
+    return [index for index, line in enumerate(lines) if line.phrases[0].first == 0 and len(line.phrases) > 1]
+
+
+def _count_above_divider(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
+    for rule in bridged(across):
+        if rule.start < xs[1] - SNAP and rule.end > xs[-2] + SNAP:
+            above = [line for line in lines if line.y < rule.at]
+            if any(len(line.phrases) > 1 for line in above):
+                return len(above)
+    return 0
+
+
+def spread_headings(lines: list[Line], xs: list[float], across: list[Rule]) -> None:
+    """Widen each heading to the columns that it is underlined across or centred over."""
+    for index, line in enumerate(lines):
+        for position, phrase in enumerate(line.phrases):
+            low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
+            high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else len(xs) - 2
+            if underlined := _underlined(phrase, line, xs, between(across, line.y, lines[-1].y)):
+                phrase.first = min(phrase.first, max(low, underlined[0]))
+                phrase.last = max(phrase.last, min(high, underlined[-1]))
+            elif phrase.first < phrase.last and index + 1 < len(lines):
+                _centre(phrase, xs, low, high)
+    for line, below in combinations(lines, 2):
+        _cover_repeats(line, below)
+
+
+def _cover_repeats(line: Line, below: Line) -> None:
+    """Subheadings that repeat, such as Sales, Profit, Sales, Profit, have one heading to each round."""
+    headings, subheadings = ([phrase for phrase in each.phrases if phrase.last] for each in (line, below))
+    size, rest = divmod(len(subheadings), len(headings) or 1)
+    texts = [phrase.text for phrase in subheadings]
+    if len(headings) < 2 or size < 2 or rest or texts != texts[:size] * len(headings):
+        return
+    rounds = list(zip(headings, subheadings[::size], subheadings[size - 1 :: size], strict=True))
+    if all(heading.first <= last.last and heading.last >= first.first for heading, first, last in rounds):
+        for heading, first, last in rounds:
+            heading.first, heading.last = first.first, last.last
+
+
+def count_header_rows(grid: Grid) -> int:
+    """The first row, and the rows under its merged cells; none if the table starts with data."""
+    rows = grid.filled_rows()
+    if len(rows) < 2 or _is_data(rows[0], rows[1]):
+        return 0
+    count, row = 1, 0
+    while row < min(count, len(rows) - 1):
+        count = max([count, *(row + cell.rows for cell in rows[row])])
+        if row + 1 == count and _has_subheadings(rows[row], rows[row + 1]):
+            count += 1
+        row += 1
+    return count if count <= _MAX_ROWS + 1 and count < len(rows) else 1
+
+
+def opens_page(grid: Grid, page: Page) -> bool:
+    """Whether a table from the page before could go on here."""
+    return page.number > 1 and not any(_MARGIN * page.height < word.y < grid.ys[0] for word in page.words)
+
+
+def is_continuation(grid: Grid, page: Page) -> bool:
+    """Whether the grid opens a page with a row that looks like any other, and so has no header there."""
+    if grid.header_rows != 1 or not opens_page(grid, page):
+        return False
+    rows = [row for row in grid.filled_rows() if row]
+    has_title = len(rows) > 1 and [cell.column for cell in rows[0]] == [0]
+    if _has_amounts(rows[has_title]):
+        return True  # a total, or the title of a group of rows
+    first, *others = [{(cell.words[0].font, cell.is_value, _shade(cell, page)) for cell in row} for row in rows[:3]]
+    has_blanks = sum(cell.columns for cell in rows[0]) < grid.width - 1
+    return first in others or (has_blanks and any(first < other for other in others))
+
+
+def _has_amounts(row: list[Cell]) -> bool:
+    return any(is_figure(cell) and re.search(r"\d(?:,\d{3}|\.\d\d\)?$)", cell.text) for cell in row[1:])
+
+
+def _shade(cell: Cell, page: Page) -> str | None:
+    x, y = cell.words[0].x, cell.words[0].y
+    return next((shape.fill for shape in reversed(page.shapes) if is_coloured(shape) and holds(shape.box, x, y)), None)
+
+
+def is_figure(item: Phrase | Cell) -> bool:
+    return item.is_value and not _PERIOD.fullmatch(item.text)
+
+
+def _is_record(line: Line) -> bool:
+    return len(line.phrases) > 1 and any(is_figure(phrase) and phrase.first for phrase in line.phrases)
+
+
+def _underlined(phrase: Phrase, line: Line, xs: list[float], rules: list[Rule]) -> list[int]:
+    rule = next((rule for rule in rules if rule.start <= phrase.x <= rule.end), None)
+    if not rule or sum(rule.start <= other.x <= rule.end for other in line.phrases) > 1:
+        return []
+    return [column for column in range(len(xs) - 1) if rule.start <= (xs[column] + xs[column + 1]) / 2 <= rule.end]
+
+
+def _centre(phrase: Phrase, xs: list[float], low: int, high: int) -> None:
+    while phrase.first > low and phrase.last < high:
+        left, right = xs[phrase.first - 1], xs[phrase.last + 2]
+        if abs((left + right) / 2 - phrase.x) > 0.1 * (right - left):
+            return
+        phrase.first -= 1
+        phrase.last += 1
+
+
+def _is_data(row: list[Cell], below: list[Cell]) -> bool:
+    bold = [cell.words[0].font.bold for cell in row]
+    if all(bold) and not all(cell.words[0].font.bold for cell in below):
+        return False
+    if len(row) == 2 and bold == [True, False]:
+        return True  # a label and its value
+    figures_below = {cell.column for cell in below if is_figure(cell)}
+    return bool(row) and row[0].column == 0 and any(is_figure(cell) and cell.column in figures_below for cell in row)
+
+
+def _has_subheadings(row: list[Cell], below: list[Cell]) -> bool:
+    if any(is_figure(cell) for cell in below):
+        return False
+    if len(row) == 1 and row[0].columns > 1:
+        return bool(below)
+    return any(
+        sum(wide.column <= cell.column < wide.column + wide.columns for cell in below) > 1
+        for wide in row
+        if wide.columns > 1
+    )

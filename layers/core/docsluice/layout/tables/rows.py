@@ -1,0 +1,204 @@
+"""Which lines start a row, and which carry on the wrapped cells of the row above."""
+
+from itertools import pairwise
+from statistics import median, median_low
+
+from docsluice.layout.markers import BULLETED
+from docsluice.layout.tables.lines import Line, Phrase, is_cut_amount
+from docsluice.layout.tables.wrapping import Pair, Widths, by_column, pairs_with
+
+# Gaps are in ems.
+_LEVEL = -0.15  # lines that overlap by this much stand side by side
+_WIDE = 0.75  # more than the leading of wrapped text
+_BLANK_LINE = 1.2
+
+
+def split_rows(lines: list[Line], widths: Widths) -> list[list[Line]]:
+    """Part lines that have no rules between them."""
+    rows = _split_at_padding(lines, widths)
+    is_plausible = rows and 4 * sum(_is_fragment(row) for row in rows) < len(rows)
+    return rows if is_plausible else _split_line_by_line(lines, widths)
+
+
+def rejoined_as_drawn(rows: list[list[Line]], order: dict[int, int]) -> list[list[Line]]:
+    """A file that draws cell by cell goes back up from a wrapped line to the next cell. `order` is by word id."""
+    places = [[order.get(id(word), -1) for line in row for word in line.words] for row in rows]
+    goes_back = [0 <= min(lower) < max(upper) for upper, lower in pairwise(places)]
+    if 2 * sum(goes_back) > len(goes_back):  # it draws column by column
+        return rows
+    joined = rows[:1]
+    for row, is_bound in zip(rows[1:], goes_back, strict=True):
+        if is_bound and _columns(row) < _columns(joined[-1]) and not any(map(_has_value, row)):
+            joined[-1] = joined[-1] + row
+        else:
+            joined.append(row)
+    return joined
+
+
+def _columns(row: list[Line]) -> set[int]:
+    return {phrase.first for line in row for phrase in line.phrases}
+
+
+def holds_records(lines: list[Line], widths: Widths) -> bool:
+    """Whether the lines between two rules are several rows, although elsewhere the rules part single rows."""
+    # A dash over a number is more often a blank row than a minus.
+    if any(is_cut_amount(texts) and len(texts[0]) > 1 for texts in (_texts(lines, column) for column in widths)):
+        return False
+    if _is_title_over_figures(lines):
+        return True
+    evidence = 0
+    above = by_column(lines[0])
+    for line in lines[1:]:
+        pairs = pairs_with(above, line, widths)
+        # A label that covers several rows stands only on the first, so words in a later column count too.
+        is_label = pairs and (pairs[0].lower.first == min(above) or not pairs[0].lower.is_value)
+        if len(pairs) > 1 and is_label and _is_fresh_label(pairs[0]):
+            figures = sum(pair.are_figures for pair in pairs[1:])
+            if pairs[0].are_fields or all(pair.are_amounts and pair.are_figures for pair in pairs[1:]):
+                evidence += 2
+            elif 2 * figures >= len(pairs) - 1:
+                evidence += figures
+            elif len(pairs) == len(widths) and all(pair.gap > _WIDE for pair in pairs):
+                evidence += len(pairs) - 1
+            elif len(pairs) == len(widths) and not any(pair.may_wrap for pair in pairs):
+                evidence += 1
+        above |= by_column(line)
+    return evidence >= 2
+
+
+def _is_title_over_figures(lines: list[Line]) -> bool:
+    title, *beside = lines[0].phrases
+    is_title = not beside and title.first == 0 and title.is_bold
+    return is_title and all(
+        line.phrases[0].first == 0 and not line.phrases[0].is_bold and _has_value(line) for line in lines[1:]
+    )
+
+
+def _texts(lines: list[Line], column: int) -> list[str]:
+    return [phrase.text for line in lines for phrase in line.phrases if phrase.first == column]
+
+
+def _has_value(line: Line) -> bool:
+    return any(phrase.is_value for phrase in line.phrases)
+
+
+def _is_fresh_label(pair: Pair) -> bool:
+    return not pair.reads_on and not BULLETED.match(pair.lower.text)
+
+
+def _split_at_padding(lines: list[Line], widths: Widths) -> list[list[Line]]:
+    """Where cells are padded, wrapped lines stand closer than rows do. Return no rows if that is not so here."""
+    links: list[tuple[int, int, Pair]] = []
+    sure: list[tuple[int, int]] = []
+    above: dict[int, Phrase] = {}
+    places: dict[int, int] = {}
+    for index, line in enumerate(lines):
+        pairs = pairs_with(above, line, widths)
+        links += [(places[pair.lower.first], index, pair) for pair in pairs]
+        sure += [(places[pair.lower.first], index) for pair in _surely_apart(pairs, len(widths))]
+        above |= by_column(line)
+        places |= dict.fromkeys(by_column(line), index)
+    wraps = [pair for _, _, pair in links if _LEVEL < pair.gap < _BLANK_LINE and pair.may_wrap]
+    if not wraps:
+        return []
+    leading = median_low([pair.gap for pair in wraps if pair.reads_on] or [min(_WIDE, *(pair.gap for pair in wraps))])
+    bound = {at for upper, lower, pair in links if _is_wrapped(pair, leading) for at in range(upper + 1, lower + 1)}
+    bound |= {at for at in range(1, len(lines)) if _gap(lines[at - 1], lines[at]) < leading - 0.08}
+    if any(bound.issuperset(range(upper + 1, lower + 1)) for upper, lower in sure):
+        return []
+    starts = [at for at in range(len(lines)) if at not in bound]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])] if len(starts) > 1 else []
+
+
+def _is_wrapped(pair: Pair, leading: float) -> bool:
+    is_long_label = pair.lower.first == 0 and len(pair.upper.words) > 1
+    return pair.gap < leading + 0.08 or (is_long_label and pair.gap < _BLANK_LINE and pair.reads_on)
+
+
+def _is_fragment(row: list[Line]) -> bool:
+    start = row[0].phrases[0]
+    return len(_columns(row)) == 1 and (start.first > 0 or start.text[0].islower())
+
+
+def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
+    """The pairs of one line that cannot be in one row."""
+    all_start_afresh = len(pairs) == columns and not any(pair.reads_on for pair in pairs)
+    if all_start_afresh and not all(pair.is_full(words=3) for pair in pairs):
+        return pairs[:1]
+    return [
+        pair
+        for pair in pairs
+        if pair.are_figures
+        or pair.gap > _BLANK_LINE
+        or (pair.lower.first == 0 and not pair.reads_on and not pair.is_full())
+    ]
+
+
+def _split_line_by_line(lines: list[Line], widths: Widths) -> list[list[Line]]:
+    row_gap = _row_gap(lines)
+    rows = [[lines[0]]]
+    above = by_column(lines[0])
+    for before, line in pairwise(lines):
+        gap = _gap(before, line)
+        if _starts_row(line, above, pairs_with(above, line, widths), gap, row_gap):
+            # Cells are seldom exactly level: the row may have begun a little higher in another column.
+            begun = gap < _LEVEL and len(rows[-1]) > 1 and _gap(rows[-1][-2], before) > 0
+            rows.append([rows[-1].pop()] if begun else [])
+            above = by_column(before) if begun else {}
+        rows[-1].append(line)
+        above |= by_column(line)
+    return rows
+
+
+def _gap(before: Line, line: Line) -> float:
+    return (line.top - before.bottom) / line.size
+
+
+def _row_gap(lines: list[Line]) -> float:
+    """The usual space above a row, judged by the lines that most surely start one."""
+    gaps = [
+        (_gap(before, line), _has_value(line))
+        for before, line in pairwise(lines)
+        if len(line.phrases) > 1 and line.phrases[0].first == 0 and not line.phrases[0].text[0].islower()
+    ]
+    if with_figures := [gap for gap, has_figure in gaps if has_figure]:
+        return median(with_figures)
+    tightest = min((gap for gap, _ in gaps), default=0.0)
+    return median([gap for gap, _ in gaps if gap > tightest + 0.4] or [tightest])
+
+
+def _starts_row(line: Line, above: dict[int, Phrase], pairs: list[Pair], gap: float, row_gap: float) -> bool:
+    """Figures decide, then spacing, then wording."""
+    labelled = line.phrases[0].first == 0
+    if any(pair.are_figures for pair in pairs):
+        return True
+    if len(pairs) == len(line.phrases) and gap < _BLANK_LINE and all(pair.reads_on for pair in pairs):
+        return False
+    if pairs and pairs[0].gap > _BLANK_LINE and (labelled or len(pairs) > 1):
+        return True
+    if gap < _LEVEL:
+        return False
+    if gap < min(row_gap - 0.25, _WIDE):
+        return labelled and len(pairs) > 1 and not any(pair.may_wrap for pair in pairs)
+    if gap > _WIDE or (labelled and row_gap > 0.45 and gap > row_gap - 0.1):
+        return True
+    return _has_new_label(line, above, pairs) if labelled else _is_unlabelled_row(line, pairs)
+
+
+def _has_new_label(line: Line, above: dict[int, Phrase], pairs: list[Pair]) -> bool:
+    if 0 not in above:
+        return any(phrase.is_value for phrase in above.values()) or not all(pair.may_wrap for pair in pairs)
+    label, *others = pairs
+    if label.reads_on:
+        return any(pair.lower.is_value for pair in others)
+    if len(above) == 1:  # a label that wraps down to its figures, or the title of a group of rows
+        return not label.is_full(words=4 if label.may_break_a_word else 5)
+    if others:
+        return not (label.is_full() and all(pair.reads_on and pair.is_full() for pair in others))
+    return not (len(line.phrases) == 1 and label.lower.left > label.upper.left + 1 and label.is_full(words=2))
+
+
+def _is_unlabelled_row(line: Line, pairs: list[Pair]) -> bool:
+    if not pairs or any(pair.reads_on or (pair.may_break_a_word and pair.is_full(words=6)) for pair in pairs):
+        return False
+    return len(pairs) < len(line.phrases) or not all(pair.may_wrap or pair.may_break_a_word for pair in pairs)

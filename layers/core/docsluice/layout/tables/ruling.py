@@ -1,0 +1,163 @@
+"""The lines that a reader sees on a page: strokes, thin bars and the edges of shading."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+from math import inf
+from operator import itemgetter
+from typing import NamedTuple
+
+from docsluice.geometry import Box, holds
+from docsluice.layout.page import Page, Shape
+
+SNAP = 3.0
+"""Lines this close are one line, and a line that stops this short of another meets it."""
+_WHITE = "ffffffff"
+_CLEAR = "00"
+_MAX_PADDING = 8
+_MAX_BREAK = 13
+_TILES = 24  # shades are looked up by tiles, this many to the side of the page
+
+_Piece = tuple[float, float, float]  # a rule, as a plain tuple: a page may have tens of thousands
+
+
+class Rule(NamedTuple):
+    """A level line at height `at`, or an upright one `at` from the left."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Ruling(NamedTuple):
+    """Both lists are sorted, and rules in line with each other have the very same `at`."""
+
+    across: list[Rule]
+    down: list[Rule]
+
+    def within(self, box: Box) -> "Ruling":
+        left, top, right, bottom = box
+        return Ruling(_clipped(self.across, top, bottom, left, right), _clipped(self.down, left, right, top, bottom))
+
+
+def ruling_of(page: Page) -> Ruling:
+    fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
+    drawn = [
+        *(rule.box for rule in page.rulings if rule.stroked),
+        *(shape.box for shape in fills if _is_thin(shape.box)),
+        *_bars_in_one_path([rule for rule in page.rulings if is_coloured(rule)]),
+    ]
+    if shades := [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]:
+        drawn += _edges_of_shading(shades, _upright(drawn), page)
+    return Ruling(_level(drawn), _upright(drawn))
+
+
+def is_coloured(shape: Shape) -> bool:
+    return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != _WHITE)
+
+
+def _joined(pieces: Iterable[_Piece]) -> list[Rule]:
+    """Make one rule of the pieces, dashes and doubled strokes that draw it."""
+    lines: list[list[_Piece]] = []
+    first = last = -inf
+    for piece in sorted(set(pieces)):
+        at = piece[0]
+        if at - first > (2 * SNAP if at - last < 1 else SNAP):
+            lines.append([])
+            first = at
+        lines[-1].append(piece)
+        last = at
+    rules: list[Rule] = []
+    for line in lines:
+        at = max(line, key=lambda piece: piece[2] - piece[1])[0]
+        runs: list[list[float]] = []
+        for _, start, end in sorted(line, key=itemgetter(1)):
+            if not runs or start > runs[-1][1] + SNAP:
+                runs.append([start, end])
+            elif end > runs[-1][1]:
+                runs[-1][1] = end
+        rules += [Rule(at, start, end) for start, end in runs if end - start > 2 * SNAP]
+    return rules
+
+
+def bridged(across: list[Rule]) -> list[Rule]:
+    """Accounts break each rule between their columns. Return the rules that such pieces make together."""
+    lines: list[list[Rule]] = []
+    for rule in across:
+        if not lines or rule.at != lines[-1][-1].at or rule.start - lines[-1][-1].end > _MAX_BREAK:
+            lines.append([])
+        lines[-1].append(rule)
+    return [Rule(line[0].at, line[0].start, line[-1].end) for line in lines]
+
+
+def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
+    return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, inf))]
+
+
+def passes(rules: list[Rule], at: float, point: float) -> bool:
+    """Whether a rule on the line `at` runs through the point."""
+    index = bisect_right(rules, (at, point)) - 1
+    return index >= 0 and rules[index].at == at and point <= rules[index].end
+
+
+def _level(boxes: list[Box]) -> list[Rule]:
+    return _joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0)
+
+
+def _upright(boxes: list[Box]) -> list[Rule]:
+    return _joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < y1 - y0)
+
+
+def _clipped(rules: list[Rule], low: float, high: float, start: float, end: float) -> list[Rule]:
+    near = between(rules, low - SNAP, high + SNAP)
+    return [rule for rule in near if min(rule.end, end) - max(rule.start, start) > SNAP]
+
+
+def _is_thin(box: Box) -> bool:
+    left, top, right, bottom = box
+    return min(right - left, bottom - top) <= SNAP
+
+
+def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:
+    """A whole grid may be one filled path. Its bars show only as two long edges close together."""
+    alike = defaultdict(list)
+    for (left, top, right, bottom), fill, _, _ in edges:
+        level = right - left > bottom - top
+        at, start, end = (top, left, right) if level else (left, top, bottom)
+        alike[fill, level, round(start), round(end)].append(at)
+    for (_, level, start, end), places in alike.items():
+        for near, far in pairwise(sorted(places)):
+            if 0.2 < far - near < 2 and end - start > 2 * SNAP:
+                yield Box(start, near, end, far) if level else Box(near, start, far, end)
+
+
+def _edges_of_shading(shades: list[Shape], walls: list[Rule], page: Page) -> Iterator[Box]:
+    """Word shades a cell and then each line in it, so an edge counts only where the colour changes."""
+    side = max(page.width, page.height) / _TILES
+    tiles = defaultdict(list)
+    for box, fill, _, _ in shades:
+        first_x, first_y, last_x, last_y = (int(min(max(edge / side, 0), _TILES)) for edge in box)
+        for column, row in product(range(first_x, last_x + 1), range(first_y, last_y + 1)):
+            tiles[fill, column, row].append(box)
+    for box, fill, _, _ in shades:
+        if not _is_inset(box, walls):
+            for edge, x, y in _edges(box):
+                if not any(holds(other, x, y) for other in tiles.get((fill, int(x / side), int(y / side)), ())):
+                    yield edge
+
+
+def _edges(box: Box) -> Iterator[tuple[Box, float, float]]:
+    """Each edge, with a point just outside it."""
+    left, top, right, bottom = box
+    yield Box(left, top, right, top), (left + right) / 2, top - 0.3
+    yield Box(left, bottom, right, bottom), (left + right) / 2, bottom + 0.3
+    yield Box(left, top, left, bottom), left - 0.3, (top + bottom) / 2
+    yield Box(right, top, right, bottom), right + 0.3, (top + bottom) / 2
+
+
+def _is_inset(box: Box, walls: list[Rule]) -> bool:
+    """A shaded paragraph inside a ruled cell."""
+    left, top, right, bottom = box
+    sides = between(walls, left - _MAX_PADDING, left - SNAP), between(walls, right + SNAP, right + _MAX_PADDING)
+    return all(any(wall.start < (top + bottom) / 2 < wall.end for wall in side) for side in sides)

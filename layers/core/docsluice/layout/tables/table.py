@@ -1,0 +1,72 @@
+"""A grid as the model's table."""
+
+import re
+from itertools import pairwise
+
+from docsluice.geometry import Box
+from docsluice.layout.markers import BULLET, FIELD
+from docsluice.layout.page import Word
+from docsluice.layout.tables.grid import Grid
+from docsluice.layout.tables.lines import is_cut_amount
+from docsluice.layout.text import rows_of, text_of
+from docsluice.markup.inline import escape
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
+from docsluice.model import Merge, Table
+
+_BULLET = re.compile(BULLET)
+_ROOM = 3.5  # font sizes: more than a wrapped line leaves free
+
+
+def table_of(grid: Grid) -> Table:
+    """Columns are in reading order: in Arabic or Hebrew the rightmost comes first."""
+    rows = [[""] * grid.width for _ in range(grid.height)]
+    boxes: list[list[Box | None]] = [[None] * grid.width for _ in range(grid.height)]
+    merges = []
+    leftward = _reads_leftward(grid)
+    for cell in grid.cells:
+        row, end = cell.row, cell.column + cell.columns
+        column = grid.width - end if leftward else cell.column
+        boxes[row][column] = Box(grid.xs[cell.column], grid.ys[row], grid.xs[end], grid.ys[row + cell.rows])
+        if cell.words:
+            rows[row][column] = _text(cell.words)
+        if cell.rows > 1 or cell.columns > 1:
+            merges.append(Merge(row=row, column=column, rows=cell.rows, columns=cell.columns))
+    return Table(
+        rows=tuple(map(tuple, rows)),
+        header_rows=grid.header_rows,
+        merges=tuple(sorted(merges, key=lambda merge: (merge.row, merge.column))),
+        cell_boxes=tuple(map(tuple, boxes)),
+    )
+
+
+def _reads_leftward(grid: Grid) -> bool:
+    texts = [word.text for cell in grid.cells for word in cell.words if word.text[0].isalpha()]
+    return 2 * sum(not text.isascii() and bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts)
+
+
+def _text(words: list[Word]) -> str:
+    """Wrapped lines are joined, but each item of a list keeps a line of its own."""
+    first = words[0]
+    if len(words) == 1 and first.text.isascii() and not (first.link or first.note):
+        return escape(first.text)  # most cells are one number
+    if first.top < words[-1].top and is_cut_amount(parts := [word.text for word in words]):
+        return escape("".join(parts))
+    if all(word.text.isascii() for word in words):
+        return text_of(words, emphasis=False)
+    rows, right = rows_of(words), max(word.right for word in words)
+    items = [rows[0][:]]
+    for above, row in pairwise(rows):
+        if _starts_item(above, row, right):
+            items.append([])
+        items[-1] += row
+    return "\n".join(text_of(item, emphasis=False) for item in items)
+
+
+def _starts_item(above: list[Word], row: list[Word], right: float) -> bool:
+    """Chinese is joined with no space, so a line that was ended on purpose has to be told from one that wraps."""
+    last, first = above[-1], row[0]
+    if _BULLET.match(first.text):
+        return True
+    if first.font.angle or not UNSPACED.match(first.text):
+        return False
+    return right - last.right > _ROOM * last.font.size or bool(FIELD.match(above[0].text) and FIELD.match(first.text))

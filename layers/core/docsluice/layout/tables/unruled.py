@@ -1,0 +1,107 @@
+"""Areas where only the places of the words suggest a table."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from docsluice.geometry import Box, distance, enclosing_box
+from docsluice.layout.page import Run, Word, bounds
+from docsluice.layout.tables.lines import Line, lines_of
+from docsluice.layout.tables.prose import interrupts, is_maths
+
+_MAX_ROW_GAP = 48
+
+
+def tabbed_lines(words: list[Word]) -> list[Box]:
+    """The lines that the file writes with a wide gap in them. Columns of prose are written one after the other."""
+    found = []
+    start, is_tabbed = 0, False
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        gap = word.left - before.right
+        if gap < -4 or not -4 < word.top - before.top < 4:
+            if is_tabbed:
+                found.append(bounds(words[start:index]))
+            start, is_tabbed = index, False
+        elif gap > word.font.size:
+            follows_bullet = index == start + 1 and len(before.text) == 1 and not before.text.isalnum()
+            is_tabbed = is_tabbed or not follows_bullet
+    return [*found, bounds(words[start:])] if is_tabbed else found
+
+
+def wrapped_rows(runs: list[Run]) -> list[Box]:
+    """The rows that the file writes cell by cell, however many lines each cell has."""
+    rows: list[list[Box]] = []
+    for _, cell in runs:
+        last = rows[-1][-1] if rows else None
+        if last and cell[0] > last[2] and cell[1] < last[3] and cell[3] > last[1]:
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    return [enclosing_box(row) for row in rows if len(row) > 1]
+
+
+def suggested_areas(tabbed: list[Box], rows: list[Box]) -> list[Box]:
+    """Where cells wrap, the tabbed lines may be only a part of the table. Such a part is tried last."""
+    whole = _runs(rows, shortest=3)
+    parts = _runs(tabbed, shortest=2)
+    areas = whole + sorted(parts, key=lambda part: any(enclosing_box([run, part]) == run for run in whole))
+    # An area's side must not part a label from its figures.
+    return [enclosing_box([area, *(line for line in tabbed if distance(line, area) < -4)]) for area in areas]
+
+
+def _runs(lines: list[Box], shortest: int) -> list[Box]:
+    """Gather tabbed lines that follow one another down the page."""
+    runs: list[list[Box]] = []
+    for line in lines:
+        left, top, right, bottom = line
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and top > last[1]
+            and top - last[3] < min(3 * (bottom - top), _MAX_ROW_GAP)
+            and left < last[2]
+            and right > last[0]
+        ):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [enclosing_box(run) for run in runs if len(run) >= shortest]
+
+
+def stretches(words: list[Word]) -> Iterator[Box]:
+    """Cut a suggested area at prose, captions and wide spaces, and trim each part to its lines with columns."""
+    if not words or is_maths(words) or _lead_to_pages(words):
+        return
+    left, _, right, _ = bounds(words)
+    parts: list[list[Line]] = [[]]
+    size = median(word.font.size for word in words)
+    for line in lines_of(words):
+        if parts[-1] and line.top - parts[-1][-1].bottom > 3.5 * line.size:
+            parts.append([])
+        if interrupts(line, left, right):
+            parts.append([])
+        else:
+            parts[-1].append(line)
+    for part in parts:
+        split = [index for index, line in enumerate(part) if len(line.phrases) > 1 and line.size < 1.3 * size]
+        if len(split) > 2 and _is_running_header(part[split[0] :]):
+            del split[0]
+        if len(split) > 1:
+            yield bounds(word for line in part[split[0] : split[-1] + 1] for word in line.words)
+
+
+def _is_running_header(lines: list[Line]) -> bool:
+    """Whether the first is a title and a page number, further from the rest than those are from each other."""
+    first, (gap, *gaps) = lines[0], [lower.top - upper.bottom for upper, lower in pairwise(lines)]
+    has_number = len(first.phrases) == 2 and any(p.text.isdecimal() and len(p.text) < 4 for p in first.phrases)
+    return has_number and gap > max(first.size, 1.5 * median(gaps))
+
+
+def _lead_to_pages(words: list[Word]) -> bool:
+    """Dots that lead to a last, rising number on each line show a table of contents before any grid is laid."""
+    numbers = [
+        int(number.text)
+        for dots, number, following in zip(words, words[1:], words[2:], strict=False)
+        if dots.text.endswith("....") and number.text.isdecimal() and len(number.text) < 5 and following.top > number.y
+    ]
+    return len(numbers) > 3 and numbers == sorted(numbers)

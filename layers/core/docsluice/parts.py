@@ -1,0 +1,85 @@
+"""Files inside a file. Each takes its own route, and becomes a section of the outer file's document."""
+
+from collections.abc import Callable, Iterator
+
+from docsluice.errors import ParseError
+from docsluice.markup.inline import escape
+from docsluice.model import NOWHERE, Block, Locator, Origin, WarningCode
+from docsluice.reading import Attached, File, PartReading, Reading, printable_name
+from docsluice.routes import follow_route, local_route
+
+_MAX_NAME_LENGTH = 500
+
+
+def read_parts(file: File, reading: Reading, needs_bytes: Callable[[Reading], bool]) -> None:
+    """Read all that is attached, at any depth, into `reading.parts`. A file that cannot be read is a warning."""
+
+    def visit(outer: File, found: Reading, prefix: str) -> None:
+        outer.budget.spend_pages(len(found.pages))
+        for name, attached in _attached(outer, found):
+            path = prefix + name
+            try:
+                inner = outer.child(name, attached.load(), attached.mime_type)
+                part = follow_route(inner, local_route(inner.format))
+            except ParseError as error:
+                if error.code == "too_large":
+                    raise
+                code: WarningCode = "damaged_part" if error.code == "corrupt" else "content_skipped"
+                reading.warn(code, f"The inner file {path!r} was not read. {error.message}", Locator(part=path))
+                continue
+            data = inner.data if needs_bytes(part) else b""
+            reading.parts.append(
+                PartReading(path=path, name=name, depth=inner.depth, format=inner.format, data=data, reading=part)
+            )
+            visit(inner, part, f"{path}/")
+        found.attached = []
+
+    if reading.attached:
+        visit(file, reading, "")
+
+
+def open_part(file: File, path: str | None) -> File:
+    """Return the file that a locator's `part` names, or for None the file itself."""
+    if path is None:
+        return file
+    reading = follow_route(file, local_route(file.format))
+    # The longest name first: an archive may hold both "a.zip" and "a.zip/b.pdf".
+    for name, attached in sorted(_attached(file, reading), key=lambda pair: -len(pair[0])):
+        if path == name or path.startswith(f"{name}/"):
+            return open_part(file.child(name, attached.load(), attached.mime_type), path[len(name) + 1 :] or None)
+    raise ParseError("invalid_request", "The file holds no such part. Take `part` from a locator.")
+
+
+def as_section(part: PartReading, blocks: list[Block], outer_titles: tuple[str, ...]) -> Iterator[Block]:
+    """Return a heading with the part's name, and its blocks below that. `outer_titles` name the parts around it."""
+    titles, origin = (*outer_titles, part.name), Origin(reader=part.reading.reader)
+    place = in_part(NOWHERE, part)
+    yield Block(kind="heading", text=escape(part.name), level=part.depth, section_path=titles, locator=place)
+    for block in blocks:
+        yield block.model_copy(
+            update={
+                "level": (block.level or 1) + part.depth if block.kind == "heading" else block.level,
+                "section_path": (*titles, *block.section_path),
+                "locator": in_part(block.locator, part),
+                "origin": block.origin or origin,
+            }
+        )
+
+
+def in_part(locator: Locator | None, part: PartReading) -> Locator:
+    return (locator or NOWHERE).model_copy(update={"part": part.path})
+
+
+def _attached(file: File, reading: Reading) -> Iterator[tuple[str, Attached]]:
+    """Return the attached files, each with a name on one line that no other has."""
+    file.budget.spend_inner_files(len(reading.attached))
+    copies: dict[str, int] = {}
+    for attached in reading.attached:
+        printable = "".join(char if char.isprintable() else " " for char in printable_name(attached.name))
+        name = given = " ".join(printable.split())[-_MAX_NAME_LENGTH:].strip("/") or "attachment"
+        while name in copies:
+            copies[given] += 1
+            stem, dot, suffix = given.rpartition(".")
+            name = f"{stem} ({copies[given]}){dot}{suffix}" if stem else f"{given} ({copies[given]})"
+        copies[name] = 1
+        yield name, attached

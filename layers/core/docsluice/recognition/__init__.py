@@ -1,1 +1,0 @@
-"""Words for what a file holds only as pixels: OCR for scanned pages, and descriptions for figures."""

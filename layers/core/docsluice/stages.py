@@ -1,0 +1,81 @@
+"""What happens to a reading before it becomes a document. This is the only list, for the library and the stack."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from time import perf_counter
+
+from docsluice.describe import needs_descriptions
+from docsluice.ocr import needs_ocr
+from docsluice.reading import Answer, File, Reading, StageWork
+from docsluice.settings import Settings
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    needed_by: Callable[[Reading, Settings], bool]
+    """Asked of one file's own reading. It is quick, and loads no library."""
+    worker: str
+    """The `StageWork` for one file, which loads only when a file needs it."""
+
+    def needed(self, reading: Reading, settings: Settings) -> bool:
+        """Whether the file, or any file inside it, needs this stage."""
+        return any(self.needed_by(found, settings) for found in (reading, *(part.reading for part in reading.parts)))
+
+    def work(self, file: File, reading: Reading) -> StageWork:
+        """Return the tasks for the file and all inside it. The stack spreads them over its functions."""
+        return _WholeWork(self, file, reading)
+
+    def run(self, file: File, reading: Reading) -> Reading:
+        """Do all the tasks in this process. The first that fails stops the rest."""
+        started = perf_counter()
+        work = self.work(file, reading)
+        tasks = work.tasks()
+        with ThreadPoolExecutor(work.concurrency) as pool:
+            reading = work.merge(dict(zip(tasks, pool.map(work.answer, tasks), strict=True)))
+        reading.trace[f"{self.name}_seconds"] = round(perf_counter() - started, 3)
+        return reading
+
+
+OCR = Stage("ocr", needs_ocr, "ocr.stage:OcrWork")
+DESCRIBE = Stage("describe", needs_descriptions, "describe.stage:DescribeWork")
+STAGES = (OCR, DESCRIBE)
+
+
+def next_stage(reading: Reading, settings: Settings, after: Stage | None = None) -> Stage | None:
+    """Return the first stage that the reading needs, of those that follow `after`."""
+    left = STAGES[STAGES.index(after) + 1 :] if after else STAGES
+    return next((stage for stage in left if stage.needed(reading, settings)), None)
+
+
+class _WholeWork:
+    """The work on a file and on its parts, as one. A task's name starts with its part's number, or 0 for the file."""
+
+    def __init__(self, stage: Stage, file: File, reading: Reading) -> None:
+        worker: Callable[[File, Reading], StageWork] = resolve_name(f"docsluice.{stage.worker}")
+        files = [(file, reading), *((part.file(file), part.reading) for part in reading.parts)]
+        self._reading = reading
+        self._works = {
+            str(number): worker(*pair) for number, pair in enumerate(files) if stage.needed_by(pair[1], file.settings)
+        }
+        self.concurrency = min((work.concurrency for work in self._works.values()), default=1)
+
+    def tasks(self) -> list[str]:
+        return [f"{number}-{task}" for number, work in self._works.items() for task in work.tasks()]
+
+    def answer(self, task: str) -> Answer:
+        number, _, own = task.partition("-")
+        return self._works[number].answer(own)
+
+    def merge(self, answers: Mapping[str, Answer]) -> Reading:
+        merged = {
+            int(number): work.merge({task: answers[f"{number}-{task}"] for task in work.tasks()})
+            for number, work in self._works.items()
+        }
+        parts = [
+            part.model_copy(update={"reading": merged.get(number, part.reading)})
+            for number, part in enumerate(self._reading.parts, 1)
+        ]
+        return merged.get(0, self._reading).model_copy(update={"parts": parts})

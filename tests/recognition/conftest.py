@@ -1,1 +1,0 @@
-from tests.stack.fakes.fixtures import clock, docmind, vision  # noqa: F401

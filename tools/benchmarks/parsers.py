@@ -1,0 +1,51 @@
+"""Each parser in a process of its own, and the peers in an environment of their own."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from tools.paths import ROOT
+
+OUTPUT = ROOT / "out" / "bench"
+PARSERS = {"docsluice": "docsluice", "MarkItDown": "markitdown", "xberg": "xberg", "liteparse": "liteparse"}
+
+_PEERS = ROOT / ".tools" / "peers" / "bin" / "python"
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    failed: list[str]
+    markdown: Path
+
+
+def parsers_for(suffix):
+    """liteparse needs LibreOffice for anything but PDF."""
+    return [name for name in PARSERS if name != "liteparse" or suffix == ".pdf"]
+
+
+def run(parser, label, paths, warm_up, repeats=1):
+    """Imports and the warm-up file are not timed."""
+    output = OUTPUT / "markdown" / label / parser
+    output.mkdir(parents=True, exist_ok=True)
+    for stale in output.iterdir():
+        stale.unlink()
+    python = sys.executable if parser == "docsluice" else _PEERS
+    command = [
+        python,
+        "-P",
+        Path(__file__).with_name("worker.py"),
+        PARSERS[parser],
+        output,
+        str(repeats),
+        warm_up,
+        *paths,
+    ]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return Run(**json.loads(printed.splitlines()[-1]), markdown=output)
+
+
+def table(header, rows):
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
