@@ -32,17 +32,6 @@ def test_columns_are_read_in_turn_however_they_are_drawn(order):
     assert texts(draw) == [TITLE, *COLUMNS]
 
 
-def test_columns_are_read_in_turn_when_the_layout_fails(monkeypatch):
-    monkeypatch.setattr("docsluice.readers.pdf.batches.lay_out", lambda *_: {})
-
-    def draw(sheet):
-        sheet.write(TITLE, 50, 112, size=14, font=BOLD)
-        for x, y, line in ORDERS["row by row"]():
-            sheet.write(line, x, y)
-
-    assert texts(draw) == [TITLE, *COLUMNS]
-
-
 def test_a_sentence_runs_on_into_the_next_column():
     lines = wrapped(PROSE, 160)
     assert markdown(lambda sheet: (sheet.rows(lines[:3]), sheet.rows(lines[3:], x=300))) == PROSE + "\n"

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docsluice.geometry import Box
-from docsluice.model import Kind, Table
+from docsluice.model import Kind, Origin, Table
 
 WHITE = "ffffffff"
+
+GivenBy = Literal["tag", "model", "rule"]
 
 
 class Font(NamedTuple):
@@ -23,6 +25,8 @@ class Font(NamedTuple):
     """The text layer of a scan is."""
     unmapped: bool = False
     """Whether the file fails to say what its glyphs mean."""
+    struck: bool = False
+    """Whether a line is drawn through it."""
 
 
 FIELD_FONT = Font("form field", 10)
@@ -114,6 +118,13 @@ class Region:
     keeps_lines: bool = False
     picture: Picture | None = None
     """The image that is the whole of a figure."""
+    given_by: GivenBy = "rule"
+    """Who gave it its kind. No rule changes a kind that the file's tags or a model gave."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is text that a rule may still split, join or give a kind."""
+        return self.kind == "paragraph" and self.given_by == "rule"
 
 
 @dataclass
@@ -129,10 +140,22 @@ class Page:
     shapes: list[Shape] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    given: list[Region] = field(default_factory=list)
+    """Regions whose kind a tag or a model gave, each as a box. The words inside it become its own."""
+    has_drawing_order: bool = True
+    """Whether `words` are in the order that a file draws them. If not, only the words of one line need be in order."""
+    origin: Origin | None = None
+    """What read the words."""
     comments: list[Word] = field(default_factory=list)
     covers: list[Box] = field(default_factory=list)
     """Where annotations draw on the page."""
     watermarks: list[Word] = field(default_factory=list)
+    outlines: list[Box] = field(default_factory=list)
+    """The shapes that are filled and have as many bends as a letter."""
+    hidden: list[Box] = field(default_factory=list)
+    """Where text that cannot be seen was left out."""
+    layer_words: list[str] = field(default_factory=list)
+    """The text layer's own words, which the audit holds the blocks to."""
     heading_levels: dict[int, int] = field(default_factory=dict)
     """In a tagged PDF, the heading level of each mark that is in a heading."""
     alt_texts: dict[int, str] = field(default_factory=dict)

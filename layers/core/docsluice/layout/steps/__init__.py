@@ -1,4 +1,4 @@
-"""The rules that turn a laid-out page into blocks, in the order they run. Each changes the page in place."""
+"""The steps that turn a page's words into regions, in the order they run. Each changes the page in place."""
 
 from collections.abc import Callable
 
@@ -24,16 +24,12 @@ def find_tables(page: Page) -> None:
     page.regions = mend_tables(page)
 
 
-# These come before the layout, because what they find decides whether the page needs one.
-WORD_STEPS: tuple[Callable[[Page], None], ...] = (
+PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     mend_characters,
     drop_text_printed_twice,
     set_watermarks_aside,
     find_runs,
     seat_values,
-)
-
-PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     place_words,
     find_tables,
     split_into_lines,

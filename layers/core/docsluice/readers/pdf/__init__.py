@@ -1,7 +1,4 @@
-"""PDF: PDFium supplies the words, liteparse lays out the pages that draw them out of order, and rules make blocks.
-
-The rules for one page are listed in `rules`, and those for the whole document in `whole`.
-"""
+"""PDF: PDFium supplies each page's words, paths and pictures, and `layout` makes blocks of them."""
 
 import pypdfium2
 from pypdfium2 import raw
@@ -9,12 +6,11 @@ from pypdfium2 import raw
 from docsluice import model
 from docsluice.errors import ParseError
 from docsluice.geometry import Box
-from docsluice.layout.document import DOCUMENT_STEPS
-from docsluice.layout.drafts import Draft, aside_drafts, table_draft, text_draft
-from docsluice.layout.steps import PAGE_STEPS
+from docsluice.layout import blocks_of, lay_out
+from docsluice.layout.drafts import Draft
 from docsluice.model import Metadata
 from docsluice.readers.pdf.audit import Audit
-from docsluice.readers.pdf.batches import OpenPage, laid_out_pages
+from docsluice.readers.pdf.batches import OpenPage, open_pages
 from docsluice.readers.pdf.bookmarks import apply_bookmarks
 from docsluice.readers.pdf.document import open_pdf
 from docsluice.readers.pdf.pictures import Pictures
@@ -25,22 +21,20 @@ from docsluice.reading import File, Reading
 def read_pdf(file: File) -> Reading:
     reading = Reading()
     with open_pdf(file) as document:
-        drafts = _read_pages(file, document, reading)
+        drafts = _read_pages(document, reading)
         apply_bookmarks(drafts, document)
         reading.metadata = Metadata(title=wide_string(raw.FPDF_GetMetaText, document, b"Title") or None)
         _warn_of_unread_parts(document, reading)
     if not reading.pages:
         raise ParseError("corrupt", "No page of the PDF can be read. Export or download it again.")
-    for rule in DOCUMENT_STEPS:
-        rule(drafts)
-    reading.blocks = [draft.block() for draft in drafts]
+    reading.blocks = blocks_of(drafts)
     return reading
 
 
-def _read_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -> list[Draft]:
+def _read_pages(document: pypdfium2.PdfDocument, reading: Reading) -> list[Draft]:
     audit, pictures = Audit(reading), Pictures(reading, len(document))
     drafts: list[Draft] = []
-    for opened in laid_out_pages(file, document, reading):
+    for opened in open_pages(document, reading):
         page = opened.page
         _, _, width, height = opened.frame.displayed(Box(0, 0, page.width, page.height))
         reading.pages.append(model.Page(number=page.number, width=width, height=height))
@@ -56,18 +50,7 @@ def _read_pages(file: File, document: pypdfium2.PdfDocument, reading: Reading) -
 
 
 def _read_page(opened: OpenPage, pictures: Pictures) -> list[Draft]:
-    page, frame, _ = opened
-    for rule in PAGE_STEPS:
-        rule(page)
-    drafts = []
-    for region in page.regions:
-        if region.table:
-            drafts.append(table_draft(region.table, region, page, frame))
-        elif region.kind == "figure":
-            drafts.append(pictures.figure(region, opened))
-        else:
-            drafts.append(text_draft(region, page, frame))
-    return drafts + aside_drafts(page, frame)
+    return lay_out(opened.page, opened.frame, lambda figure: pictures.figure(figure, opened).asset_id)
 
 
 def _warn_of_unread_parts(document: pypdfium2.PdfDocument, reading: Reading) -> None:
