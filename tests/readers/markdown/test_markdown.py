@@ -3,6 +3,7 @@ from base64 import b64encode
 import pytest
 
 import docsluice
+from docsluice.markup.inline import plain_text
 from tests.support import convert, corpus_files, rendered
 
 GIF = b"GIF89a\1\0\1\0\0\0\0;"
@@ -52,7 +53,7 @@ def test_round_trip(text):
         ("where\n$$\na\n- b\n$$", "where\n\n$$\na - b\n$$"),
         ("cp <source> List<T> <script src=x> end", r"cp \<source> List\<T> \<script src=x> end"),
         ("<your name>\n**a**", "\\<your name>\n**a**"),
-        ("a<script>x</script><!-- x --><b onclick=x>b</b>", "a**b**"),
+        ("a<!-- x --><b onclick=x>b</b>", "a**b**"),
         ("<details><summary>a</summary>\n\nb\n\n</details>", "a\n\nb"),
         ("<div hidden>\n\nx\n\n</div>\n\na", "a"),
         ("<table>\n<tr><td>a<td>b\n\n    <tr><td>\n\n*c*\n\n<td>d</table>", "| a | b |\n| --- | --- |\n| *c* | d |"),
@@ -155,3 +156,40 @@ def test_long_prose_keeps_its_letters(path):
         return "".join(filter(str.isalpha, text))
 
     assert letters(docsluice.to_markdown(docsluice.parse(path))) == letters(path.read_text())
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Put your code between <script> and </script> tags.",
+        "Try <script>alert(1)</script> in the field.",
+        "Open it with <table>, and close it with </table> when done.",
+        "Wrap it in <b> and </b> for bold.",
+        "Use <p> for paragraphs and the <br> tag for breaks.",
+        "代码写在<div>和</div>之间。",
+        "<script> tags go last.",
+        "<style> must come before the body.",
+    ],
+)
+def test_a_tag_that_prose_mentions_stays_text(sentence):
+    found = document(f"{sentence}\n\n## Next\n\nEnd.")
+    assert [plain_text(block.text) for block in found.blocks] == [sentence, "Next", "End."]
+    assert not found.warnings
+
+
+def test_spaces_inside_formatting_do_not_make_it_a_mention():
+    assert "<" not in markdown("A <b> loud </b> word <br> next")
+
+
+def test_an_open_script_is_reported_with_its_line():
+    (warning,) = document("# A\n\ntext\n\n<script>\nrun()\n\n## B\n").warnings
+    assert "<script> on line 5 is never closed" in warning.message
+    assert warning.locator.span.start_line == 5
+
+
+@pytest.mark.parametrize("day", ["2024-03-05", "2024/3/5", "March 5, 2024", "5 Mar 2024", "2024年3月5日"])
+def test_front_matter_fills_the_metadata(day):
+    fields = f"Authors: [Ann, {{name: Bo}}]\ntags: a, b\nlang: en\ndescription: Rules\ndate: {day}\nlastmod: 03/04/2024"
+    found = document(f"---\n{fields}\n---\ntext").metadata
+    assert (found.author, found.keywords, found.language, found.subject) == ("Ann, Bo", ("a", "b"), "en", "Rules")
+    assert (found.created, found.modified) == ("2024-03-05", None)

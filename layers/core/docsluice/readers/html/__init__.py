@@ -1,9 +1,11 @@
 """HTML as a browser shows it with scripts off. Nothing is fetched or run."""
 
 from docsluice.detection import is_web_archive
-from docsluice.model import Block, Metadata
+from docsluice.model import FURNITURE, Block
 from docsluice.readers.decoding import decode
 from docsluice.readers.html.dialects import rewrite_dialects
+from docsluice.readers.html.furniture import find_furniture
+from docsluice.readers.html.metadata import page_metadata
 from docsluice.readers.html.page import Page, parse_page
 from docsluice.readers.html.places import Places
 from docsluice.readers.html.walk import read_page
@@ -21,14 +23,22 @@ def read_html(file: File) -> Reading:
     if not is_archive:
         page.places = Places(html, page.root)
     rewrite_dialects(html, page.root)
-    reading.blocks = with_typed_headings(read_page(page) or _read_noscript(page))
-    reading.metadata = Metadata(title=page.title)
+    page.furniture = find_furniture(page.root)
+    blocks = read_page(page)
+    if blocks and all(block.kind in FURNITURE for block in blocks):  # a page of links, such as a site's index
+        page.furniture = frozenset()
+        blocks = read_page(page)
+    reading.blocks = with_typed_headings(blocks or _read_noscript(page))
+    reading.metadata = page_metadata(page)
     return reading
 
 
-def read_fragment(html: str, reading: Reading, settings: Settings) -> list[Block]:
-    """Return the blocks of HTML that stands inside another format. Pictures and warnings go to `reading`."""
-    page = parse_page(html, reading, settings)
+def read_fragment(html: str, reading: Reading, settings: Settings, first_line: int = 1) -> list[Block]:
+    """Return the blocks of HTML that stands inside another format. Pictures and warnings go to `reading`.
+
+    `first_line` is the line of the outer file that the HTML starts on, for warnings to cite.
+    """
+    page = parse_page(html, reading, settings, first_line)
     rewrite_dialects(html, page.root)
     return read_page(page)
 
@@ -40,7 +50,7 @@ def _unpacked(file: File) -> str:
 
 
 def _read_noscript(page: Page) -> list[Block]:
-    """<noscript> mostly repeats the page or asks for scripts, but a page drawn by scripts has nothing else."""
+    """Return the blocks in <noscript>. It mostly repeats the page, but a page drawn by scripts has nothing else."""
     if page.root.find(".//script") is not None:
         page.reading.warn(
             "content_skipped", "The page is drawn by scripts, which are not run. Print it to PDF instead."

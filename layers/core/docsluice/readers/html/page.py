@@ -16,13 +16,14 @@ from docsluice.settings import Settings
 Element = etree._Element
 
 _PARSER_DEPTH = 2048
-_NEVER_CLOSED = re.compile(r"(?i)</?(?:font|wbr|source|track|embed)\b[^<>]*>")
-_NEXT_ITEM = re.compile(r"(?i)(?=<(?:p|li|t[dhr]|d[dt])[\s>])")
-_UNTIL_CLOSED = re.compile(r"(?s)<!--.*?(?:-->|(?P<open>\Z))|<(script|style|title)[\s>].*?(?:</\2|(?P<open_tag>\Z))")
+_UNTIL_CLOSED = re.compile(r"(?si)<!--.*?(?:-->|(?P<open>\Z))|<(script|style|title)[\s>].*?(?:</\2|(?P<open_tag>\Z))")
 _MACRO_BODY = re.compile(r"(?s)-body>\s*<!\[CDATA\[(.*?)(?:\]\]>|\Z)")  # Confluence's code and link labels
-_CUT_TAG = re.compile(r"</?[a-z]")
-_STRAY_TABLE_PARTS = etree.XPath(
-    "//td[not(parent::tr)] | //th[not(parent::tr)] | //tr[not(parent::tbody or parent::table or parent::thead)]"
+_CUT_TAG = re.compile(r"</?[a-zA-Z]")
+# After an element that is left open in a cell, libxml2 puts the following cells and rows inside that cell.
+_HAS_CELL_IN_CELL = etree.XPath(
+    "boolean((//td | //th)[not(parent::tr)][ancestor::td or ancestor::th]"
+    " | //tr[not(parent::tbody or parent::table or parent::thead or parent::tfoot)]"
+    "[ancestor::*[self::td or self::th or self::table][1][not(self::table)]])"
 )
 
 
@@ -37,6 +38,8 @@ class Page:
     """Empty for HTML that stands inside another format."""
     cells: int = 0
     """In the tables read so far."""
+    furniture: frozenset[Element] = frozenset()
+    """The site's menus and notices."""
 
     @property
     def title(self) -> str | None:
@@ -44,16 +47,18 @@ class Page:
         return next((" ".join((title.text or "").split()) for title in titles), "") or None
 
 
-def parse_page(html: str, reading: Reading, settings: Settings) -> Page:
+def parse_page(html: str, reading: Reading, settings: Settings, first_line: int = 1) -> Page:
+    """Return the page's tree, from libxml2 or, where that misreads the page, from a browser's parser."""
     html = _MACRO_BODY.sub(lambda found: f"-body>{escape(found[1])}", html)
     root = _tree(html, settings.max_depth)
-    if root is None:
-        root = _tree(_with_tags_closed(html), settings.max_depth)
+    if root is None or _HAS_CELL_IN_CELL(root):
+        from docsluice.readers.html.html5 import well_formed  # few pages need beautifulsoup4
+
+        repaired = well_formed(html, min(settings.max_depth, _PARSER_DEPTH), with_fonts=root is not None)
+        root = None if repaired is None else _tree(repaired, settings.max_depth)
     if root is None:
         raise too_deep(settings)
-    if _breaks_off(html.lower()):
-        reading.warn("damaged_part", "The HTML ends inside a tag, comment or script; it may have been cut short.")
-    _close_open_cells(root)
+    _warn_if_left_open(html, reading, first_line)
     styles = StyleSheet(style.text or "" for style in root.iter("style") if style.get("media") != "print")
     base_url = next((base.get("href", "") for base in root.iter("base")), "")
     return Page(root, styles, Addresses(len(html), reading, base_url), reading, settings)
@@ -78,23 +83,13 @@ def _tree(html: str, max_depth: int) -> Element | None:
     return root
 
 
-def _with_tags_closed(html: str) -> str:
-    """A browser closes what a page leaves open; libxml2 nests all that follows inside it, ever deeper."""
-    return _NEXT_ITEM.sub("</span></a></b></i></u></em></strong>", _NEVER_CLOSED.sub("", html))
-
-
-def _breaks_off(html: str) -> bool:
-    left_open = any(match.lastgroup in ("open", "open_tag") for match in _UNTIL_CLOSED.finditer(html))
-    return left_open or bool(_CUT_TAG.search(html, html.rfind(">") + 1))
-
-
-def _close_open_cells(root: Element) -> None:
-    """Move out the cells and rows that libxml2 put inside an earlier cell, after an element that was left open."""
-    last_moved: dict[Element, Element] = {}
-    for stray in _STRAY_TABLE_PARTS(root):
-        cell = next(stray.iterancestors("td", "th", "table"), None)
-        if cell is None or cell.tag == "table":
-            continue
-        host = next(cell.iterancestors("tr"), cell) if stray.tag == "tr" else cell
-        last_moved.get(host, host).addnext(stray)
-        last_moved[host] = stray
+def _warn_if_left_open(html: str, reading: Reading, first_line: int) -> None:
+    for found in _UNTIL_CLOSED.finditer(html):
+        if found.lastgroup in ("open", "open_tag"):
+            name = f"<{found[2].lower()}>" if found[2] else "comment"
+            line = first_line + html.count("\n", 0, found.start())
+            message = f"The {name} on line {line} is never closed, so all that follows it was left out. Close it."
+            reading.warn("damaged_part", message)
+            return
+    if _CUT_TAG.search(html, html.rfind(">") + 1):
+        reading.warn("damaged_part", "The HTML ends inside a tag; it may have been cut short.")

@@ -14,6 +14,7 @@ from docsluice.readers.html.numbering import Counter, integer, take_word_marker
 from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page, too_deep
 from docsluice.readers.html.tables import table_blocks
+from docsluice.tables.grid import cell_text
 
 _MAX_RAISED_LENGTH = 4
 _MIN_REPORTED_LENGTH = 500
@@ -47,6 +48,9 @@ class Walk:
         if look.hidden:
             _report_hidden(element, self.page)
             return
+        if element in self.page.furniture and element is not self.holder:
+            self._set_aside(element, style)
+            return
         outer = self.keep_spaces, self.holder, self.in_row_of_boxes
         boxed, self.in_row_of_boxes = look.boxed or self.in_row_of_boxes, look.boxes_children
         if look.raised and self.line.runs and len(element) == 0 and len(element.text or "") <= _MAX_RAISED_LENGTH:
@@ -65,6 +69,14 @@ class Walk:
         elif boxed:
             self.line.add_text(" ", PLAIN)
         self.keep_spaces, self.holder, self.in_row_of_boxes = outer
+
+    def _set_aside(self, element: Element, style: Style) -> None:
+        """Add a menu or a notice as one block: a header before the page's content starts, and a footer after."""
+        self.end_paragraph()
+        blocks = self.outline.blocks
+        kind: Kind = "footer" if blocks and blocks[-1].kind != "header" else "header"
+        if text := cell_text(_read(element, self.page, style)):
+            blocks.append(Block(kind=kind, text=text, locator=self.page.places.locator(element)))
 
     def enter(self, element: Element, style: Style) -> None:
         if text := element.text:

@@ -10,7 +10,8 @@ from markdown_it.common.utils import unescapeAll
 from docsluice.model import Block, Locator, Table
 from docsluice.readers.html.maths import inert
 from docsluice.readers.html.outline import Outline
-from docsluice.readers.markdown.inline import HTML_TAGS, TAG, InlineReader
+from docsluice.readers.markdown.inline import InlineReader
+from docsluice.readers.markdown.mentions import HTML_TAGS, LEADING_MENTION, TAG
 from docsluice.readers.markdown.syntax import Node, parse_syntax
 from docsluice.readers.spans import SourceText
 
@@ -50,6 +51,8 @@ def _read(nodes: list[Node], context: _Context) -> None:
         match node.type:
             case "indented_code" if opens_note and not context.within:
                 _read_again(node.content, node, context)
+            case "html_block" if not (rest or context.within) and LEADING_MENTION.match(node.content):
+                _read_again(LEADING_MENTION.sub(r"\1\\", node.content), node, context)
             case "html_block" if not (rest or context.within or _VERBATIM.search(node.content)) and (
                 _WRAPPER_LINE.search(node.content)
             ):
@@ -134,8 +137,12 @@ def _html(nodes: list[Node], context: _Context) -> None:
     if tag and tag[2].lower() not in HTML_TAGS and len(nodes) == 1:  # such as "<your name>" on a line of its own
         context.outline.add_paragraph(context.inline.text(nodes[0].content.strip()), locator)
         return
-    for block in context.inline.blocks("".join(_as_html(node, context) for node in nodes)):
+    warnings = context.inline.reading.warnings
+    earlier = len(warnings)
+    html = "".join(_as_html(node, context) for node in nodes)
+    for block in context.inline.blocks(html, locator.span.start_line if locator.span else 1):
         context.outline.add(block.model_copy(update={"locator": locator}))
+    warnings[earlier:] = [warning.model_copy(update={"locator": locator}) for warning in warnings[earlier:]]
 
 
 def _as_html(node: Node, context: _Context) -> str:

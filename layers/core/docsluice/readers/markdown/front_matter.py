@@ -5,7 +5,8 @@ import re
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from docsluice.model import Block, Metadata
+from docsluice.model import Block
+from docsluice.readers.html.metadata import metadata_of
 from docsluice.readers.spans import SourceText, with_newlines
 from docsluice.reading import Reading
 
@@ -47,8 +48,7 @@ def read_front_matter(source: SourceText, reading: Reading) -> int:
         return closing.end()
     if not isinstance(fields, dict):
         return 0
-    title = next((value for key, value in fields.items() if key.lower() == "title"), None)
-    reading.metadata = Metadata(title=str(title) if isinstance(title, str | int | float) else None, front_matter=fields)
+    reading.metadata = metadata_of(fields).model_copy(update={"front_matter": fields})
     return closing.end()
 
 

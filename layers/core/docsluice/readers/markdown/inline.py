@@ -6,7 +6,6 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from lxml.html.defs import tags
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -16,19 +15,15 @@ from docsluice.model import Block
 from docsluice.readers.html import read_fragment
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.maths import inert
+from docsluice.readers.markdown.mentions import mentioned_tags
 from docsluice.readers.markdown.rules import keep_addresses
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 from docsluice.tables.grid import cell_text
 
-TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
-HTML_TAGS = frozenset({*tags, "main", "picture", "template", "dialog", "bdi", "data", "text", "path"})
-_MATHML = re.compile(r"m(?:ath|[ino]|row|su[bp]|subsup|frac|sqrt|root|text|t[rd]|table)|semantics|annotation")
 _ESCAPED_MARK = re.compile(r"\\(\[\^[^\]\s]+\])")
 # CommonMark sees no emphasis where Chinese punctuation touches the asterisks, but the author's editor did.
 _CHINESE_BOLD = re.compile(r"\*\*((?=[^*]*[\u3001-\u301f\uff01-\uff1f“”])[^*]+)\*\*")
-_NEED_NO_CLOSING = frozenset({"br", "hr", "wbr", "li", "p", "tr", "td", "th"})
-_NOR_WITH_ATTRIBUTES = frozenset({"a", "div", "font", "img", "input", "source", "span"})
 
 
 @dataclass(frozen=True)
@@ -50,8 +45,8 @@ class InlineReader:
     def html(self, markdown: str) -> str:
         return _html(self._tokens(markdown), self.addresses)
 
-    def blocks(self, html: str) -> list[Block]:
-        return read_fragment(html, self.reading, self.settings)
+    def blocks(self, html: str, first_line: int = 1) -> list[Block]:
+        return read_fragment(html, self.reading, self.settings, first_line)
 
     def _tokens(self, markdown: str) -> list[Token]:
         return _parser().parseInline(markdown, {"references": self.references})[0].children or []
@@ -64,7 +59,7 @@ def _parser() -> MarkdownIt:
 
 
 def _with_footnote_marks(text: str, marks: set[str]) -> str:
-    """The HTML reader takes the author's marks for plain text, and escapes them."""
+    """Return the text with the author's footnote marks, which the HTML reader escaped as plain text."""
     return _ESCAPED_MARK.sub(lambda found: found[1] if found[1] in marks else found[0], text)
 
 
@@ -75,8 +70,7 @@ def _needs_rewriting(token: Token) -> bool:
 
 
 def _html(tokens: list[Token], addresses: Addresses) -> str:
-    found = (TAG.match(token.content) for token in tokens if token.type == "html_inline")
-    closed = {tag[2].lower() for tag in found if tag and tag[1]}
+    mentions = mentioned_tags(tokens)
     for index, token in enumerate(tokens):
         if token.type.startswith("math"):
             token.type, token.content = "html_inline", f'<math alttext="{escape(token.content)}"></math>'
@@ -86,20 +80,9 @@ def _html(tokens: list[Token], addresses: Addresses) -> str:
         elif token.type.endswith("break"):
             after_break = index and tokens[index - 1].content.lower().startswith("<br")
             token.type, token.content = "html_inline", "" if after_break else "<br>"
-        elif token.type == "html_inline" and _is_prose(token.content, closed):
+        elif index in mentions:
             token.type = "text"
         elif token.type == "text" and _CHINESE_BOLD.search(token.content):
             token.type, token.content = "html_inline", _CHINESE_BOLD.sub(r"<b>\1</b>", escape(token.content))
     parser = _parser()
     return str(parser.renderer.render([Token("inline", "", 0, children=tokens)], parser.options, {}))
-
-
-def _is_prose(html: str, closed: set[str]) -> bool:
-    """Whether a tag is only mentioned, as in "List<String>" or "add a <script> tag". Renderers would swallow it."""
-    tag = TAG.match(html)
-    if not tag:
-        return not html.startswith("<!--")
-    name = tag[2].lower()
-    if name not in HTML_TAGS and not _MATHML.fullmatch(name):
-        return True
-    return not (name in closed or name in _NEED_NO_CLOSING or (name in _NOR_WITH_ATTRIBUTES and "=" in html))
