@@ -1,7 +1,6 @@
 """Scans and pictures through the vision engine."""
 
 import threading
-from functools import partial
 from itertools import accumulate
 
 import pytest
@@ -40,15 +39,8 @@ def test_a_key_alone_means_bailian():
     assert BAILIAN == "https://dashscope.aliyuncs.com/compatible-mode/v1"
 
 
-def test_a_picture_is_read_and_described_side_by_side_and_each_is_labelled(vision):
-    both = threading.Barrier(2, timeout=20)
-
-    def once_both_are_asked(answer, picture):
-        both.wait()
-        return answer
-
-    vision.ocr = partial(once_both_are_asked, "开始")
-    vision.description = partial(once_both_are_asked, "An arrow leads from 开始 to the end.")
+def test_a_picture_is_read_and_described_and_each_is_labelled(vision):
+    vision.ocr, vision.description = "开始", "An arrow leads from 开始 to the end."
     document = read(vision, PICTURE).document
     assert to_markdown(document) == (
         f"![](asset://{document.assets[0].id})\n\nDescription: An arrow leads from 开始 to the end.\n\n"

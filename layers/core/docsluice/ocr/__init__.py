@@ -1,8 +1,26 @@
 """Words for what a file holds only as pixels. The work, with its heavy libraries, is in `stage`."""
 
+from docsluice.errors import too_large
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 
 
 def needs_ocr(reading: Reading, settings: Settings) -> bool:
     return bool(reading.unread_pages and settings.ocr_engine)
+
+
+def check_page_limit(reading: Reading, settings: Settings) -> None:
+    """Refuse a file that, with the files inside it, has more scanned pages than a provider may be sent."""
+    pages = sum(len(found.unread_pages) for found in (reading, *(part.reading for part in reading.parts)))
+    if settings.ocr_engine == "vision" and pages > settings.max_provider_pages:
+        raise too_large("scanned pages to send to a provider", settings.max_provider_pages, "max_provider_pages")
+
+
+def warn_of_unread_pictures(reading: Reading, settings: Settings) -> None:
+    """Give a warning for each picture that seems to hold words, if there is no engine to read them."""
+    if reading.assets and settings.ocr_pictures and not settings.ocr_engine:
+        from docsluice.ocr.looks import pictures_with_print
+
+        for block in pictures_with_print(reading, settings).values():
+            message = "A picture seems to hold words, and no OCR is on. Install the extra 'ocr' to have them read."
+            reading.warn("picture_unread", message, block.locator)

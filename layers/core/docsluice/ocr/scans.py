@@ -47,7 +47,7 @@ def read_scanned_page(file: File, number: int) -> Reading:
     return page
 
 
-def merge_scanned_pages(reading: Reading, pages: Mapping[int, Reading]) -> Reading:
+def merge_scanned_pages(reading: Reading, pages: Mapping[int, Reading], may_be_empty: bool = False) -> Reading:
     """Put each page's blocks where its figure stood. A page that is not given stays unread."""
     waiting = dict(pages)
     blocks: list[Block] = []
@@ -60,7 +60,7 @@ def merge_scanned_pages(reading: Reading, pages: Mapping[int, Reading]) -> Readi
         blocks += (new for page in waiting.values() for new in page.blocks if not _is_whole_page(new))
         blocks.sort(key=lambda block: block.locator.page or 0)
     unread = [number for number in reading.unread_pages if number not in pages]
-    if not unread and not any(block.table or plain_text(block.text).strip() for block in blocks):
+    if not may_be_empty and not unread and not any(block.table or plain_text(block.text).strip() for block in blocks):
         raise ParseError(
             "empty", "OCR found no words in the file. To have pictures described, set up a vision endpoint."
         )

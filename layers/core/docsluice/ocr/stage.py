@@ -20,7 +20,11 @@ class OcrWork:
 
     def merge(self, answers: Mapping[str, Answer]) -> Reading:
         pages = {int(task): Reading.model_validate_json(answer.body) for task, answer in answers.items()}
-        merged = merge_scanned_pages(self._reading, pages)
+        merged = merge_scanned_pages(
+            self._reading,
+            pages,
+            bool(self._file.depth or self._reading.parts or self._file.settings.describes_pictures),
+        )
         if self._file.settings.ocr_engine == "rapidocr" and len(pages) > 1:  # only its blocks have boxes
             from docsluice.ocr.furniture import with_furniture
 

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from threading import Lock
 
 from PIL import ExifTags, Image, ImageFilter, ImageOps
 
@@ -18,6 +19,7 @@ _MAX_JPEG_SIDE = 65_500
 _VISIBLE_CONTRAST = 16
 _CLEARANCE = 3  # rows
 _LONGEST_PAGE = 2  # times its width
+_DECODING = Lock()  # one at a time: a picture at the limit takes a gigabyte until it is scaled down
 
 
 @contextmanager
@@ -31,6 +33,12 @@ def opened(data: bytes, settings: Settings) -> Iterator[Image.Image]:
         raise too_large("pixels", settings.max_pixels, "max_pixels") from None
     except _DAMAGE:
         raise ParseError("corrupt", "The picture is damaged or cut short. Export or upload it again.") from None
+
+
+def decoded(data: bytes, settings: Settings, max_pixels: int) -> Image.Image:
+    """Return a picture as it is seen, scaled down to `max_pixels`."""
+    with _DECODING, opened(data, settings) as stored:
+        return scaled_down(frame_as_seen(stored), max_pixels)
 
 
 def page_frames(picture: Image.Image, settings: Settings) -> list[int]:

@@ -1,0 +1,77 @@
+"""A cheap look at each picture, with no model: is it worth reading?"""
+
+from PIL import Image, ImageChops
+
+from docsluice.errors import ParseError
+from docsluice.geometry import Box, area, holds
+from docsluice.model import Block
+from docsluice.ocr.figures import content_pictures
+from docsluice.readers import pictures
+from docsluice.reading import Reading
+from docsluice.settings import Settings
+
+# In shares of the page.
+_LOGO_SIDE = 0.2
+_LOGO_AREA = 0.05
+_MARGIN = 0.15
+
+_LOOK_PIXELS = 500_000
+_EDGE_CONTRAST = 48
+_CELL = (32, 8)  # pixels: part of a word
+_MIN_PRINT_CELLS = 8
+
+
+def pictures_to_read(reading: Reading, settings: Settings) -> dict[str, Block]:
+    """Return the first block that shows each picture which is large enough to hold words, by asset id."""
+    pages = {page.number: Box(0, 0, page.width, page.height) for page in reading.pages}
+    unread = set(reading.unread_pages)
+    return {
+        asset_id: block
+        for asset_id, block in content_pictures(reading, settings).items()
+        if block.locator.page not in unread
+        and not (block.kind == "figure" and _is_logo(block.locator.bbox, pages.get(block.locator.page or 0)))
+    }
+
+
+def pictures_with_print(reading: Reading, settings: Settings) -> dict[str, Block]:
+    """Return those of the pictures to read that look printed on. A chart whose labels are real text is left out."""
+    found = {}
+    for asset_id, block in pictures_to_read(reading, settings).items():
+        if not _has_typed_labels(block, reading):
+            try:
+                picture = pictures.decoded(reading.asset_bytes[asset_id], settings, _LOOK_PIXELS)
+            except ParseError:
+                continue
+            if looks_printed(picture):
+                found[asset_id] = block
+    return found
+
+
+def looks_printed(picture: Image.Image) -> bool:
+    """Whether a picture has patches of sharp strokes that stand close together, as letters do."""
+    grey = picture.convert("L")
+    edges = ImageChops.difference(grey, ImageChops.offset(grey, 1, 0)).point(lambda step: 255 * (step > _EDGE_CONTRAST))
+    return sum(edges.reduce(_CELL).histogram()[32:]) >= _MIN_PRINT_CELLS
+
+
+def _is_logo(box: Box | None, page: Box | None) -> bool:
+    if not box or not page:
+        return False
+    is_in_margin = box.bottom < _MARGIN * page.height or box.top > (1 - _MARGIN) * page.height
+    is_small = max(box.width, box.height) < _LOGO_SIDE * min(page.width, page.height)
+    return is_small or (is_in_margin and area(box) < _LOGO_AREA * area(page))
+
+
+def _has_typed_labels(figure: Block, reading: Reading) -> bool:
+    page, box = figure.locator.page, figure.locator.bbox
+    return (
+        box is not None
+        and page is not None
+        and any(
+            block.locator.page == page
+            and block.kind != "figure"
+            and (own := block.locator.bbox)
+            and holds(box, own.x, own.y)
+            for block in reading.blocks
+        )
+    )

@@ -1,0 +1,1 @@
+from tools.fakes.fixtures import clock, docmind, vision  # noqa: F401
