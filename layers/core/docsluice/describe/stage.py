@@ -69,7 +69,7 @@ class DescribeWork:
 
     def merge(self, answers: Mapping[str, Answer]) -> Reading:
         reading = self._reading.model_copy(update={"warnings": list(self._reading.warnings)})
-        texts = {}
+        texts: dict[str, str] = {}
         for asset_id, answer in answers.items():
             description, place = _Description.model_validate_json(answer.body), self._figures[asset_id].locator
             texts |= {asset_id: description.text} if description.text else {}
@@ -101,10 +101,10 @@ def _with_descriptions(blocks: list[Block], texts: Mapping[str, str]) -> Iterato
     for block, following in zip_longest(blocks, blocks[1:]):
         if block.kind != "figure":
             yield with_words_in_brackets(block, texts)
-        elif block.asset_id not in texts or _is_described(block):
+        elif not (text := texts.get(block.asset_id or "")) or _is_described(block):
             yield block
         else:
-            yield block.model_copy(update={"text": f"{block.text}\n\n{texts[block.asset_id]}", "origin": _ORIGIN})
+            yield block.model_copy(update={"text": f"{block.text}\n\n{text}", "origin": _ORIGIN})
             if following and _starts_transcript(following, block):
                 yield Block(kind="paragraph", text=TRANSCRIPT, locator=block.locator, origin=following.origin)
 
