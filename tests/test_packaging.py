@@ -14,7 +14,8 @@ from tests.support import ROOT
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 ONLY_FOR_THE_COMMAND = {"rich", "typer"}
 ONLY_FOR_THE_STACK = {"aws-lambda-powertools"}
-FROM_THE_EXTRAS = {"cv2", "langchain_core", "llama_index", "numpy", "rapidocr"}
+FROM_THE_EXTRAS = {"langchain_core", "llama_index", "mcp", "numpy", "onnxruntime"}
+NOT_IMPORTED = {"html5lib"}  # beautifulsoup4 loads it
 
 
 def by_name(lines):
@@ -61,7 +62,7 @@ def test_every_import_is_installed_and_every_dependency_is_imported():
     outside = modules - sys.stdlib_module_names - FROM_THE_EXTRAS - {"docsluice"}
     imported = {canonicalize_name(providers[module][0]) for module in outside}
     declared = by_name(PROJECT["dependencies"]).keys()
-    assert declared <= imported <= with_dependencies(declared) | ONLY_FOR_THE_STACK
+    assert declared - NOT_IMPORTED <= imported <= with_dependencies(declared) | ONLY_FOR_THE_STACK
 
 
 def test_the_version_is_the_same_everywhere():

@@ -64,6 +64,7 @@ class Locator(Frozen):
     page: int | None = None
     bbox: Box | None = None
     slide: int | None = None
+    chapter: str | None = None
     sheet: str | None = None
     cell_range: str | None = None
     span: Span | None = None
@@ -111,6 +112,7 @@ class Block(Frozen):
     `text` is inline Markdown, except that code is verbatim, a formula is bare LaTeX and a table is a pipe table.
     A list block is one item: `text` starts with its number if it has one, and `level` is its depth from 1.
     `level` is also a heading's or a quote's depth; on any other block, that of the list item which it stands in.
+    `quote_depth` is how many quotes a block of another kind, such as a list item or code, stands in.
     A block that `continues` carries on the sentence of the one before, past the end of a PDF's page or column.
     """
 
@@ -118,6 +120,7 @@ class Block(Frozen):
     kind: Kind
     text: str = ""
     level: int | None = None
+    quote_depth: int | None = None
     continues: bool = False
     language: str | None = None
     section_path: tuple[str, ...] = ()

@@ -12,8 +12,9 @@ from docsluice import __version__
 from docsluice.errors import ParseError
 from docsluice.formats import Format
 from docsluice.ids import ContentIds, document_id
+from docsluice.markup.inline import plain_text
 from docsluice.markup.tables import table_markdown
-from docsluice.model import Block, Document, Locator, Origin, Parser, ParseWarning, Part, Source
+from docsluice.model import FURNITURE, Block, Document, Locator, Origin, Parser, ParseWarning, Part, Source
 from docsluice.parts import as_section, in_part, read_parts
 from docsluice.passes import PASSES, Pass
 from docsluice.reading import File, PartReading, Reader, Reading, check_size, open_file, printable_name
@@ -114,6 +115,7 @@ def read_file(file: File, route: Sequence[Reader] | None = None) -> Reading:
 def assemble(reading: Reading, source: Source, document_id: str, passes: Sequence[Pass] = PASSES) -> Result:
     """Run the passes, add a section for each inner file, give each block its id, and close the document."""
     require_content(reading)
+    _require_words(reading)
     blocks, warnings = _passed(reading, passes), _warnings(reading)
     assets, asset_bytes = dict(reading.assets), dict(reading.asset_bytes)
     titles: tuple[str, ...] = ()
@@ -138,6 +140,18 @@ def assemble(reading: Reading, source: Source, document_id: str, passes: Sequenc
     declined: list[JsonValue] = [asdict(attempt) for attempt in reading.declined]
     trace: dict[str, JsonValue] = {"reader": reading.reader, "declined": declined, **reading.trace}
     return Result(document, asset_bytes, reading.attachments, trace)
+
+
+def _require_words(reading: Reading) -> None:
+    """Pictures alone give a search nothing to find, so they are no success."""
+    readings = reading.with_parts()
+    blocks = (block for found in readings for block in found.blocks if block.kind not in FURNITURE)
+    if any(block.table or plain_text(block.text).strip() for block in blocks):
+        return
+    if any(warning.code in ("page_unread", "picture_unread") for found in readings for warning in _warnings(found)):
+        message = "The file holds only pictures and no OCR is on. Install the extra 'ocr', or set up a vision endpoint."
+        raise ParseError("ocr_required", message)
+    raise ParseError("empty", "No words were found in the file. To have pictures described, set up a vision endpoint.")
 
 
 def _passed(reading: Reading, passes: Sequence[Pass]) -> list[Block]:

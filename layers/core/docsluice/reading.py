@@ -117,6 +117,10 @@ class Reading(BaseModel):
     parts: list["PartReading"] = []
     """Inner files that have been read, at any depth, in order."""
 
+    def with_parts(self) -> list["Reading"]:
+        """Return this reading, and that of each file inside its file."""
+        return [self, *(part.reading for part in self.parts)]
+
     def attach(self, name: str, load: Callable[[], bytes], mime_type: str | None = None) -> None:
         """Have an inner file read after this one, as a section under its name."""
         self.attached.append(Attached(name, load, mime_type))
@@ -127,6 +131,14 @@ class Reading(BaseModel):
         self.assets.setdefault(asset_id, Asset(id=asset_id, media_type=media_type, size=len(data)))
         self.asset_bytes.setdefault(asset_id, data)
         return asset_id
+
+    def note_page_range(self, count: int, settings: Settings) -> None:
+        """Warn if `settings.pages` leaves out some of a file's pages or slides, and refuse if it leaves out all."""
+        wanted = sum(map(settings.wants_page, range(1, count + 1))) if settings.pages else count
+        if count and not wanted:
+            raise ParseError("invalid_request", f"The file has {count:,} pages, and none is among {settings.pages}.")
+        if wanted < count:
+            self.warn("page_range", f"Only {wanted:,} of {count:,} pages were read, as was asked: {settings.pages}.")
 
     def warn(self, code: WarningCode, message: str, locator: Locator | None = None) -> None:
         self.warnings.append(ParseWarning(code=code, message=message, locator=locator))

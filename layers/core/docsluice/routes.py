@@ -86,7 +86,7 @@ def _check_usable(reading: Reading, file: File) -> None:
 
 def require_content(reading: Reading) -> None:
     """An empty document is never a success."""
-    blocks = (block for found in (reading, *(part.reading for part in reading.parts)) for block in found.blocks)
+    blocks = (block for found in reading.with_parts() for block in found.blocks)
     if not any(block.table or block.text.strip() for block in blocks if block.kind not in FURNITURE):
         reasons = " ".join(warning.message for warning in reading.warnings[:3])
         raise ParseError("empty", f"The file has no content to read. {reasons or 'Check that it is the right file.'}")

@@ -65,7 +65,7 @@ class Settings(BaseSettings):
 
     vision_api_key: SecretStr | None = None
     vision_base_url: str | None = Field(None, pattern=r"^https?://")
-    vision_ocr_model: str = "qwen-vl-ocr-latest"
+    vision_ocr_model: str = "qwen-vl-ocr"
     vision_model: str = "qwen3-vl-plus"
     vision_concurrency: PositiveInt = 4
     vision_timeout_seconds: PositiveFloat = 120
@@ -97,7 +97,9 @@ class Settings(BaseSettings):
     @property
     def ocr_engine(self) -> Literal["rapidocr", "vision"] | None:
         if self.ocr == "auto":
-            return "vision" if self.has_vision else "rapidocr" if find_spec("rapidocr") else None
+            if self.has_vision:
+                return "vision"
+            return "rapidocr" if find_spec("onnxruntime") and (self.ocr_models or find_spec("rapidocr")) else None
         return None if self.ocr == "off" else self.ocr
 
     @model_validator(mode="after")
@@ -110,10 +112,12 @@ class Settings(BaseSettings):
             raise ValueError("DOCSLUICE_DOCMIND_PAGES must not end before it starts")
         if self.vision_api_key and not re.fullmatch(r"\s*[!-~]+\s*", self.vision_api_key.get_secret_value()):
             raise ValueError("DOCSLUICE_VISION_API_KEY holds a character that no key has; copy it again")
+        try:
+            "a".encode(self.encoding or "ascii")
+        except (LookupError, ValueError):
+            raise ValueError("DOCSLUICE_ENCODING names no encoding; try utf-8, gb18030 or cp1252") from None
         if self.ocr == "vision" and not self.has_vision:
             raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
-        if self.ocr == "rapidocr" and not find_spec("rapidocr"):
-            raise ValueError("ocr 'rapidocr' needs docsluice's extra 'ocr' installed")
         return self
 
 

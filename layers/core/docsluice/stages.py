@@ -22,7 +22,7 @@ class Stage:
 
     def needed(self, reading: Reading, settings: Settings) -> bool:
         """Whether the file, or any file inside it, needs this stage."""
-        return any(self.needed_by(found, settings) for found in (reading, *(part.reading for part in reading.parts)))
+        return any(self.needed_by(found, settings) for found in reading.with_parts())
 
     def work(self, file: File, reading: Reading) -> StageWork:
         """Return the tasks for the file and all inside it. The stack spreads them over its functions."""

@@ -61,7 +61,18 @@ def prose(text: str) -> str:
 
 
 def render_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
-    """Yield each block with the gap that goes before it and its Markdown, nesting list items."""
+    """Yield each block with the gap that goes before it and its Markdown, nested in its lists and quotes."""
+    depth_before = 0
+    for block, gap, markdown in _in_lists(blocks):
+        marks = "> " * (block.quote_depth or 0)
+        depth = block.quote_depth or ((block.level or 1) if block.kind == "quote" else 0)
+        if shared := min(depth, depth_before) if marks else 0:  # an empty line with no mark would end the quote
+            gap = gap.replace("\n\n", f"\n{' '.join('>' * shared)}\n")
+        depth_before = depth
+        yield block, gap, marks + markdown.replace("\n", f"\n{marks}") if marks else markdown
+
+
+def _in_lists(blocks: Iterable[Block]) -> Iterator[tuple[Block, str, str]]:
     open_items: list[tuple[int, int, str]] = []  # level, the column of its text, the marker that continues it
     in_list = False
     blocks = list(blocks)

@@ -1,19 +1,17 @@
 """Cells that span rows and columns, placed into a rectangular table."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from docsluice.conventions.lists import NUMBERED
 from docsluice.errors import too_large
 from docsluice.geometry import Box
 from docsluice.markup.inline import code_span, escape
 from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Merge, Table
 from docsluice.settings import Settings
-
-_ITEM_NUMBER = re.compile(r"[(（]?(?:\d+(?:\.\d+)*|[A-Za-z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)）、]|\d+(?:\.\d+)+ ")
 
 
 class Cell(NamedTuple):
@@ -115,7 +113,7 @@ def _lines(block: Block) -> Iterable[str]:
             return [code_span(line) for line in block.text.split("\n") if line.strip()]
         case "formula":
             return [f"${' '.join(block.text.split())}$"]
-        case "list" if block.text and not _ITEM_NUMBER.match(block.text):
+        case "list" if block.text and not NUMBERED.match(block.text):
             return [f"• {block.text}"]
         case _:
             return [block.text]

@@ -8,7 +8,7 @@ from docsluice.errors import too_large
 from docsluice.formats import Format
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator, Table
-from docsluice.readers.decoding import decode
+from docsluice.readers.decoding import decode_file
 from docsluice.readers.delimited.headers import (
     MAX_CAPTION_ROWS,
     count_header_rows,
@@ -28,7 +28,7 @@ _SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n|\Z)')
 
 def read_delimited(file: File) -> Reading:
     reading = Reading()
-    source, settings = SourceText(decode(file.data, reading)), file.settings
+    source, settings = SourceText(decode_file(file, reading)), file.settings
     if declared := _SEPARATOR_LINE.match(source.text):
         separator, start = declared[1], declared.end()
     else:

@@ -4,17 +4,18 @@
 """
 
 from docsluice.errors import ParseError
-from docsluice.model import Locator, Metadata
+from docsluice.model import Locator
 from docsluice.readers.excel.hidden import HOW_TO_INCLUDE
 from docsluice.readers.excel.tabs import TabReader
 from docsluice.readers.excel.workbook import Workbook
+from docsluice.readers.office.metadata import metadata_of
 from docsluice.readers.office.package import Package
 from docsluice.reading import File, Reading
 
 
 def read_excel(file: File) -> Reading:
     package = Package(file)
-    reading = Reading(metadata=Metadata(title=package.title))
+    reading = Reading(metadata=metadata_of(package))
     workbook = Workbook(package, reading)
     tabs = TabReader(workbook)
     for tab in workbook.tabs:

@@ -7,13 +7,13 @@ from docsluice.markup.runs import MARKDOWN, Run
 from docsluice.model import Block
 from docsluice.readers.excel.references import Area, Position
 from docsluice.readers.excel.sheet import Sheet
+from docsluice.readers.office.embedded import attach_object
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.shapes import shape_blocks, shape_properties
 from docsluice.readers.office.xml import Element, integer, local_name
 from docsluice.reading import Reading
 
-_EMBEDDED = {"oleObject": "An embedded object", "package": "An embedded file", "control": "An ActiveX control"}
 _TICKED = ("Checkbox", "Radio")
 _HALF_A_CONTROL = 10  # pixels
 
@@ -38,11 +38,13 @@ def drawing_blocks(
 
 
 def control_blocks(sheet: Sheet, part: Part, reading: Reading) -> Iterator[tuple[Position, list[Block]]]:
-    """Yield the labels of form controls, with a box for those that can be ticked, and warn of embedded objects."""
+    """Yield the labels of form controls, with a box for those that can be ticked, and attach embedded documents."""
     place = Place(part, reading, sheet.locate())
-    for found in part.relationships.values():
-        if found.kind in _EMBEDDED:
-            place.skip(_EMBEDDED[found.kind])
+    for key, found in part.relationships.items():
+        if found.kind in ("oleObject", "package"):
+            attach_object(place, part.related(key))
+        elif found.kind == "control":
+            place.skip("An ActiveX control")
     for drawing in part.all("vmlDrawing") if part.all("ctrlProp") else ():
         for shape in drawing.xml().iterfind("{*}shape"):
             for data in shape.iterfind("{*}ClientData"):

@@ -7,6 +7,7 @@ from docsluice.markup.inline import escape
 from docsluice.model import Block
 from docsluice.readers.office.archive import damaged
 from docsluice.readers.office.charts import chart_blocks
+from docsluice.readers.office.embedded import attach_object
 from docsluice.readers.office.package import tolerating_damage
 from docsluice.readers.office.pictures import alt_text, picture
 from docsluice.readers.office.place import Place
@@ -16,7 +17,6 @@ from docsluice.readers.office.text import text_blocks
 from docsluice.readers.office.xml import A, Element, R, local_name
 
 _UNREADABLE = {
-    "oleObj": "An embedded object",
     "contentPart": "Ink",
     "model3d": "A 3D model",
     "slicer": "A slicer",
@@ -42,6 +42,9 @@ def _content(place: Place, content: Element, alt: str) -> list[Block]:
         case "relIds":
             return _from_part(place, content.get(f"{R}dm"), "A SmartArt diagram", smartart_blocks)
         case "pic" | "lockedCanvas":
+            return _text_and_pictures(place, content, alt)
+        case "oleObj":
+            attach_object(place, place.part.related(content.get(f"{R}id")))
             return _text_and_pictures(place, content, alt)
         case _:
             place.skip(_UNREADABLE.get(name, "A drawing of an unknown kind"))

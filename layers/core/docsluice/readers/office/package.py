@@ -46,6 +46,8 @@ class Package:
         self._root = Part(self, "")
         self.asset_ids: dict[Part, str] = {}
         """The pictures read so far: a logo on every page is unpacked once."""
+        self.attached: set[Part] = set()
+        """The embedded documents met so far."""
 
     def part(self, name: str) -> "Part | None":
         return self._parts.get(name) or self._parts.get(entry_key(name))
@@ -58,10 +60,8 @@ class Package:
             raise damaged("its main part is missing")
         return main
 
-    @property
-    def title(self) -> str | None:
-        properties = _optional_xml(self.part("docProps/core.xml") or self._root.first("core-properties"))
-        return None if properties is None else " ".join(properties.findtext("{*}title", "").split()) or None
+    def core_properties(self) -> Element | None:
+        return _optional_xml(self.part("docProps/core.xml") or self._root.first("core-properties"))
 
     @cached_property
     def content_types(self) -> dict[str, str]:

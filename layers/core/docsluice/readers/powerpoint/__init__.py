@@ -2,8 +2,9 @@
 
 from docsluice.errors import too_large
 from docsluice.markup.inline import escape, plain_text
-from docsluice.model import Locator, Metadata, Page
+from docsluice.model import Locator, Page
 from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.metadata import metadata_of
 from docsluice.readers.office.package import Package, tolerating_damage
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.xml import Element, P, R, attribute, integer
@@ -29,12 +30,15 @@ def read_powerpoint(file: File) -> Reading:
     if len(entries) > file.settings.max_pages:
         raise too_large("slides", file.settings.max_pages, "max_pages")
     reading = Reading()
+    reading.note_page_range(len(entries), file.settings)
     width, height = (_slide_length(presentation, side) for side in ("cx", "cy"))
     templates = Templates(reading, width, height)
     authors, sections = comment_authors(package.main, reading), _sections(presentation)
     for number, entry in enumerate(entries, 1):
         page, locator = Page(number=number, width=width, height=height), Locator(slide=number)
         reading.pages.append(page)
+        if not file.settings.wants_page(number):
+            continue
         with tolerating_damage(reading, f"Slide {number}", locator):
             part = package.main.related(entry.get(f"{R}id"))
             if part is None:
@@ -43,7 +47,8 @@ def read_powerpoint(file: File) -> Reading:
             _read_slide(place, page, templates, authors, sections.get(entry.get("id")))
     if not reading.blocks and any(warning.code == "damaged_part" for warning in reading.warnings):
         raise damaged("none of its slides can be read")
-    reading.metadata = Metadata(title=_title(package, reading))
+    metadata = metadata_of(package)
+    reading.metadata = metadata.model_copy(update={"title": _title(metadata.title, reading)})
     return reading
 
 
@@ -72,7 +77,7 @@ def _sections(presentation: Element) -> dict[str | None, str | None]:
     return {attribute(section, "{*}sldIdLst/{*}sldId", "id"): section.get("name") for section in sections}
 
 
-def _title(package: Package, reading: Reading) -> str | None:
-    if (title := package.title) and title not in _STOCK_TITLES:
+def _title(title: str | None, reading: Reading) -> str | None:
+    if title and title not in _STOCK_TITLES:
         return title
     return next((plain_text(block.text) for block in reading.blocks if block.kind == "heading"), None)

@@ -9,8 +9,9 @@ from itertools import groupby
 
 from docsluice.errors import too_large
 from docsluice.markup.inline import plain_text
-from docsluice.model import Block, Metadata
+from docsluice.model import Block
 from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.metadata import metadata_of
 from docsluice.readers.office.package import Package, Part
 from docsluice.readers.office.xml import Element, W
 from docsluice.readers.word.body import read_blocks
@@ -37,7 +38,9 @@ def read_word(file: File) -> Reading:
     if title:  # it stands above Heading 1, so every heading moves down
         blocks = [_one_level_down(block) if block.kind == "heading" else block for block in blocks]
     reading.blocks = blocks
-    reading.metadata = Metadata(title=package.title or (title and " ".join(plain_text(title.text).split())))
+    reading.metadata = metadata_of(package)
+    if title and not reading.metadata.title:
+        reading.metadata = reading.metadata.model_copy(update={"title": " ".join(plain_text(title.text).split())})
     return reading
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from docsluice.conventions.sentences import ends_sentence
 from docsluice.markup.runs import Run
 from docsluice.model import Block, Kind
 from docsluice.readers.office.xml import Element, W, local_name
@@ -20,7 +21,6 @@ Setting = Literal["page", "cell", "header cell"]
 """Where blocks will stand. Those in a cell, or a note, are flattened into lines of text."""
 
 _PARAGRAPH = f"{W}p"
-_SENTENCE_ENDS = (".", ";", ":", "。", "；", "：", "; and", "; or")
 _MAX_SENTENCE_HEADING_BYTES = 100
 _MAX_HEADING_BYTES = 300
 _MAX_CLAUSE_TITLE_LENGTH = 30
@@ -141,7 +141,7 @@ def _gather(story: Story, elements: list[Element], format: Format) -> Line:
 def _is_prose(line: Line, is_numbered: bool) -> bool:
     """Contracts number their clauses with heading styles. A whole clause is text, not the name of a section."""
     text = "".join(piece.text for piece in line.pieces if isinstance(piece, Run)).strip()
-    if not text.endswith(_SENTENCE_ENDS):
+    if not (ends_sentence(text) or text.endswith(("; and", "; or"))):
         return len(text.encode()) > _MAX_HEADING_BYTES
     is_clause = is_numbered and len(text) > _MAX_CLAUSE_TITLE_LENGTH and not text.split()[-1].istitle()
     return is_clause or len(text.encode()) > _MAX_SENTENCE_HEADING_BYTES

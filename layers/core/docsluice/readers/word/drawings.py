@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block
+from docsluice.readers.office.embedded import attach_object
 from docsluice.readers.office.graphics import graphic_blocks
 from docsluice.readers.office.pictures import alt_text, picture
 from docsluice.readers.office.place import Place
@@ -16,8 +17,6 @@ _SHAPES = frozenset({"pic", "wsp", "wgp", "wpc"})
 _NAME_PATHS = ("{*}docPr", "{*}cNvPr", "{*}nvPicPr/{*}cNvPr")
 _LINE_HEIGHT = 180_000  # EMU: shapes whose tops are this close stand side by side
 _SKIPPED = {
-    f"{_OFFICE}OLEObject": "An embedded object",
-    f"{W}objectEmbed": "An embedded object",
     f"{W}objectLink": "A linked object",
     f"{W}control": "An ActiveX control",
     f"{W}movie": "A video",
@@ -32,6 +31,8 @@ def drawing_content(place: Place, element: Element, alt: str = "") -> Iterator[B
     tag, name = str(element.tag), local_name(element)
     if tag == f"{W}txbxContent":
         yield element
+    elif tag in (f"{_OFFICE}OLEObject", f"{W}objectEmbed"):
+        attach_object(place, place.part.related(element.get(f"{R}id")))
     elif what := _SKIPPED.get(tag) or _SKIPPED_IN_ANY_NAMESPACE.get(name):
         place.skip(what)
     elif tag == f"{A}graphicData" and not any(local_name(child) in _SHAPES for child in element):
