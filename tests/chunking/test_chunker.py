@@ -20,7 +20,7 @@ def test_a_short_section_is_one_chunk_under_its_path():
     )
     first, second = chunk(document)
     assert first.text == "# Guide\n\n## Setup\n\nPlug it in."
-    assert (second.section_path, second.embed_text) == (("Guide", "Use"), "Guide > Use\n\n## Use\n\nGo.")
+    assert (second.section_path, second.embed_text) == (("Guide", "Use"), "Guide (made) > Use\n\n## Use\n\nGo.")
     assert first.parent_id != second.parent_id
 
 
@@ -37,7 +37,7 @@ def test_headings_with_nothing_under_them_join_a_neighbour():
 
 def test_a_title_slide_is_embedded_with_the_next_but_not_cited():
     [only] = chunk(document_of(heading("Q3 review", slide=1), heading("Sales", slide=2), paragraph("Up.", slide=2)))
-    assert only.embed_text.startswith("Q3 review\nSales")
+    assert only.embed_text.startswith("Q3 review (made) > Sales")
     assert only.locators == (Locator(slide=2),)
 
 
@@ -203,7 +203,7 @@ def test_one_separator_may_be_given_as_a_string():
         ("---\ntitle: Refunds\n---\n## Terms\n30 days.", "a.md", "Refunds > Terms\n"),
         ("退款办法\n\n第一章 总则\n三十天。", "a.txt", "退款办法 > 第一章 总则\n"),
         ("<title>Refunds</title><p>30 days.", "a.html", "Refunds\n"),
-        ("<title>Refunds | Acme</title><h1>Refunds</h1>30 days.", "a.html", "Refunds\n"),
+        ("<title>Refunds | Acme</title><h1>Refunds</h1>30 days.", "a.html", "Refunds | Acme\n"),
     ],
 )
 def test_a_page_is_embedded_with_its_title_once(text, name, start):
@@ -212,7 +212,7 @@ def test_a_page_is_embedded_with_its_title_once(text, name, start):
 
 def test_the_text_around_a_table_is_embedded_on_its_own_side():
     middle = chunk(document_of(paragraph("Before."), table(ROWS), paragraph("After.")))[2]
-    assert middle.embed_text == f"Before.\n\n{middle.text}\n\nAfter."
+    assert middle.embed_text == f"made\n\nBefore.\n\n{middle.text}\n\nAfter."
 
 
 @pytest.mark.parametrize("budget", range(100, 140, 4))

@@ -64,3 +64,14 @@ def test_a_stack_gives_its_own_chunks_and_reports_every_gap(deployed, world):
         list(ChunkSource.from_stack(deployed.name).chunks())
     with pytest.raises(StackError, match="no stack named"):
         list(ChunkSource.from_stack("absent").chunks())
+
+
+def test_a_users_metadata_reaches_the_loader():
+    write(Path("in"), {"a.md": "Text", "a.md.metadata.json": '{"metadataAttributes": {"groups": ["hr"], "page": 9}}'})
+    [found] = ChunkSource("in", metadata={"site": "Leeds"}).chunks()
+    assert [found.metadata.get(name) for name in ("groups", "site", "custom_page", "page")] == [
+        ["hr"],
+        "Leeds",
+        9,
+        None,
+    ]

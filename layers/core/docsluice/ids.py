@@ -30,5 +30,10 @@ class ContentIds:
         return _digest(digest, str(earlier)) if earlier else digest
 
 
+def text_hash(text: str) -> str:
+    """Return the SHA-256 of a text's UTF-8 bytes, in hex. Unlike an id, it is the same in every document."""
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
 def _digest(*parts: str) -> str:
     return sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:20]

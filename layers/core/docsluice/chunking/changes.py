@@ -12,7 +12,7 @@ class Changes(TypedDict):
     added: list[str]
     removed: list[str]
     moved: list[str]
-    """Same text, so no new embedding, but new locators, blocks or parent to cite."""
+    """Same text, so no new embedding, but new locators, blocks, parent or metadata to store."""
 
 
 def chunk_changes(previous_chunks: Sequence[Chunk], chunks: Sequence[Chunk], previous_result: str | None) -> Changes:
@@ -22,9 +22,13 @@ def chunk_changes(previous_chunks: Sequence[Chunk], chunks: Sequence[Chunk], pre
         previous=previous_result,
         added=[chunk.id for chunk in chunks if chunk.id not in before],
         removed=[chunk_id for chunk_id in before if chunk_id not in now],
-        moved=[chunk.id for chunk in chunks if chunk.id in before and _place(before[chunk.id]) != _place(chunk)],
+        moved=[
+            chunk.id
+            for chunk in chunks
+            if chunk.id in before and _stored_beside(before[chunk.id]) != _stored_beside(chunk)
+        ],
     )
 
 
-def _place(chunk: Chunk) -> tuple[object, ...]:
-    return chunk.locators, chunk.block_ids, chunk.parent_id
+def _stored_beside(chunk: Chunk) -> tuple[object, ...]:
+    return chunk.locators, chunk.block_ids, chunk.parent_id, chunk.metadata

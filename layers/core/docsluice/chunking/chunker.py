@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from docsluice.chunking.budget import Budget
+from docsluice.chunking.context import DocumentContext
 from docsluice.chunking.cuts import PROSE, head, tail_start
 from docsluice.chunking.excerpts import Excerpt, excerpt
 from docsluice.chunking.packing import pack
@@ -13,12 +14,11 @@ from docsluice.chunking.pieces import Piece, section_pieces
 from docsluice.chunking.sections import Section, fold_bare_titles, split_sections
 from docsluice.chunking.tokens import TokenCounter, estimate_tokens
 from docsluice.errors import ParseError
-from docsluice.ids import ContentIds
+from docsluice.ids import ContentIds, text_hash
 from docsluice.markup.inline import linked_assets
 from docsluice.model import Chunk, Document
 
 MIN_TOKENS = 16
-_PATH_SHARE = 4
 _TITLES_SHARE = 8
 
 
@@ -54,11 +54,11 @@ def chunk(
     )
     chunk_ids, section_ids = ContentIds(document.id, "chunk"), ContentIds(document.id, "section")
     assets = {asset.id for asset in document.assets}
-    title = _unshown_title(document)
+    context = DocumentContext(document, budget)
     chunks = []
     for section in sections:
         parent_id = section_ids.next(section.path, "")
-        for draft in _drafts(section, title, budget):
+        for draft in _drafts(section, context.prefix(section), budget):
             text = draft.excerpt.text
             chunks.append(
                 Chunk(
@@ -71,6 +71,10 @@ def chunk(
                     locators=draft.excerpt.locators,
                     asset_ids=tuple(asset for asset in dict.fromkeys(linked_assets(text)) if asset in assets),
                     parent_id=parent_id,
+                    document_id=document.id,
+                    source=document.source.name,
+                    embed_hash=text_hash(draft.embed_text),
+                    metadata=context.metadata(section),
                 )
             )
     return chunks
@@ -83,17 +87,7 @@ class _Draft:
     tokens: int
 
 
-def _unshown_title(document: Document) -> tuple[str, ...]:
-    """Sites and wikis keep a page's title out of its text. An Office file's or a PDF's is too often a template's."""
-    title = document.metadata.title
-    if title and document.source.format == "txt":  # it stands above the first chapter, and is no heading
-        return (title,)
-    has_own = any(block.kind == "heading" and (block.level == 1 or block.text == title) for block in document.blocks)
-    return (title,) if title and not has_own and document.source.format in ("md", "html") else ()
-
-
-def _drafts(section: Section, title: tuple[str, ...], whole: Budget) -> Iterator[_Draft]:
-    prefix = "\n".join(filter(None, [*section.nearby_titles, _path_line(title + section.path, whole)]))
+def _drafts(section: Section, prefix: str, whole: Budget) -> Iterator[_Draft]:
     room = whole.room - (whole.count(prefix + "\n\n") if prefix else 0)
     overlap = min(whole.overlap, room // 2)
     runs = _whole_if_it_fits(section, replace(whole, room=room, overlap=room))
@@ -107,20 +101,11 @@ def _drafts(section: Section, title: tuple[str, ...], whole: Budget) -> Iterator
 
 
 def _whole_if_it_fits(section: Section, budget: Budget) -> list[list[Piece]]:
-    """A section that is one chunk has no use for the room set aside for overlap."""
+    """Return the section as one run if it fits a chunk, which then needs no room for overlap, and else nothing."""
     if any(size > budget.room for size in accumulate(budget.count(block.text) for block in section.blocks)):
         return []
     runs = pack(section_pieces(section.blocks, budget), budget.room)
     return runs if len(runs) == 1 else []
-
-
-def _path_line(path: tuple[str, ...], budget: Budget) -> str:
-    """The section path, without its outer titles where it would take too much of the chunk."""
-    room = budget.room // _PATH_SHARE
-    for first in range(len(path)):
-        if budget.count(line := " > ".join(path[first:])) <= room:
-            return line
-    return head(path[-1], room, budget.count) if path else ""
 
 
 def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piece]:
@@ -148,7 +133,7 @@ def _draft(pieces: list[Piece], prefix: str, count: TokenCounter) -> _Draft:
 
 
 def _shrunk(run: list[Piece], prefix: str, budget: Budget) -> Iterator[_Draft]:
-    """Hold the budget where a whole counts for more than its pieces did, or the budget is too small for a frame."""
+    """Cut a run further, where it counts for more than its pieces did or the budget is too small for a frame."""
     draft = _draft(run, prefix, budget.count)
     if draft.tokens <= budget.room:
         yield draft

@@ -106,6 +106,7 @@ def _row_locators(block: Block, start: int, end: int) -> Iterator[Locator]:
             continue
         first, last = on_page[0], on_page[-1]
         yield Locator(
+            part=whole.part,
             page=page,
             bbox=_rows_box(table, on_page) or (whole.bbox if page == whole.page else None),
             slide=whole.slide,

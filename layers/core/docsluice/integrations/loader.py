@@ -1,6 +1,6 @@
 """What the frameworks' loaders share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from typing import Self
@@ -22,10 +22,11 @@ class ChunkSource:
         settings: Settings | None = None,
         count_tokens: TokenCounter = estimate_tokens,
         password: str | None = None,
+        metadata: Mapping[str, object] | None = None,
         on_error: OnError | None = None,
     ) -> None:
         paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
-        self.chunks = partial(local_chunks, paths, settings, count_tokens, password, on_error)
+        self.chunks = partial(local_chunks, paths, settings, count_tokens, password, on_error, metadata)
 
     @classmethod
     def from_stack(

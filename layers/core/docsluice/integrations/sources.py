@@ -1,22 +1,27 @@
 """Chunks with the metadata that an index needs, and those of local files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from docsluice.chunking import chunk
 from docsluice.chunking.tokens import TokenCounter, estimate_tokens
 from docsluice.errors import ParseError
+from docsluice.ids import text_hash
 from docsluice.inputs import find_inputs
+from docsluice.metadata import custom_metadata, read_sidecar, with_custom
 from docsluice.model import Chunk
 from docsluice.pipeline import convert
 from docsluice.settings import Settings, load_settings
-from docsluice.writers.citations import describe_place, flat_place
+from docsluice.writers.citations import beside, describe_place, flat_place
 
 FilePath = str | PathLike[str]
 OnError = Callable[[str, Exception], None]
 """Is told of a file that failed, or was read only in part. With none given, the error is raised."""
+
+_FILES_OWN_LISTS = ("keywords", "recipients")  # some vector stores take no lists
 
 
 @dataclass(frozen=True)
@@ -26,16 +31,23 @@ class SourcedChunk:
     source: str
 
     @property
-    def metadata(self) -> dict[str, str | int]:
-        """Strings and numbers alone, which every vector store takes."""
-        return {
+    def metadata(self) -> dict[str, Any]:
+        """The chunk's source, place and metadata. Only a user's own fields may be other than strings and numbers."""
+        chunk = self.chunk
+        ours = {
             "source": self.source,
             "document_id": self.document_id,
-            "parent_id": self.chunk.parent_id,
-            "section": " > ".join(self.chunk.section_path),
-            "place": describe_place(self.chunk.locators),
-            **flat_place(self.chunk.locators),
+            "parent_id": chunk.parent_id,
+            "embed_hash": chunk.embed_hash or text_hash(chunk.embed_text),
+            "section": " > ".join(chunk.section_path),
+            "place": describe_place(chunk.locators),
+            **flat_place(chunk.locators),
         }
+        fields = {
+            name: ", ".join(map(str, value)) if name in _FILES_OWN_LISTS and isinstance(value, list) else value
+            for name, value in (chunk.metadata or {}).items()
+        }
+        return beside(ours, fields)
 
 
 def local_chunks(
@@ -44,16 +56,19 @@ def local_chunks(
     count_tokens: TokenCounter = estimate_tokens,
     password: str | None = None,
     on_error: OnError | None = None,
+    metadata: Mapping[str, object] | None = None,
 ) -> Iterator[SourcedChunk]:
     settings = settings or load_settings()
     for path, name in _as_given(paths).items():
         try:
-            document = convert(path, name=name, password=password, settings=settings).document
+            custom = custom_metadata(metadata, read_sidecar(path))
+            document = with_custom(convert(path, name=name, password=password, settings=settings).document, custom)
         except ParseError as error:
             report(name, error, on_error)
             continue
-        if document.unread_pages:
-            report(name, unread_pages(len(document.unread_pages)), on_error)
+        if document.is_partial:
+            unread = len(document.unread_pages) + sum(len(part.unread_pages) for part in document.parts)
+            report(name, unread_pages(unread), on_error)
         for piece in chunk(document, settings.chunk_max_tokens, settings.chunk_overlap, count_tokens=count_tokens):
             yield SourcedChunk(piece, document.id, document.source.name)
 

@@ -1,10 +1,16 @@
 """A place in a source, as flat values for a search index or as words for a person."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from docsluice.geometry import Box, enclosing_box
 from docsluice.model import Block, Locator
+
+_OUR_NAMES = frozenset(
+    {"source", "document_id", "parent_id", "embed_hash", "section", "place"}
+    | {"part", "page", "last_page", "slide", "sheet", "cell_range", "line", "last_line"}
+)
 
 
 def block_boxes(block: Block) -> dict[int, Box]:
@@ -19,10 +25,11 @@ def block_boxes(block: Block) -> dict[int, Box]:
 
 
 def flat_place(locators: Sequence[Locator]) -> dict[str, str | int]:
-    """Return `page`, `last_page`, `slide`, `sheet`, `cell_range`, `line` and `last_line`, where known."""
+    """Return `part`, `page`, `last_page`, `slide`, `sheet`, `cell_range`, `line` and `last_line`, where known."""
     pages = [locator.page for locator in locators if locator.page]
     spans = [locator.span for locator in locators if locator.span]
     place: dict[str, str | int | None] = {
+        "part": next((locator.part for locator in locators if locator.part), None),
         "page": min(pages, default=None),
         "last_page": max(pages, default=None),
         "slide": next((locator.slide for locator in locators if locator.slide), None),
@@ -34,9 +41,18 @@ def flat_place(locators: Sequence[Locator]) -> dict[str, str | int]:
     return {name: value for name, value in place.items() if value}
 
 
+def beside(ours: Mapping[str, Any], metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """Return our fields and a chunk's metadata as one. A name that is also ours gets `custom_` before it."""
+    return {**ours, **{f"custom_{name}" if name in _OUR_NAMES else name: value for name, value in metadata.items()}}
+
+
 def describe_place(locators: Sequence[Locator]) -> str:
-    """Say where something stands: "pages 3-4", "slide 2", "Costs!A1:C9" or "line 12"."""
+    """Say where something stands: "pages 3-4", "slide 2", "Costs!A1:C9", "line 12" or "terms.pdf, page 2"."""
     place = flat_place(locators)
+    return ", ".join(filter(None, [str(place.get("part", "")), _within_file(place)]))
+
+
+def _within_file(place: Mapping[str, str | int]) -> str:
     if "slide" in place:
         return f"slide {place['slide']}"
     if cells := "!".join(str(place[name]) for name in ("sheet", "cell_range") if name in place):
