@@ -24,9 +24,10 @@ _DOUBLED_MATHS = re.compile("([\U0001d400-\U0001d7ff])\\1")
 # TeX draws an accent, and then the letter under it.
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "ˇ": "\u030c", "˜": "\u0303"}
 _ACCENTED = re.compile("([¨´ˆˇ˜])([aeiouyAEIOUYcnzCNZ]|(?<=ˇ)[srSR])")
-# TeX's bitmap fonts have no names, for themselves or their glyphs. These are the low codes of its two text encodings.
+# TeX's bitmap fonts have no names, for themselves or their glyphs. These codes are those of its text encodings.
 _TEX_CODES = str.maketrans(
     {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—"}
+    | dict(zip("\x02\x03\x91\x92\x93\x94\x95\x96\x97", "ﬁﬂ‘’“”•–—", strict=True))
     | dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
 )
 

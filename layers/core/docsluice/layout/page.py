@@ -48,6 +48,8 @@ class Word(NamedTuple):
     """What a tagged PDF's structure calls it: see `Page.heading_levels`."""
     note: str | None = None
     """The label of the footnote that it refers to."""
+    confidence: float | None = None
+    """From 0 to 1, if OCR read it."""
 
     @property
     def box(self) -> Box:

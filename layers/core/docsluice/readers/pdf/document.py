@@ -8,6 +8,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.errors import ParseError, too_large
+from docsluice.readers.pdf.system_fonts import own_fonts
 from docsluice.reading import File
 
 # PDFium is not thread-safe, even across documents.
@@ -17,7 +18,7 @@ _PDFIUM = RLock()
 @contextmanager
 def open_pdf(file: File) -> Iterator[pypdfium2.PdfDocument]:
     """Raises `encrypted`, `corrupt` or `too_large`. Other threads wait until the document is closed."""
-    with _PDFIUM, closing(_unlocked(file.data, file.password)) as document:
+    with _PDFIUM, own_fonts(), closing(_unlocked(file.data, file.password)) as document:
         if len(document) > file.settings.max_pages:
             raise too_large("pages", file.settings.max_pages, "max_pages")
         document.init_forms()  # or the values in form fields are neither read nor drawn

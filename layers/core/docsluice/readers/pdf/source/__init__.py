@@ -10,9 +10,12 @@ from docsluice.readers.pdf.source.edges import keep_shown_words
 from docsluice.readers.pdf.source.garbled import garbled_words
 from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
 from docsluice.readers.pdf.source.paths import read_paths
+from docsluice.readers.pdf.source.pieces import Pieces
+from docsluice.readers.pdf.source.right_to_left import words_from_letters
 from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.tags import has_tags, read_tags
-from docsluice.readers.pdf.source.words import read_words
+from docsluice.readers.pdf.source.text_layer import TextLayer
+from docsluice.readers.pdf.source.words import close_up_letters, join_pieces
 
 _MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
@@ -34,7 +37,9 @@ def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[Page, Frame]:
     frame = Frame(crop, rotation, (rotation - displayed) % 360, downward)
     page = Page(number, *frame.size)
     tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
-    keep_shown_words(page, read_words(text, frame, tagged))
+    pieces = Pieces(TextLayer(source, text, frame), tagged)
+    words = words_from_letters(pieces.words) if pieces.are_letters else close_up_letters(join_pieces(pieces.words))
+    keep_shown_words(page, words)
     page.pictures = read_pictures(objects)
     garbled = garbled_words(page.words)
     page.unreadable = sum(len(word.text) for word in garbled)

@@ -4,7 +4,7 @@ They take and return handles as plain addresses, which can be compared and hashe
 """
 
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, Array, addressof, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
+from ctypes import PYFUNCTYPE, Array, addressof, c_char, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -40,8 +40,15 @@ tag_child = _bind(raw.FPDF_StructElement_GetChildAtIndex, c_void_p, c_void_p, c_
 tag_child_mark = _bind(raw.FPDF_StructElement_GetChildMarkedContentID, c_int, c_void_p, c_int)
 
 
+def font_name(face: int) -> str:
+    """Return a font's name, with any subset's prefix. A Type 3 font has none."""
+    buffer = (c_char * 256)()
+    raw.FPDFFont_GetBaseFontName(cast(face, raw.FPDF_FONT), buffer, len(buffer))
+    return buffer.value.decode(errors="replace")
+
+
 def addresses(array: Array[Any]) -> range:
-    """The address of each item, for a function that returns its results through pointers."""
+    """Return the address of each item, for a function that returns its results through pointers."""
     start = addressof(array)
     return range(start, start + sizeof(array), sizeof(array) // len(array))
 

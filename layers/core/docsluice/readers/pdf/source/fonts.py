@@ -2,12 +2,15 @@
 
 import ctypes
 import re
+from functools import partial
 from math import atan2, degrees, hypot, isfinite
 
 from pypdfium2 import raw
 
 from docsluice.layout.page import Font
 from docsluice.readers.pdf.source import calls
+from docsluice.readers.pdf.source.text_layer import TextLayer
+from docsluice.readers.pdf.source.type3 import Type3Fonts
 
 # SimHei serves as the bold of the Song faces. YaHei and the like are text faces, with a bold of their own.
 _BOLD = re.compile(
@@ -21,49 +24,50 @@ _MONOSPACE = re.compile(
     r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewriter|(?<!uni)(?<!en)code|NimbusMon|Iosevka|LetterGothic)"
     r"|GyreCursor|^(?:CM|SF|EC)(?:I|SL)?TT|^t1?xb?tt"
 )
+_ASKEW = 10  # degrees
 
 
 class Fonts:
     """Looks up the font of each text object on one page."""
 
-    def __init__(self, ask: calls.Characters, rotation: int) -> None:
-        self._ask, self._rotation = ask, rotation
+    def __init__(self, layer: TextLayer) -> None:
+        self._ask, self._rotation = layer.ask, layer.frame.rotation
         self._known: dict[object, Font] = {}
         self._matrix = (ctypes.c_float * 6)()
         self._at_matrix, self._turn = ctypes.byref(self._matrix), memoryview(self._matrix).cast("B")[:16]
+        self._type3 = Type3Fonts(layer, partial(_size_and_angle, layer.ask, self._rotation))
 
-    def of(self, text_object: int, character: int) -> Font:
+    def of(self, face: int, mode: int, character: int) -> Font:
+        """Return a character's font, given its text object's face and render mode. Equal fonts are one object."""
         self._ask.matrix(character, self._at_matrix)
-        face, size = calls.object_font(text_object), self._ask.size(character)
-        mode = calls.object_render_mode(text_object)
-        look = (face, size, mode, self._turn.tobytes())  # the matrix without its shift
+        look = (face, mode, self._ask.size(character), self._turn.tobytes())  # the matrix without its shift
         if not (font := self._known.get(look)):
-            font = self._describe(face, size, mode, character)
-            font = self._known[look] = self._known.setdefault(
-                font, font
-            )  # equal fonts are one object, which is quick to tell
+            font = self._described(face, mode, character)
+            font = self._known[look] = self._known.setdefault(font, font)
         return font
 
-    def _describe(self, face: int, size: float, mode: int, character: int) -> Font:
-        handle = ctypes.cast(face, raw.FPDF_FONT)
-        buffer = ctypes.create_string_buffer(256)
-        raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
-        name = buffer.value.decode(errors="replace").rpartition("+")[2]
-        a, b, c, d = (value * size if isfinite(value * size) else 0 for value in self._matrix[:4])
+    def _described(self, face: int, mode: int, character: int) -> Font:
+        name = calls.font_name(face).rpartition("+")[2]
+        size, angle = _size_and_angle(self._ask, self._rotation, character)
+        bold = bool(_BOLD.search(name)) if name else self._type3.is_bold(face)
         return Font(
             name,
-            size=round(abs(a * d - b * c) / (hypot(a, b) or 1), 1) or 1.0,
+            size=round(size if name else self._type3.size(face, size), 1) or 1.0,
             # Chinese fonts have no bold face, so their outlines are stroked as well as filled.
-            bold=bool(_BOLD.search(name)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+            bold=bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
             italic=bool(_ITALIC.search(name)),
             monospace=bool(_MONOSPACE.search(name)),
-            angle=_snapped(degrees(atan2(b, a)) - self._rotation),
+            angle=angle,
             invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
             unmapped=self._ask.is_unmapped(character) == 1,
         )
 
 
-def _snapped(angle: float) -> int:
-    """The text layer of a scan is a little askew."""
-    square = round(angle / 90) * 90
-    return (square if abs(angle - square) < 10 else round(angle)) % 360
+def _size_and_angle(ask: calls.Characters, rotation: int, character: int) -> tuple[float, int]:
+    """Return the size that the file states, in points, and the angle on the upright page."""
+    matrix, size = (ctypes.c_float * 6)(), ask.size(character)
+    ask.matrix(character, matrix)
+    a, b, c, d = (value * size if isfinite(value * size) else 0 for value in matrix[:4])
+    angle = degrees(atan2(b, a)) - rotation
+    square = round(angle / 90) * 90  # the text layer of a scan is a little askew
+    return abs(a * d - b * c) / (hypot(a, b) or 1), (square if abs(angle - square) < _ASKEW else round(angle)) % 360

@@ -1,0 +1,172 @@
+"""The text layer cut into pieces, each with its box and font. Most pieces are whole words."""
+
+import ctypes
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from struct import Struct
+
+from pypdfium2 import raw
+
+from docsluice.layout.page import Font, Word
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
+from docsluice.readers.pdf.source import calls
+from docsluice.readers.pdf.source.fonts import Fonts
+from docsluice.readers.pdf.source.text_layer import LINE_END_HYPHEN, Span, TextLayer
+
+# In font sizes.
+ASCENT = 0.8
+TOUCHING = 0.15  # a narrower gap is no space
+_SPREAD = 1.5  # characters this far apart stand in different cells
+_TALLEST_LINE = 1.9
+_SQUARE = 1.2  # a column of characters is narrower than this, and taller
+_TYPE3_ADVANCE = 0.9  # of a Chinese character, whose ink may be narrow
+
+# Not \s: a font without a Unicode map has its ligatures among the control characters.
+_SPACES = " \t\r\n\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u3000"
+# Dot leaders are taken whole.
+_TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
+_BEFORE_CHINESE = "\u2e7f"
+_word = partial(tuple.__new__, Word)  # twice as fast as `Word(...)`
+_AFTER_MARK = Word("", 0, 0, 0, 0, Font("", 0))[Word._fields.index("mark") + 1 :]
+_two_boxes = Struct("8f").unpack
+
+
+class Pieces:
+    """A page's pieces in the order that the file draws them, on the page or off it.
+
+    For each of `words`, `spans` has its characters and `drawers` the text object that draws the first of them.
+    """
+
+    def __init__(self, layer: TextLayer, tagged: bool) -> None:
+        self.words: list[Word] = []
+        self.spans: list[Span] = []
+        self.drawers: list[int] = []
+        self._layer, self._tagged, self._fonts = layer, tagged, Fonts(layer)
+        characters = layer.characters
+        self.are_letters = not characters.isascii() and bool(RIGHT_TO_LEFT.search(characters))
+        """Whether each is one letter, because the page has Arabic or Hebrew."""
+        self._boxes = (ctypes.c_float * 8)()
+        self._at_boxes = ctypes.byref(self._boxes), ctypes.byref(self._boxes, 16)
+        tokens = map(re.Match.span, _TOKEN.finditer(characters))
+        self._add(_letters(tokens) if self.are_letters else tokens)
+
+    def _add(self, spans: Iterable[Span]) -> None:
+        """Measure each span, or its parts. This runs for every word of the document, so it does no work twice."""
+        layer, boxes, (at_first, at_last) = self._layer, self._boxes, self._at_boxes
+        characters, drawer_of, measure, page_left = (
+            layer.characters,
+            layer.ask.drawer,
+            layer.ask.box,
+            layer.frame.crop[0],
+        )
+        previous, mark, look, is_level = 0, -1, None, False
+        for span in spans:
+            start, end = span
+            drawer, text = drawer_of(start), characters[start:end]
+            if not drawer or (
+                end - start > 1 and drawer != drawer_of(end - 1) and not self._is_even(span, text, drawer)
+            ):
+                self._add(self._by_object(span))
+                continue
+            measure(start, at_first)
+            measure(end - 1, at_last)
+            left, top, _, bottom, left_2, _, right, bottom_2 = _two_boxes(boxes)
+            if drawer != previous:
+                previous, mark = drawer, calls.object_mark(drawer) if self._tagged else -1
+                # A box's height follows from the size and the baseline, so most objects need no more questions.
+                its_look = (calls.object_font(drawer), calls.object_render_mode(drawer), top, bottom)
+                if its_look != look or not is_level:
+                    look, font = its_look, self._fonts.of(its_look[0], its_look[1], start)
+                    size, is_level = font.size, bool(font.name) and not (font.angle or layer.frame.rotation)
+                    # Fonts overstate their height, some many times over, so go by the baseline.
+                    line_top = layer.origin(start)[1] - ASCENT * size
+            if is_level and left <= left_2 and top - bottom_2 < _TALLEST_LINE * size:
+                placed = left - page_left, line_top, right - page_left, line_top + size, font
+            else:
+                placed = self._placed(span, font)
+            if placed[2] - placed[0] > _SPREAD * size * len(text) > _SPREAD * size and not placed[4].angle:
+                self._add(_letters([span]))
+                continue
+            if text[-1] in ".\ufffe":
+                text = text.replace(LINE_END_HYPHEN, "-").replace(" ", "")
+            spaced = characters[start - 1] in " \xa0\u3000"
+            if spaced and start > 1 and (end - start == 1 or max(text, characters[start - 2]) > _BEFORE_CHINESE):
+                spaced = self._is_space(start - 1, text, placed[0], font)
+            self.words.append(_word((text, *placed, spaced, None, mark, *_AFTER_MARK)))
+            self.spans.append(span)
+            self.drawers.append(drawer)
+
+    def _is_even(self, span: Span, text: str, drawer: int) -> bool:
+        """Whether a word that several objects draw, often one for each letter, has one font, size and baseline."""
+        if not text.isascii():
+            return False
+        ask, boxes, (at_first, at_other), (start, end) = self._layer.ask, self._boxes, self._at_boxes, span
+        face = calls.object_font(drawer)
+        ask.box(start, at_first)
+        left, top, bottom = boxes[0], boxes[1], boxes[3]
+        # Inside a plain word nothing changes, so its last letter tells.
+        for index in (end - 1,) if end - start > 3 and text.isalpha() else range(start + 1, end):
+            ask.box(index, at_other)
+            if boxes[5] != top or boxes[7] != bottom or boxes[4] < left or calls.object_font(ask.drawer(index)) != face:
+                return False
+        return boxes[6] - left < (top - bottom) * len(text)
+
+    def _by_object(self, span: Span) -> Iterator[Span]:
+        """Cut a span wherever another text object takes over."""
+        start = span[0]
+        for drawer, run in groupby(map(self._layer.ask.drawer, range(*span))):
+            end = start + len(list(run))
+            if drawer:
+                yield start, end
+            start = end
+
+    def _placed(self, span: Span, font: Font) -> tuple[float, float, float, float, Font]:
+        """Return the box and font of text that is turned, written downward or in a Type 3 font."""
+        layer, (start, end), size = self._layer, span, font.size
+        (first_x, baseline), text = layer.origin(start), layer.characters[start:end]
+        if layer.frame.downward and font.angle == 90:  # upright in a column, and so level on the turned page
+            low, high = sorted((first_x, layer.origin(end - 1)[0]))
+            return low - ASCENT * size, baseline - size, high + (1 - ASCENT) * size, baseline, font._replace(angle=0)
+        left, top, right, bottom, left_2, top_2, right_2, bottom_2 = _two_boxes(self._boxes)
+        box = layer.frame.upright(min(left, left_2), min(bottom, bottom_2), max(right, right_2), max(top, top_2))
+        if not font.angle and len(text) > 1 and box.width < _SQUARE * size < box.height and UNSPACED.match(text):
+            font = font._replace(angle=270)  # upright characters, written downward
+        if font.angle:
+            return *box, font
+        left, right = box.left, box.right
+        if not font.name:  # a Type 3 font gives only the box of the ink
+            left = min(left, first_x)
+            if UNSPACED.match(text[-1]):
+                right = max(right, layer.origin(end - 1)[0] + _TYPE3_ADVANCE * size)
+        return left, baseline - ASCENT * size, right, baseline + (1 - ASCENT) * size, font
+
+    def _is_space(self, index: int, following: str, left: float, font: Font) -> bool:
+        """Whether the space at `index` is sure to part two words. If not, the width of the gap decides.
+
+        PDFium also sees spaces between spaced-out letters, and in the room that Word leaves between Chinese and digits.
+        """
+        characters, ask = self._layer.characters, self._layer.ask
+        if UNSPACED.search(characters, index - 1, index + 2):
+            # OCR puts one after each word. Those of a Type 3 font PDFium drops and finds again.
+            return not (font.invisible or (font.name and ask.is_generated(index)))
+        if len(following) > 1 or not following.isalpha() or not ask.is_generated(index) or not self.words:
+            return True
+        before = self.words[-1]
+        if characters[index + 2 : index + 3].strip():  # only the first letter of its word
+            return True
+        if len(before.text) == 1 and before.text.isalpha():
+            return False
+        return left - before.right > TOUCHING * font.size or self._gap_after(index - 1, font) > TOUCHING * font.size
+
+    def _gap_after(self, index: int, font: Font) -> float:
+        """Return the width of the space after a character. Boxes understate it where ink overhangs, as an f's does."""
+        layer, advance = self._layer, ctypes.c_float()
+        face = ctypes.cast(calls.object_font(layer.ask.drawer(index)) or 0, raw.FPDF_FONT)
+        raw.FPDFFont_GetGlyphWidth(face, ord(layer.characters[index]), font.size, advance)
+        return abs(complex(*layer.origin(index + 2)) - complex(*layer.origin(index))) - advance.value
+
+
+def _letters(spans: Iterable[Span]) -> Iterator[Span]:
+    return ((index, index + 1) for start, end in spans for index in range(start, end))
