@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 
+from docsluice.conventions.lists import BULLETED
+from docsluice.conventions.numbering import section_number
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
-from docsluice.layout.markers import BULLETED
-from docsluice.layout.page import Font, Line, Page, Region
+from docsluice.layout.page import Font, GivenBy, Line, Page, Region, region_of_lines
+from docsluice.layout.run_in import split_run_in
 from docsluice.layout.steps.code import verbatim
 from docsluice.layout.text import markdown_of, plain_of
 from docsluice.markup.inline import escape
@@ -15,12 +18,15 @@ from docsluice.model import Block, Kind, Locator, Origin, Table
 
 _MAX_TITLE_LINES = 4
 _TAB = 2.5  # font sizes
+_UNDERLINE_REACH = (0.7, 1.35)  # font sizes below the top of the line
 _NO_FONT = Font("", 0)
 _ORIGIN = Origin(reader="pdf")
 
 
 @dataclass(slots=True)
 class Draft:
+    """A block that the document's steps may still change."""
+
     kind: Kind
     text: str
     locator: Locator
@@ -50,6 +56,12 @@ class Draft:
     """Whether a wide gap parts its first line."""
     declared_level: int | None = None
     """Its heading level by the file's own tags or bookmarks."""
+    underlined: bool = False
+    run_in: "tuple[Draft, Draft] | None" = None
+    """Its title and its text, if it is a numbered clause that seems to start with a title."""
+    given_by: GivenBy = "rule"
+    origin: Origin = _ORIGIN
+    confidence: float | None = None
 
     @property
     def page(self) -> int:
@@ -64,19 +76,32 @@ class Draft:
             locator=self.locator,
             table=self.table,
             asset_id=self.asset_id,
-            origin=_ORIGIN,
+            confidence=self.confidence,
+            origin=self.origin,
         )
 
 
 def draft_at(kind: Kind, text: str, box: Box, page: Page, frame: Frame) -> Draft:
-    shares = Box(box[0] / page.width, box[1] / page.height, box[2] / page.width, box[3] / page.height)
-    return Draft(kind, text, Locator(page=page.number, bbox=frame.displayed(box)), shares)
+    """Return a draft with its place, and none of the facts about text."""
+    shares = Box(box.left / page.width, box.top / page.height, box.right / page.width, box.bottom / page.height)
+    locator = Locator(page=page.number, bbox=frame.displayed(box))
+    return Draft(kind, text, locator, shares, origin=page.origin or _ORIGIN)
 
 
 def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
+    """Return the draft of a region whose words are in lines."""
+    draft = _whole_draft(region, page, frame)
+    if region.kind in ("paragraph", "list") and not region.keeps_lines and (parts := split_run_in(region.lines)):
+        title, text = (_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in parts)
+        draft.run_in = title, text
+    return draft
+
+
+def _whole_draft(region: Region, page: Page, frame: Frame) -> Draft:
     lines, text = region.lines, _text(region)
     draft = draft_at(region.kind, text, region.box, page, frame)
     draft.plain, draft.lines, draft.font = plain_of(lines), len(lines), lines[0].font
+    draft.given_by, draft.confidence = region.given_by, _confidence(region)
     if draft.font.bold and not all(line.bold for line in lines):
         draft.font = draft.font._replace(bold=False)
     _measure(draft, region)
@@ -84,7 +109,28 @@ def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
         draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
         draft.tabbed = _is_tabbed(lines[0])
         draft.declared_level = page.heading_levels.get(lines[0].words[-1].mark)
+        draft.underlined = len(lines) <= 2 and _is_underlined(lines[-1], page)
     return draft
+
+
+def _confidence(region: Region) -> float | None:
+    """Return the mean confidence of the words, if OCR read them."""
+    if region.words[0].confidence is None:
+        return None
+    return round(fmean(word.confidence for word in region.words if word.confidence is not None), 3)
+
+
+def _is_underlined(line: Line, page: Page) -> bool:
+    """Return whether a stroke runs under the line and ends where it ends. A link's underline does not count."""
+    size = line.font.size
+    highest, lowest = (line.top + reach * size for reach in _UNDERLINE_REACH)
+    middle = (line.left + line.right) / 2
+    return not line.words[-1].link and any(
+        highest < box.top <= box.bottom < lowest
+        and abs(box.right - line.right) < size
+        and line.left - size < box.left < middle
+        for box, *_ in page.rulings
+    )
 
 
 def _text(region: Region) -> str:
@@ -103,7 +149,7 @@ def _measure(draft: Draft, region: Region) -> None:
     """Note where its lines start and end. A list item's `words` still have the bullet that its lines have lost."""
     first, last = region.lines[0], region.lines[-1]
     marker, second = region.words[0], region.words[:2][-1]
-    left, _, right, _ = region.box
+    left, right = region.box.left, region.box.right
     if region.kind == "list" and BULLETED.match(f"{marker.text} ."):
         draft.bullet = marker.text[0]
     is_leftward = RIGHT_TO_LEFT.search(first.text[:8])
@@ -113,14 +159,18 @@ def _measure(draft: Draft, region: Region) -> None:
 
 
 def _is_tabbed(line: Line) -> bool:
-    """The gap after a section's number does not count."""
+    """Return whether a wide gap parts the line, other than the one after a section's number."""
     words = line.words if len(line.words) == 2 and line.words[1].text.isdigit() else line.words[1:]
+    if (number := section_number(line.text)) and number.word and number.title[:1].isalpha():
+        words = words[1:]
     tab = _TAB * line.font.size
     return any(word.left - before.right > tab for before, word in pairwise(words))
 
 
 def table_draft(table: Table, region: Region, page: Page, frame: Frame) -> Draft:
+    """Return the draft of a table, with its cells' boxes as the page is shown."""
     draft = draft_at("table", "", region.box, page, frame)
+    draft.confidence = _confidence(region)
     draft.font = region.words[len(region.words) // 2].font._replace(bold=False)
     cells = table.cell_boxes and tuple(
         tuple(cell and frame.displayed(cell) for cell in row) for row in table.cell_boxes
@@ -130,7 +180,7 @@ def table_draft(table: Table, region: Region, page: Page, frame: Frame) -> Draft
 
 
 def aside_drafts(page: Page, frame: Frame) -> list[Draft]:
-    """Watermarks and comments, which come after the page's own text."""
+    """Return the watermarks and comments, which come after the page's own text."""
     drafts = [draft_at("paragraph", escape(mark.text), mark.box, page, frame) for mark in page.watermarks]
     for draft in drafts:
         draft.watermark = True

@@ -1,0 +1,67 @@
+"""A clause's title that runs in with its text, as in "12. Force Majeure. Neither party is liable…"."""
+
+from docsluice.conventions.numbering import section_number
+from docsluice.layout.page import Line, Word
+from docsluice.layout.text import line_of
+
+_MAX_TITLE_WORDS = 16
+_STOPS = (".", ":", "。", "：")
+_DASHES = frozenset("-–—.:")
+_SMALL_WORD = 4  # letters: "of", "and" and "with" stay small in a title
+
+
+def split_run_in(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
+    """Return the lines of a numbered paragraph's title and those of its text, if it seems to start with a title."""
+    number = section_number(lines[0].text)
+    if number is None or not number.title or lines[0].font.angle:
+        return None
+    words = [word for line in lines[:3] for word in line.words]
+    start = _words_in(number.text, words)
+    end = _end_of_emphasis(words, start) or _end_of_capitals(words, start)
+    rest = end + (end < len(words) and words[end].text in _DASHES)
+    if not end or rest >= len(words):
+        return None
+    return _slice(lines, 0, rest), _slice(lines, rest, None)
+
+
+def _words_in(number: str, words: list[Word]) -> int:
+    """Return how many words are wholly the number's."""
+    left = len("".join(number.split()))
+    for index, word in enumerate(words):
+        if (left := left - len(word.text)) < 0:
+            return index
+    return 0
+
+
+def _end_of_emphasis(words: list[Word], start: int) -> int:
+    """Return where bold or italic words end in a stop, a dash or a new sentence, or 0. A defined term does not."""
+    font = words[start].font
+    for end in range(start + 1, min(start + _MAX_TITLE_WORDS, len(words))):
+        after = words[end]
+        if (font.bold and not after.font.bold) or (font.italic and not font.bold and not after.font.italic):
+            is_set_off = words[end - 1].text.endswith(_STOPS) or after.text in _DASHES or after.text[0].isupper()
+            return end if is_set_off else 0
+    return 0
+
+
+def _end_of_capitals(words: list[Word], start: int) -> int:
+    """Return where capitalised words end in a stop, before a new sentence, or 0."""
+    for end in range(start + 1, min(start + _MAX_TITLE_WORDS // 2, len(words))):
+        text = words[end - 1].text
+        if not (text[0].isupper() or (end > start + 1 and len(text) <= _SMALL_WORD)):
+            return 0
+        if text.endswith(_STOPS):
+            is_title = len(text) > _SMALL_WORD and text.count(".") < 2 and not words[end].text[0].islower()
+            return end if is_title else 0
+    return 0
+
+
+def _slice(lines: list[Line], start: int, end: int | None) -> list[Line]:
+    """Return the lines that hold the words from `start` up to `end`, counted through all of them."""
+    kept, passed = [], 0
+    for line in lines:
+        words = line.words[max(start - passed, 0) : None if end is None else max(end - passed, 0)]
+        passed += len(line.words)
+        if words:
+            kept.append(line if len(words) == len(line.words) else line_of(words))
+    return kept
