@@ -193,3 +193,9 @@ def test_front_matter_fills_the_metadata(day):
     found = document(f"---\n{fields}\n---\ntext").metadata
     assert (found.author, found.keywords, found.language, found.subject) == ("Ann, Bo", ("a", "b"), "en", "Rules")
     assert (found.created, found.modified) == ("2024-03-05", None)
+
+
+def test_a_list_and_code_in_a_quote_stay_in_it():
+    assert markdown("> Two:\n> - a\n>   - b\n>\n> ```\n> x\n> ```\n\n- c") == (
+        "> Two:\n\n> - a\n>   - b\n\n> ```\n> x\n> ```\n\n- c"
+    )

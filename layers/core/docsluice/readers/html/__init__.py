@@ -2,7 +2,7 @@
 
 from docsluice.detection import is_web_archive
 from docsluice.model import FURNITURE, Block
-from docsluice.readers.decoding import decode
+from docsluice.readers.decoding import decode_file
 from docsluice.readers.html.dialects import rewrite_dialects
 from docsluice.readers.html.furniture import find_furniture
 from docsluice.readers.html.metadata import page_metadata
@@ -18,7 +18,7 @@ def read_html(file: File) -> Reading:
 
     reading = Reading()
     is_archive = is_web_archive(file.data)
-    html = _unpacked(file) if is_archive else decode(file.data, reading)
+    html = _unpacked(file) if is_archive else decode_file(file, reading)
     page = parse_page(html, reading, file.settings)
     if not is_archive:
         page.places = Places(html, page.root)

@@ -50,7 +50,7 @@ class Outline:
         else:
             block = Block(kind="paragraph", text=text, level=self._list_depth or None, locator=locator)
         self._number = None
-        self.blocks.append(block)
+        self._append(block)
 
     def add(self, block: Block) -> None:
         if block.kind == "paragraph":
@@ -62,10 +62,15 @@ class Outline:
             level = self._list_depth + (block.level or 0)
             block = block.model_copy(update={"level": level})
         self._show_number(block.locator)
+        self._append(block)
+
+    def _append(self, block: Block) -> None:
+        if self._quote_depth and block.kind not in ("quote", "heading"):
+            block = block.model_copy(update={"quote_depth": self._quote_depth + (block.quote_depth or 0)})
         self.blocks.append(block)
 
     def _show_number(self, locator: Locator) -> None:
         """An item that starts with code, a table or another list still shows its number."""
         if self._number:
-            self.blocks.append(Block(kind="list", text=self._number, level=self._list_depth, locator=locator))
+            self._append(Block(kind="list", text=self._number, level=self._list_depth, locator=locator))
         self._number = None

@@ -1,6 +1,6 @@
 """CommonMark and GitHub Flavored Markdown, with footnotes, maths, front matter and embedded HTML."""
 
-from docsluice.readers.decoding import decode
+from docsluice.readers.decoding import decode_file
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.markdown.blocks import read_blocks
 from docsluice.readers.markdown.front_matter import read_front_matter
@@ -15,7 +15,7 @@ from docsluice.settings import Settings
 
 def read_markdown(file: File) -> Reading:
     doubts = Reading()
-    reading = markdown_reading(decode(file.data, doubts), file.settings)
+    reading = markdown_reading(decode_file(file, doubts), file.settings)
     reading.warnings += doubts.warnings
     return reading
 

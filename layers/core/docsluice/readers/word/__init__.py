@@ -7,6 +7,7 @@ fields, content controls, text boxes, notes), and it refuses files that Word ope
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from docsluice.conventions.appearance import Appearance
 from docsluice.errors import too_large
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block
@@ -74,10 +75,13 @@ def _read_document(package: Package, reading: Reading, citations: Citations) -> 
 
 def _body_blocks(story: Story, body: Element) -> Iterator[Block]:
     blocks, cited_so_far = [], []
-    for block in read_blocks(story, body):
+    appearances: dict[int, Appearance] = {}
+    for block in read_blocks(story, body, appearances=appearances):
         blocks.append(block)
         cited_so_far.append(len(story.citations.in_order))
-    return joined_code(with_notes(zip(with_typed_headings(blocks), cited_so_far, strict=True), story, body))
+    return joined_code(
+        with_notes(zip(with_typed_headings(blocks, appearances), cited_so_far, strict=True), story, body)
+    )
 
 
 def _read_embedded(file: File, outer: Story) -> list[Block]:

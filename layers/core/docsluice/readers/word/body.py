@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from docsluice.conventions.appearance import Appearance
 from docsluice.conventions.sentences import ends_sentence
 from docsluice.markup.runs import Run
 from docsluice.model import Block, Kind
@@ -26,11 +27,14 @@ _MAX_HEADING_BYTES = 300
 _MAX_CLAUSE_TITLE_LENGTH = 30
 
 
-def read_blocks(story: Story, container: Element, setting: Setting = "page") -> Iterator[Block]:
+def read_blocks(
+    story: Story, container: Element, setting: Setting = "page", appearances: dict[int, Appearance] | None = None
+) -> Iterator[Block]:
+    """Yield the container's blocks. `appearances` gets how each of its own paragraphs is set, by the block's `id`."""
     nesting = Nesting()
     for elements, properties in _joined_paragraphs(container):
         if elements[0].tag == _PARAGRAPH:
-            yield from _read_paragraph(story, elements, properties, setting, nesting)
+            yield from _read_paragraph(story, elements, properties, setting, nesting, appearances)
             continue
         for block in _read_other(story, elements[0], setting):
             nesting.end()
@@ -98,7 +102,12 @@ def _read_table(story: Story, table: Element, setting: Setting) -> Iterator[Bloc
 
 
 def _read_paragraph(
-    story: Story, elements: list[Element], properties: Properties, setting: Setting, nesting: Nesting
+    story: Story,
+    elements: list[Element],
+    properties: Properties,
+    setting: Setting,
+    nesting: Nesting,
+    appearances: dict[int, Appearance] | None = None,
 ) -> Iterator[Block]:
     format = story.styles.paragraph(properties)
     line = _gather(story, elements, format)
@@ -109,11 +118,20 @@ def _read_paragraph(
             format = format._replace(heading_level=None)
         kind, level = _kind_and_level(format, item, setting, nesting)
         plain = kind == "heading" or setting == "header cell"
-        yield from paragraph_blocks(line, kind, level, item.label if item else "", plain)
+        for block in paragraph_blocks(line, kind, level, item.label if item else "", plain):
+            if appearances is not None:
+                appearances[id(block)] = _appearance(line, format)
+            yield block
     if line.anchored:
         yield from _read_anchored(story.aside(story.part, line.locator or story.pages.locator), line.anchored, setting)
     if properties.get(f"{W}sectPr") in story.pages.page_ending_sections:
         story.pages.start_page()
+
+
+def _appearance(line: Line, format: Format) -> Appearance:
+    look = line.longest[1]
+    size = look.size or line.story.styles.default_size
+    return Appearance(size, look.bold, look.italic, look.underlined, format.centred)
 
 
 def _read_anchored(story: Story, drawings: list[Element], setting: Setting) -> Iterator[Block]:

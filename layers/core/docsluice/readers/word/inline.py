@@ -51,6 +51,8 @@ class Line:
     has_insets: bool = False
     raised: bool = False
     """The text so far ends above the baseline."""
+    longest: tuple[int, Look] = (0, Look())
+    """The length and the look of its longest run."""
 
 
 def read_inline(line: Line, parent: Element, link: str | None = None) -> None:
@@ -185,6 +187,8 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
         line.pieces.append(run)
     else:
         _add(line, run)
+        if len(text) > line.longest[0]:
+            line.longest = len(text), look
 
 
 def _add(line: Line, piece: Run | Inset) -> None:

@@ -16,6 +16,7 @@ from docsluice.readers.word.properties import (
 
 TITLE_LEVEL = 0
 _BODY_OUTLINE = 9
+_DEFAULT_SIZE = 20  # half points
 _MIN_RAISE = 4  # half points
 
 # Word stores its own styles' names in English in every language. Other programs translate them, or give only an id.
@@ -44,6 +45,9 @@ class Look(NamedTuple):
     script: Literal["sup", "sub"] | None = None
     raised: bool = False
     font: str = ""
+    size: float = 0
+    """In points, or 0 for the document's default."""
+    underlined: bool = False
 
 
 class Format(NamedTuple):
@@ -56,6 +60,7 @@ class Format(NamedTuple):
     list_level: int | None = None
     indent: int | None = None
     starts_page: bool = False
+    centred: bool = False
     look: Look = Look()
 
 
@@ -64,6 +69,8 @@ class Styles:
         found = [] if root is None else root.findall(f"{W}style")
         self._definitions = {style.get(f"{W}styleId", ""): properties_of(style) for style in found}
         self._formats: dict[str, Format] = {}
+        run_defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
+        self.default_size = number(properties_of(run_defaults), "sz", _DEFAULT_SIZE) / 2
         defaults = (style for style in found if is_true(style.get(f"{W}default")))
         self._default_id = next((s.get(f"{W}styleId", "") for s in defaults if s.get(f"{W}type") == "paragraph"), "")
 
@@ -118,6 +125,8 @@ def _with_paragraph_properties(format: Format, properties: Properties) -> Format
         )
     if (indent := first_line_indent(properties)) is not None:
         format = format._replace(indent=indent)
+    if f"{W}jc" in properties:
+        format = format._replace(centred=value(properties, "jc") == "center")
     if f"{W}pageBreakBefore" in properties:
         format = format._replace(starts_page=switch(properties, "pageBreakBefore"))
     return format
@@ -134,6 +143,8 @@ def _with_character_style(paragraph: Look, style: Look) -> Look:
         script=style.script or paragraph.script,
         raised=paragraph.raised or style.raised,
         font=style.font or paragraph.font,
+        size=style.size or paragraph.size,
+        underlined=style.underlined or paragraph.underlined,
     )
 
 
@@ -149,4 +160,6 @@ def _with_run_properties(look: Look, properties: Properties) -> Look:
         script=_SCRIPTS.get(value(properties, "vertAlign")) if f"{W}vertAlign" in properties else look.script,
         raised=number(properties, "position") >= _MIN_RAISE if f"{W}position" in properties else look.raised,
         font=font or look.font,
+        size=number(properties, "sz") / 2 if f"{W}sz" in properties else look.size,
+        underlined=value(properties, "u") != "none" if f"{W}u" in properties else look.underlined,
     )

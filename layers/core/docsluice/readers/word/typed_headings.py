@@ -2,6 +2,7 @@
 
 import re
 
+from docsluice.conventions.appearance import Appearance
 from docsluice.model import Block
 from docsluice.readers.text.headings import find_headings
 from docsluice.readers.text.labels import Rank, find_label
@@ -15,7 +16,7 @@ _ATTACHMENT = re.compile(r"^(?:schedule|annex|exhibit) ", re.IGNORECASE)
 _NO_TITLE = re.compile(r"[。；;：:\t\n]|[,，.!！]$|^(?:table|figure|[表图]) ?\d|^[\W\d]*$", re.IGNORECASE)
 
 
-def with_typed_headings(blocks: list[Block]) -> list[Block]:
+def with_typed_headings(blocks: list[Block], appearances: dict[int, Appearance]) -> list[Block]:
     """An author who did use heading styles meant the rest to be text. A single heading is only the file's title."""
     styled = [block.level for block in blocks if block.kind == "heading" and block.level]  # a Title's level is 0
     if len(styled) > 1:
