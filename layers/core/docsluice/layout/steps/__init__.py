@@ -3,24 +3,23 @@
 from collections.abc import Callable
 
 from docsluice.layout.characters import mend_characters
-from docsluice.layout.page import Page
+from docsluice.layout.page import Page, region_of
 from docsluice.layout.phrases import find_runs
 from docsluice.layout.steps.code import mark_code
 from docsluice.layout.steps.doubles import drop_text_printed_twice
 from docsluice.layout.steps.figures import place_figures
 from docsluice.layout.steps.footnotes import mark_footnotes
-from docsluice.layout.steps.form_values import seat_values
-from docsluice.layout.steps.lines import split_into_lines
+from docsluice.layout.steps.lines import split_into_phrases
 from docsluice.layout.steps.lists import mark_lists
-from docsluice.layout.steps.order import mend_order
+from docsluice.layout.steps.order import put_in_order
 from docsluice.layout.steps.paragraphs import join_into_paragraphs
-from docsluice.layout.steps.placing import place_words
 from docsluice.layout.steps.strays import attach_strays
 from docsluice.layout.steps.watermarks import set_watermarks_aside
 from docsluice.layout.tables import mend_tables
 
 
 def find_tables(page: Page) -> None:
+    page.regions += [region_of("paragraph", page.words)] if page.words else []
     page.regions = mend_tables(page)
 
 
@@ -29,12 +28,10 @@ PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     drop_text_printed_twice,
     set_watermarks_aside,
     find_runs,
-    seat_values,
-    place_words,
     find_tables,
-    split_into_lines,
+    split_into_phrases,
     attach_strays,
-    mend_order,
+    put_in_order,
     join_into_paragraphs,
     mark_code,
     mark_footnotes,

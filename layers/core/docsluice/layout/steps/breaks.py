@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docsluice.layout.markers import (
-    BULLETED,
-    CAPTION,
-    FIELD,
-    FIRST_NUMBER,
-    NUMBERED,
-    ends_sentence,
-    is_contents_entry,
-)
+from docsluice.conventions.captions import CAPTION
+from docsluice.conventions.lists import BULLETED, FIRST_NUMBER, NUMBERED
+from docsluice.conventions.page_numbers import is_contents_entry
+from docsluice.conventions.sentences import FIELD, ends_sentence
 from docsluice.layout.page import Line
 from docsluice.layout.steps.code import is_typed
 from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED

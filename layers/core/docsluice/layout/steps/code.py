@@ -1,6 +1,6 @@
 """Text in a typewriter font is code, unless the whole page was typed."""
 
-from docsluice.layout.markers import CODE_SIGNS
+from docsluice.conventions.sentences import CODE_SIGNS
 from docsluice.layout.page import Line, Page, Region, region_of_lines
 from docsluice.markup.scripts import UNSPACED
 
@@ -15,7 +15,7 @@ def mark_code(page: Page) -> None:
         return
     regions: list[Region] = []
     for region in page.regions:
-        if not (region.lines and all(map(is_typed, region.lines))):
+        if not (region.is_open and all(map(is_typed, region.lines))):
             regions.append(region)
         elif (
             regions

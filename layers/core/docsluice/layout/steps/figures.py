@@ -1,7 +1,7 @@
 """Figures and their captions: pictures, and drawings."""
 
+from docsluice.conventions.captions import CAPTION, is_caption
 from docsluice.geometry import Box, area, distance, enclosing_box, holds, in_one_column, intersection
-from docsluice.layout.markers import CAPTION, TABLE_CAPTION
 from docsluice.layout.page import Page, Region, region_of_lines
 from docsluice.layout.steps.drawings import CAPTION_REACH, MIN_SIDE, captioned_drawing, uncaptioned_drawings
 from docsluice.layout.text import line_of, rows_of
@@ -14,13 +14,9 @@ _MAX_CAPTION_LINES = 12
 def place_figures(page: Page) -> None:
     figures = [figure for figure in _pictures(page) if not _is_backdrop(figure.box, page)]
     for region in page.regions:
-        if (
-            region.kind == "paragraph"
-            and len(region.lines) <= _MAX_CAPTION_LINES
-            and CAPTION.match(region.lines[0].text)
-        ):
+        if region.is_open and len(region.lines) <= _MAX_CAPTION_LINES and CAPTION.match(region.lines[0].text):
             region.kind = "caption"
-    captions = [r for r in page.regions if r.kind == "caption" and not TABLE_CAPTION.match(r.lines[0].text)]
+    captions = [r for r in page.regions if r.kind == "caption" and not is_caption(r.lines[0].text, of="table")]
     for caption in captions:
         if not any(distance(figure.box, caption.box) < CAPTION_REACH for figure in figures) and (
             box := captioned_drawing(caption, page)

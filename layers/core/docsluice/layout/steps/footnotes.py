@@ -23,7 +23,7 @@ def mark_footnotes(page: Page) -> None:
 
 
 def _split(region: Region, marks: dict[str, tuple[Line, int]], page: Page) -> list[Region]:
-    if region.kind != "paragraph" or region.box[1] < 0.4 * page.height:
+    if not region.is_open or region.box[1] < 0.4 * page.height:
         return [region]
     starts = [index for index, line in enumerate(region.lines) if _claim(line, marks)]
     if not starts:

@@ -1,49 +1,61 @@
-"""Make each line of text a region. The layout's own paragraphs run into each other, and across columns."""
+"""Make a region of each phrase, and lines of the phrases that stand in one row."""
 
 from itertools import pairwise
 
-from docsluice.layout.markers import NUMBERED
-from docsluice.layout.page import Page, Region, Word, bounds
-from docsluice.layout.phrases import phrases
-from docsluice.layout.steps.columns import columns_of
+from docsluice.conventions.lists import NUMBERED
+from docsluice.conventions.sentences import FIELD
+from docsluice.geometry import holds
+from docsluice.layout.page import Line, Page, Region, Word, bounds, region_of_lines
 from docsluice.layout.text import laid_level, line_of, rows_of
 
-Phrases = dict[Word, list[Word]]
-"""Each phrase under a stand-in: a word with the box of the whole, and the baseline of its main words."""
+
+def split_into_phrases(page: Page) -> None:
+    """Make a region of each phrase that no table has taken, in the order the file draws them."""
+    settled = [region for region in page.regions if not region.is_open]
+    _fill_given_regions(page, settled)
+    owners = {id(word): region for region in settled for word in region.words}
+    waiting = {id(region): region for region in settled}
+    page.regions = []
+    for phrase in (phrase for run in page.runs for phrase in run.phrases):
+        free = [word for word in phrase if id(word) not in owners] if owners else phrase
+        if free:
+            page.regions.append(line_region(free))
+        if len(free) < len(phrase):
+            met = (waiting.pop(id(owners[id(word)]), None) for word in phrase if id(word) in owners)
+            page.regions += filter(None, met)
+    page.regions += waiting.values()
 
 
-def split_into_lines(page: Page) -> None:
-    regions = []
-    for region in page.regions:
-        if region.table:
-            regions.append(region)
-            continue
-        found: Phrases = {}
-        for phrase in phrases(region.words, page.widest_space):
-            found.setdefault(_stand_in(phrase), []).extend(phrase)
-        for column in columns_of(list(found)):
-            for row in rows_of(column):
-                words = [word for stand_in in row for word in found[stand_in]]
-                if len(row) > 1 and _interleave(row):
-                    words = _merged(words)
-                if len(row) > 1 and _is_heading_and_remark(row[0], row[-2], row[-1]):
-                    remark = found[row[-1]]
-                    regions += [line_region(words[: -len(remark)]), line_region(remark)]
-                else:
-                    regions.append(line_region(words))
-    page.regions = regions
+def _fill_given_regions(page: Page, settled: list[Region]) -> None:
+    """Add to `settled` each region of text whose kind a tag or a model gave, with the free words inside its box."""
+    for given in page.given:
+        taken = {id(word) for region in settled for word in region.words}
+        words = [word for word in page.words if holds(given.box, word.x, word.y) and id(word) not in taken]
+        if words and given.kind not in ("table", "figure"):
+            region = region_of_lines(given.kind, [line_of(row) for row in rows_of(words)])
+            region.words, region.given_by = words, given.given_by
+            settled.append(region)
 
 
 def line_region(words: list[Word]) -> Region:
     line = line_of(words)
-    return Region("paragraph", bounds(words), line.words, lines=[line])
+    return Region("paragraph", bounds(words), words, lines=[line])
 
 
-def _stand_in(phrase: list[Word]) -> Word:
-    main = max(phrase[:4], key=lambda word: word.font.size)
-    if main.font.angle:
-        return Word(main.text, *bounds(phrase), main.font)
-    return Word(main.text, phrase[0].left, main.top, phrase[-1].right, main.bottom, main.font)
+def joined_lines(row: list[Region]) -> list[Region]:
+    """Return a row of phrases, given from left to right, as one line, or as two where it holds two things."""
+    if len(row) == 1:
+        return row
+    lines = [region.lines[0] for region in row]
+    for index, (before, line) in enumerate(pairwise(lines), 1):
+        if line.left - before.right > 2 * line.font.size and FIELD.match(line.text) and FIELD.match(lines[0].text):
+            return [*joined_lines(row[:index]), *joined_lines(row[index:])]
+    if _is_heading_and_remark(lines[0], lines[-2], lines[-1]):
+        return [*joined_lines(row[:-1]), row[-1]]
+    words = [word for region in row for word in region.words]
+    if any(line.left < before.right - line.font.size for before, line in pairwise(lines)):
+        words = _merged(words)
+    return [line_region(words)]
 
 
 def _merged(words: list[Word]) -> list[Word]:
@@ -54,7 +66,7 @@ def _merged(words: list[Word]) -> list[Word]:
     return words if collisions > len(words) / 5 else merged
 
 
-def _is_heading_and_remark(first: Word, before: Word, last: Word) -> bool:
+def _is_heading_and_remark(first: Line, before: Line, last: Line) -> bool:
     """A numbered heading may share its line with the unit of the table under it, and a masthead with its date."""
     if last.left - before.right < 8 * last.font.size:
         return False
@@ -62,8 +74,3 @@ def _is_heading_and_remark(first: Word, before: Word, last: Word) -> bool:
         return True
     is_remark = before.font.bold and not last.font.bold and last.text[0].isalpha()
     return is_remark and (first.text[0].isdigit() or bool(NUMBERED.match(first.text)))
-
-
-def _interleave(row: list[Word]) -> bool:
-    """Whether a phrase stands inside another, as when a file draws all the Latin words of a line last."""
-    return any(word.left < before.right - word.font.size for before, word in pairwise(row))

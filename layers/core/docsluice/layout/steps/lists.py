@@ -2,14 +2,15 @@
 
 import re
 
-from docsluice.layout.markers import BULLETED, NUMBERED, is_contents_entry
+from docsluice.conventions.lists import BULLETED, NUMBERED
+from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.layout.page import Line, Page
 
 _TIGHT_NUMBER = re.compile(r"\d{1,3}[.)](?=[^\s\d])")
 
 
 def mark_lists(page: Page) -> None:
-    paragraphs = [region for region in page.regions if region.kind == "paragraph"]
+    paragraphs = [region for region in page.regions if region.is_open]
     # A lone asterisk starts a footnote.
     has_starred_list = sum(region.lines[0].text.startswith("* ") for region in paragraphs) > 1
     for region in paragraphs:

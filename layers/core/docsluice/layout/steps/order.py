@@ -1,92 +1,91 @@
-"""Keep the order of the file or the layout, except where it plainly goes against the page.
+"""Put a page's phrases and tables in reading order, and join the phrases that make one line."""
 
-Nothing comes before what stands above it in its own column, and a column of running text is read to its end before
-the one to its right begins.
-"""
+from itertools import groupby, pairwise
+from math import inf
+from statistics import median
 
-from docsluice.geometry import Box, enclosing_box, in_one_column
-from docsluice.layout.page import Page, Region
-from docsluice.markup.scripts import RIGHT_TO_LEFT
-
-_MAX_STACKS = 200  # beyond this the page is a map or a chart, which has no order to mend
-_RUNNING_LINES = 3
-_RUNNING_WIDTH = 10  # font sizes
-_HEADING_REACH = 40  # points
-_WHITE_BAND = 24  # points
+from docsluice.layout import tolerances
+from docsluice.layout.page import Line, Page, Region
+from docsluice.layout.steps.columns import Piece, rows_in_order, wraps
+from docsluice.layout.steps.lines import joined_lines
 
 
-def mend_order(page: Page) -> None:
-    stacks = _stacks(page.regions)
-    if len(stacks) > _MAX_STACKS:
-        return
-    boxes = [enclosing_box([region.box for region in stack]) for stack in stacks]
-    above = [{i for i, other in enumerate(boxes) if _is_above(other, box)} for box in boxes]
-    leftward = _columns_to_the_left(stacks, boxes, [picture.box for picture in page.pictures[:_MAX_STACKS]])
+def put_in_order(page: Page) -> None:
+    """Read columns in turn and labels with their values, and join the phrases of each line."""
+    size = median([region.lines[0].font.size for region in page.regions if region.lines] or [10])
+    groups = _running_text(page.regions) if page.has_drawing_order else [[region] for region in page.regions]
+    pieces = [_piece(group, turn if page.has_drawing_order else 0) for turn, group in enumerate(groups)]
     page.regions = []
-    waiting = set(range(len(stacks)))
-
-    def read(index: int) -> None:
-        if index in waiting:
-            waiting.remove(index)
-            for earlier in sorted(above[index] | leftward[index]):
-                read(earlier)
-            page.regions.extend(stacks[index])
-
-    for index in range(len(stacks)):
-        read(index)
+    for part in _margins_and_body(pieces, page):
+        for _, group in groupby(sorted(part, key=_angle), _angle):
+            for row in rows_in_order(list(group), size):
+                page.regions += joined_lines([p.regions[0] for p in row]) if row[0].line else row[0].regions
 
 
-def _stacks(regions: list[Region]) -> list[list[Region]]:
-    """Lines that follow each other with no room for another between them move as one."""
-    stacks: list[list[Region]] = []
-    for region in regions:
-        last = stacks[-1][-1] if stacks else None
-        if last and last.lines and region.lines and _follows_closely(last.box, region.box):
-            stacks[-1].append(region)
+def _running_text(regions: list[Region]) -> list[list[Region]]:
+    """Group the full lines that the file draws one under the other. They stay together, whatever they flow around."""
+    lines = [region.lines[0] if region.is_open else None for region in regions]
+    beside = [bool(a and b and abs(a.top - b.top) < 0.5 * a.font.size) for a, b in pairwise([None, *lines, None])]
+    groups = [regions[:1]] if regions else []
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        if above and line and not (beside[index - 1] or beside[index + 1]) and _carries_on(above, line):
+            groups[-1].append(regions[index])
         else:
-            stacks.append([region])
-    return stacks
+            groups.append([regions[index]])
+    return groups
 
 
-def _follows_closely(a: Box, b: Box) -> bool:
-    return in_one_column(a, b) and a[1] < b[1] and b[1] - a[3] < 0.8 * min(a[3] - a[1], b[3] - b[1])
+def _carries_on(above: Line, line: Line) -> bool:
+    size = above.font.size
+    return (
+        0.7 * size < line.top - above.top < tolerances.WIDEST_PITCH * size
+        and abs(line.font.size - size) < 0.2 * size
+        and line.font.angle == above.font.angle
+        and line.left < above.right
+        and above.left < line.right
+        and (
+            wraps(above, line)
+            or (above.right - above.left > tolerances.COLUMN_WIDTH * size and abs(above.right - line.right) < size)
+        )
+    )
 
 
-def _is_above(a: Box, b: Box) -> bool:
-    # Strict in the tops, so that no two can wait for each other.
-    return a[1] < b[1] and a[3] < b[1] + 3 and a[0] < b[2] and b[0] < a[2]
+def _piece(regions: list[Region], turn: int) -> Piece:
+    if not regions[0].is_open:
+        return Piece(*regions[0].box, None, regions, turn)
+    lines = [region.lines[0] for region in regions]
+    first, last = lines[0], lines[-1]
+    left, right = min([line.left for line in lines]), max([line.right for line in lines])
+    return Piece(left, first.top, right, last.top + last.font.size, first if first is last else None, regions, turn)
 
 
-def _columns_to_the_left(stacks: list[list[Region]], boxes: list[Box], pictures: list[Box]) -> list[set[int]]:
-    """For each stack, the running text on its left that nothing spanning both columns parts it from."""
-    running = [index for index, stack in enumerate(stacks) if _is_running_text(stack)]
-    leftward: list[set[int]] = [set() for _ in stacks]
-    for index in running:
-        box = boxes[index]
-        left = {i for i in running if boxes[i][2] <= box[0] and not _parted(boxes[i], box, boxes + pictures)}
-        if left:
-            # Its heading waits with it.
-            for other, its in enumerate(boxes):
-                if other == index or (
-                    its[0] > box[0] - 20 and _is_above(its, box) and box[1] - its[3] < _HEADING_REACH
-                ):
-                    leftward[other] |= left - {other}
-    return leftward
+def _angle(piece: Piece) -> int:
+    region = piece.regions[0]
+    return region.lines[0].font.angle if region.is_open else 0
 
 
-def _is_running_text(stack: list[Region]) -> bool:
-    lines = [line for region in stack for line in region.lines if not RIGHT_TO_LEFT.match(line.text)]
-    return sum(line.right - line.left > _RUNNING_WIDTH * line.font.size for line in lines) >= _RUNNING_LINES
+def _margins_and_body(pieces: list[Piece], page: Page) -> tuple[list[Piece], list[Piece], list[Piece]]:
+    """Return what stands in the top margin, the body and the bottom margin. A footer belongs to no column."""
+    margin = tolerances.MARGIN * page.height
+    level = [piece for piece in pieces if not _angle(piece)]
+    top = _margin_end(
+        [(p.top, inf if p.line and p.line.font.size > tolerances.DISPLAY_SIZE else p.bottom) for p in level], margin
+    )
+    bottom = -_margin_end([(-piece.bottom, -piece.top) for piece in level], margin - page.height)
+    parts: tuple[list[Piece], list[Piece], list[Piece]] = ([], [], [])
+    for piece in pieces:
+        y = piece.regions[0].box.y
+        parts[0 if y < top else 2 if y > bottom else 1].append(piece)
+    return parts
 
 
-def _parted(left: Box, right: Box, boxes: list[Box]) -> bool:
-    """Whether something spans both, or a band of white runs across the page, between the one and the other."""
-    top, bottom = min(left[3], right[3]), max(left[1], right[1])
-    between = sorted((box for box in boxes if box[3] > top and box[1] < bottom), key=lambda box: box[1])
-    if any(in_one_column(box, left) and in_one_column(box, right) for box in between):
-        return True
-    for box in between:
-        if box[1] - top > _WHITE_BAND:
-            return True
-        top = max(top, box[3])
-    return bottom - top > _WHITE_BAND
+def _margin_end(spans: list[tuple[float, float]], limit: float) -> float:
+    """Return the last place before the limit where white runs right across the page."""
+    found = reached = -inf
+    for start, end in sorted(spans):
+        if reached > limit:
+            break
+        if start - reached > tolerances.MARGIN_GAP:
+            found = reached
+        reached = max(reached, end)
+    return found

@@ -6,8 +6,9 @@ from itertools import groupby, pairwise
 from math import inf
 from statistics import median_low
 
+from docsluice.conventions.lists import NUMBERED
+from docsluice.conventions.sentences import ends_sentence
 from docsluice.geometry import Box
-from docsluice.layout.markers import NUMBERED, ends_sentence
 from docsluice.layout.page import Line, Page, Region, region_of_lines
 from docsluice.layout.steps.breaks import DISPLAY_SIZE, RUNNING_LINE, centred, paragraphs_in
 from docsluice.markup.scripts import RIGHT_TO_LEFT
@@ -22,11 +23,11 @@ _MAX_NEIGHBOURS = 300
 
 
 def join_into_paragraphs(page: Page) -> None:
-    pitches = _pitches([region.lines[0] for region in page.regions if region.lines])
+    pitches = _pitches([region.lines[0] for region in page.regions if region.is_open])
     boxes = [region.box for region in page.regions[:_MAX_NEIGHBOURS]]
     boxes += [picture.box for picture in page.pictures[:_MAX_NEIGHBOURS]]
     regions: list[Region] = []
-    for is_text, group in groupby(page.regions, key=lambda region: bool(region.lines)):
+    for is_text, group in groupby(page.regions, key=lambda region: region.is_open):
         if not is_text:
             regions += group
             continue

@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
-from docsluice.layout.markers import BULLET, NUMBER
+from docsluice.conventions.lists import BULLET, NUMBER
+from docsluice.conventions.sentences import FIELD
 from docsluice.layout.page import Line, Page, Region, Shape, Word
 from docsluice.layout.steps.lines import line_region
 
@@ -17,7 +18,9 @@ _MARGIN = 0.1  # of the page's height
 
 
 def attach_strays(page: Page) -> None:
-    lines = sorted((region for region in page.regions if region.lines and not region.lines[0].font.angle), key=_middle)
+    lines = sorted(
+        (region for region in page.regions if region.is_open and not region.lines[0].font.angle), key=_middle
+    )
     middles = [_middle(region) for region in lines]
     page_numbers = _page_numbers(lines, page)
 
@@ -35,7 +38,7 @@ def attach_strays(page: Page) -> None:
     for shape in page.shapes:
         if _is_dot(shape):
             _attach_drawn_bullet(shape, row(shape.box[1] - 3, shape.box[3] + 3))
-    page.regions = [region for region in page.regions if region.words]
+    page.regions = [region for region in page.regions if region.words or not region.is_open]
 
 
 def _middle(region: Region) -> float:
@@ -70,7 +73,11 @@ def _host(line: Line, row: list[Region], is_page_number: bool) -> Region | None:
         (other for other in row if other.box[2] <= line.left + 1), key=lambda other: other.box[2], default=None
     )
     reach = 1.6 if is_page_number and preceding else 3.5
-    if following and following.box[0] - line.right < reach * size and _LABEL.fullmatch(line.text):
+    if (
+        following
+        and following.box[0] - line.right < reach * size
+        and (_LABEL.fullmatch(line.text) or _asks(line, following.lines[0]))
+    ):
         return following
     if not preceding or abs(_middle(preceding) - line.top - size / 2) > 0.4 * size:
         return None
@@ -81,6 +88,15 @@ def _host(line: Line, row: list[Region], is_page_number: bool) -> Region | None:
         or line.left - preceding.box[2] < 0.5 * min(size, preceding.lines[0].font.size)
     )
     return preceding if is_rest else None
+
+
+def _asks(label: Line, value: Line) -> bool:
+    return (
+        label.text[-1] in ":："
+        and len(label.words) < 6
+        and abs(label.top - value.top) < 0.4 * label.font.size
+        and not (":" in value.text[-1] or "：" in value.text or FIELD.match(value.text))
+    )
 
 
 def _join(host: Region, words: list[Word]) -> None:
