@@ -3,6 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
+from docsluice.layout import tolerances
 from docsluice.layout.page import Page, Run, Word, bounds
 from docsluice.layout.text import laid_level
 
@@ -15,14 +16,30 @@ _WIDEST_STRETCH = 4
 
 
 def find_runs(page: Page) -> None:
+    """Group the words into phrases, and phrases that are drawn one under the other into runs."""
     page.widest_space = _widest_space(page.words)
+    # Without a drawing order, a line that follows another to its right is as likely to be in the next column.
+    lines = [page.words] if page.has_drawing_order else _given_lines(page.words)
+    page.runs = runs_of([phrase for words in lines for phrase in phrases(words, page.widest_space)])
+
+
+def _given_lines(words: list[Word]) -> list[list[Word]]:
+    cuts = [
+        index
+        for index, (before, word) in enumerate(pairwise(words), 1)
+        if word.top != before.top and abs(word.left - before.right) > tolerances.NARROWEST_GUTTER * word.font.size
+    ]
+    return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+
+
+def runs_of(phrases: list[Phrase]) -> list[Run]:
     groups: list[list[Phrase]] = []
-    for phrase in phrases(page.words, page.widest_space):
+    for phrase in phrases:
         if groups and _is_under(phrase, groups[-1][-1]):
             groups[-1].append(phrase)
         else:
             groups.append([phrase])
-    page.runs = [Run(group, bounds([word for phrase in group for word in (phrase[0], phrase[-1])])) for group in groups]
+    return [Run(group, bounds([word for phrase in group for word in (phrase[0], phrase[-1])])) for group in groups]
 
 
 def _widest_space(words: list[Word]) -> float:

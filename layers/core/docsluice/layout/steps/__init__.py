@@ -11,7 +11,7 @@ from docsluice.layout.steps.figures import place_figures
 from docsluice.layout.steps.footnotes import mark_footnotes
 from docsluice.layout.steps.lines import split_into_phrases
 from docsluice.layout.steps.lists import mark_lists
-from docsluice.layout.steps.order import put_in_order
+from docsluice.layout.steps.order import put_in_order, untangle_columns
 from docsluice.layout.steps.paragraphs import join_into_paragraphs
 from docsluice.layout.steps.strays import attach_strays
 from docsluice.layout.steps.watermarks import set_watermarks_aside
@@ -28,6 +28,7 @@ PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     drop_text_printed_twice,
     set_watermarks_aside,
     find_runs,
+    untangle_columns,
     find_tables,
     split_into_phrases,
     attach_strays,

@@ -3,7 +3,7 @@
 The order in which a file draws its text is the witness wherever the geometry allows two readings.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, chain, pairwise
 from math import inf
 from operator import attrgetter
@@ -39,6 +39,8 @@ class Piece(NamedTuple):
 Row = list[Piece]
 Strip = list[Piece]
 """Pieces with white running right across above and below them."""
+Judge = Callable[[list[Piece], list[Piece]], str | None]
+"""Says why the two sides of a gutter are columns, if they are."""
 
 
 class _Gutter(NamedTuple):
@@ -48,13 +50,13 @@ class _Gutter(NamedTuple):
     """It runs through `strips[start:end]`."""
 
 
-def rows_in_order(pieces: list[Piece], size: float, depth: int = 0) -> Iterator[Row]:
+def rows_in_order(pieces: list[Piece], size: float, judge: Judge, depth: int = 0) -> Iterator[Row]:
     """Yield what is read as one line, in reading order. `size` is that of the page's usual text."""
     strips = _strips(pieces)
     for gutter in _gutters(strips, size) if depth < _MAX_DEPTH else ():
-        if parts := _cut(strips, gutter, size):
+        if parts := _cut(strips, gutter, size, judge):
             for part in parts:
-                yield from rows_in_order(part, size, depth + 1)
+                yield from rows_in_order(part, size, judge, depth + 1)
             return
     for strip in strips:
         rows = _rows(strip)
@@ -137,14 +139,14 @@ def _sides(strips: list[Strip], x: float) -> tuple[list[Piece], list[Piece]]:
     return [piece for piece in pieces if piece.left < x], [piece for piece in pieces if piece.left >= x]
 
 
-def _cut(strips: list[Strip], gutter: _Gutter, size: float) -> list[list[Piece]]:
+def _cut(strips: list[Strip], gutter: _Gutter, size: float, judge: Judge) -> list[list[Piece]]:
     """Return the parts that a gutter makes, in order, or none if lines are read across it."""
     x, start, end = gutter
     left, right = _sides(strips[start:end], x)
     before, after = list(chain(*strips[:start])), list(chain(*strips[end:]))
     if breaks := _section_breaks(strips, gutter, size):
         return [list(chain(*strips[top:bottom])) for top, bottom in pairwise([0, *breaks, len(strips)])]
-    reason = _why_columns(left, right)
+    reason = judge(left, right)
     box = Box(x - 1, strips[start][0].top, x + 1, max(piece.bottom for piece in strips[end - 1]))
     if not reason:
         return []
@@ -226,7 +228,15 @@ def _is_prose(side: list[Piece]) -> bool:
     return len(wide) > 1 and sum(wide) > 0.6 * sum(widths)
 
 
-def _why_columns(left: list[Piece], right: list[Piece]) -> str | None:
+def why_prose_columns(left: list[Piece], right: list[Piece]) -> str | None:
+    """Return a reason only for columns of running text, which no table has."""
+    sides = [[row[-1] for row in _rows(left)], [row[0] for row in _rows(right)]]
+    if all(_is_prose(side) and sum(map(_wraps, side, side[1:])) >= max(2, 0.3 * len(side)) for side in sides):
+        return "sentences run down both sides"
+    return None
+
+
+def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
     """Return why the two sides are read in turn, or None if they are labels and values, or parts of lines."""
     for own, other in ((left, right), (right, left)):
         if any(

@@ -1,13 +1,46 @@
 """Put a page's phrases and tables in reading order, and join the phrases that make one line."""
 
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import inf
 from statistics import median
 
 from docsluice.layout import tolerances
-from docsluice.layout.page import Line, Page, Region
-from docsluice.layout.steps.columns import Piece, rows_in_order, wraps
-from docsluice.layout.steps.lines import joined_lines
+from docsluice.layout.page import Line, Page, Region, Word
+from docsluice.layout.phrases import runs_of
+from docsluice.layout.steps.columns import Piece, rows_in_order, why_columns, why_prose_columns, wraps
+from docsluice.layout.steps.lines import joined_lines, line_region
+
+_ROWS_ACROSS = 3
+
+
+def untangle_columns(page: Page) -> None:
+    """Sort words that come a row at a time, as OCR's do, into their columns of running text.
+
+    The table finder would take those columns for a table's.
+    """
+    phrases = [phrase for run in page.runs for phrase in run.phrases]
+    if not phrases or (page.has_drawing_order and sum(map(_are_abreast, phrases, phrases[1:])) < _ROWS_ACROSS):
+        return
+    pieces = [_piece([line_region(phrase)], 0) for phrase in phrases]
+    size = median(phrase[0].font.size for phrase in phrases)
+    rows = rows_in_order([piece for piece in pieces if not _angle(piece)], size, why_prose_columns)
+    phrases = [piece.regions[0].words for piece in chain(*rows, filter(_angle, pieces))]
+    page.words, page.runs, page.has_drawing_order = list(chain(*phrases)), runs_of(phrases), False
+
+
+def _are_abreast(left: list[Word], right: list[Word]) -> bool:
+    """Whether two lines from the middle of sentences stand side by side."""
+    size = left[0].font.size
+    return (
+        abs(left[0].top - right[0].top) < size
+        and left[-1].right < right[0].left
+        and all(
+            phrase[-1].right - phrase[0].left > tolerances.COLUMN_WIDTH * size
+            and phrase[0].text[0].isalpha()
+            and not phrase[0].text[0].isupper()
+            for phrase in (left, right)
+        )
+    )
 
 
 def put_in_order(page: Page) -> None:
@@ -18,7 +51,7 @@ def put_in_order(page: Page) -> None:
     page.regions = []
     for part in _margins_and_body(pieces, page):
         for _, group in groupby(sorted(part, key=_angle), _angle):
-            for row in rows_in_order(list(group), size):
+            for row in rows_in_order(list(group), size, why_columns):
                 page.regions += joined_lines([p.regions[0] for p in row]) if row[0].line else row[0].regions
 
 
