@@ -59,6 +59,11 @@ def read_sidecar(path: Path) -> bytes | None:
         raise _bad_sidecar(f"cannot be read: {error.strerror}") from None
 
 
+def sidecar_bytes(custom: Custom) -> bytes:
+    """Return a sidecar file that holds these fields."""
+    return json.dumps({"metadataAttributes": custom}, ensure_ascii=False, separators=(",", ":")).encode()
+
+
 def with_custom(document: "Document", custom: Custom) -> "Document":
     """Return the document with this as its `metadata.custom`."""
     return document.model_copy(update={"metadata": document.metadata.model_copy(update={"custom": custom or None})})

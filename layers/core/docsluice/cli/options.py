@@ -6,6 +6,7 @@ import typer
 
 from docsluice.cli.console import stop
 from docsluice.errors import ParseError
+from docsluice.metadata import Custom, custom_metadata
 
 if TYPE_CHECKING:
     from docsluice.settings import Settings
@@ -18,9 +19,26 @@ Routing = Annotated[
 Ocr = Annotated[
     Literal["auto", "off", "rapidocr", "vision"] | None, typer.Option(help="What reads scans.  [default: auto]")
 ]
+Metadata = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Your own field for every chunk. Give a name twice for a list."),
+]
 MaxTokens = Annotated[int | None, typer.Option(help="The most tokens in a chunk.  [default: 512]")]
 Overlap = Annotated[int | None, typer.Option(help="Tokens repeated from the chunk before.  [default: 64]")]
 Timeout = Annotated[float | None, typer.Option(min=1, help="Seconds for a file.  [default: 300, more if it is large]")]
+
+
+def metadata_from(pairs: list[str] | None) -> Custom:
+    """Return the fields of `--metadata`. Values are strings; a sidecar file can give numbers and booleans."""
+    values: dict[str, list[str]] = {}
+    for name, equals, value in (pair.partition("=") for pair in pairs or ()):
+        if not equals:
+            stop("--metadata takes NAME=VALUE, such as department=legal.")
+        values.setdefault(name.strip(), []).append(value.strip())
+    try:
+        return custom_metadata({name: given if len(given) > 1 else given[0] for name, given in values.items()})
+    except ParseError as error:
+        stop(error.message)
 
 
 def settings_from(routing: str | None, ocr: str | None, max_tokens: int | None, overlap: int | None) -> "Settings":

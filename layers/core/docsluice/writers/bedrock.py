@@ -1,10 +1,10 @@
 """Chunks as files for an Amazon Bedrock knowledge base that does no chunking of its own."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
 from docsluice.inputs import SIDECAR_SUFFIX
+from docsluice.metadata import sidecar_bytes
 from docsluice.model import Chunk
 from docsluice.writers.citations import beside, flat_place
 
@@ -39,9 +39,9 @@ def _fitted(ours: dict[str, Any], metadata: dict[str, Any]) -> bytes:
     attributes = beside(ours, {name: value for name, value in metadata.items() if value not in ("", [])})
     spare = [name for name in _FIRST_TO_GO if name in attributes]
     while True:
-        data = _json({"metadataAttributes": attributes})
+        data = sidecar_bytes(attributes)
         too_long = len(data) > _MAX_METADATA_BYTES
-        name = max(ours.keys() - {"document_id"}, key=lambda name: (len(_json(attributes[name])), name))
+        name = max(ours.keys() - {"document_id"}, key=lambda name: (len(sidecar_bytes({"": attributes[name]})), name))
         value = str(attributes[name])
         if too_long and len(value) > (_LONG_VALUE if spare else _SHORTEST_VALUE):
             kept = len(value) * 2 // 5
@@ -50,7 +50,3 @@ def _fitted(ours: dict[str, Any], metadata: dict[str, Any]) -> bytes:
             del attributes[spare.pop(0)]
         else:
             return data
-
-
-def _json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
