@@ -197,5 +197,5 @@ def test_front_matter_fills_the_metadata(day):
 
 def test_a_list_and_code_in_a_quote_stay_in_it():
     assert markdown("> Two:\n> - a\n>   - b\n>\n> ```\n> x\n> ```\n\n- c") == (
-        "> Two:\n\n> - a\n>   - b\n\n> ```\n> x\n> ```\n\n- c"
+        "> Two:\n>\n> - a\n>   - b\n>\n> ```\n> x\n> ```\n\n- c"
     )
