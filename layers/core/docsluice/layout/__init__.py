@@ -3,16 +3,18 @@
 `lay_out` turns each page into drafts, by itself. `blocks_of` then settles what only the whole document shows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from docsluice.geometry import Box
 from docsluice.layout.document import DOCUMENT_STEPS
 from docsluice.layout.drafts import Draft, aside_drafts, draft_at, table_draft, text_draft
 from docsluice.layout.frame import Frame
-from docsluice.layout.page import Page, Region
+from docsluice.layout.page import Page, Picture, Region, Shape
 from docsluice.layout.steps import PAGE_STEPS
+from docsluice.layout.text import plain_of
 from docsluice.layout.trace import PageTrace, Seen, Trace, current_trace, in_points, traced_step
 from docsluice.markup.inline import asset_image
-from docsluice.model import Block
+from docsluice.model import Block, Table
 
 KeepFigure = Callable[[Region], str | None]
 """Stores the picture of a figure and returns its asset's id, or None to leave the figure out."""
@@ -32,7 +34,7 @@ def lay_out(
     frame = frame or Frame((0, 0, page.width, page.height), 0, 0)
     trace = current_trace()
     if trace and trace.number == page.number:
-        trace.pages.append(PageTrace(page, frame, image=image() if image else None))
+        trace.pages.append(PageTrace(page, frame, _marks(page), image=image() if image else None))
         _trace_page_steps(page, trace)
     else:
         for step in PAGE_STEPS:
@@ -72,7 +74,27 @@ def _trace_page_steps(page: Page, trace: Trace) -> None:
     for step in PAGE_STEPS:
         with traced_step(trace, step) as traced:
             step(page)
-        traced.regions = [Seen(r.kind, r.box, " ".join(word.text for word in r.words)) for r in page.regions]
+        traced.regions = [Seen(region.kind, region.box, _plain(region)) for region in page.regions]
+
+
+def _marks(page: Page) -> list[Seen]:
+    drawn: dict[str, Sequence[Picture | Shape]] = {
+        "picture": page.pictures,
+        "shape": page.shapes,
+        "ruling": page.rulings,
+    }
+    words = [Seen("word", word.box, f"{word.text} ({word.font.name}, {word.font.size:.1f})") for word in page.words]
+    return [Seen(kind, Box(*mark.box), "") for kind, marks in drawn.items() for mark in marks] + words
+
+
+def _plain(region: Region) -> str:
+    return (
+        _cells(region.table) if region.table else plain_of(region.lines) or " ".join(word.text for word in region.words)
+    )
+
+
+def _cells(table: Table) -> str:
+    return " / ".join(" | ".join(row) for row in table.rows)
 
 
 def _trace_document_steps(drafts: list[Draft], trace: Trace) -> None:
@@ -81,7 +103,11 @@ def _trace_document_steps(drafts: list[Draft], trace: Trace) -> None:
         with traced_step(trace, step) as traced:
             step(drafts)
         traced.regions = [
-            Seen(f"{draft.kind} {draft.level or ''}".strip(), in_points(draft.box, page), draft.plain or draft.text)
+            Seen(
+                f"{draft.kind} {draft.level or ''}".strip(),
+                in_points(draft.box, page),
+                _cells(draft.table) if draft.table else draft.plain or draft.text,
+            )
             for draft in drafts
             if draft.page == trace.number
         ]

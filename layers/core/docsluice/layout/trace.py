@@ -26,7 +26,7 @@ class Decision(NamedTuple):
 
 
 class Seen(NamedTuple):
-    """A region, or a draft, as a step left it."""
+    """A word, a shape, a region or a draft, as a step left it."""
 
     kind: str
     box: Box
@@ -43,10 +43,12 @@ class StepTrace:
 
 @dataclass
 class PageTrace:
-    """The steps of one page, or of one picture on it that was read as a page. Boxes are in upright points."""
+    """The steps of one page. Boxes are in points, on the page turned upright."""
 
     page: Page
     frame: Frame
+    marks: list[Seen]
+    """The words, rulings, shapes and pictures that the page came with."""
     steps: list[StepTrace] = field(default_factory=list)
     image: bytes | None = None
     """A JPEG of the upright page, if its maker had one."""
