@@ -53,8 +53,24 @@ def test_public_files_are_not_garbled(path):
     markdown = docsluice.to_markdown(document)
     if "umlauts" in path.name:  # seven letters, which several encodings share
         assert "äöüß" in markdown
-    else:
-        assert not document.warnings
+    else:  # a short file in a code page cannot be told from UTF-8 with a broken byte
+        assert [warning.code for warning in document.warnings] == ["ambiguous_input"] * ("cp1252" in path.name)
     assert not {"\ufffd", "\ufeff", "\0"} & set(markdown)
     if "zh" in path.name:
         assert "的" in markdown or "姓名" in markdown
+
+
+@pytest.mark.parametrize("suffix", [*SUFFIXES, "py"])
+def test_a_broken_byte_in_english_gets_a_message_and_the_setting_reads_the_rest(suffix):
+    data = "The warden said “Don’t feed the geese”.\nA".encode() + b"\xff" + " path — closed — opens soon.\n".encode()
+    assert "DOCSLUICE_ENCODING" in convert(data, f"a.{suffix}").document.warnings[0].message
+    document = convert(data, f"a.{suffix}", encoding="utf-8").document
+    assert "“Don’t feed the geese”" in docsluice.to_markdown(document)
+    assert [warning.message for warning in document.warnings] == [
+        "Characters that are broken in utf-8: 1, from line 2 on."
+    ]
+
+
+def test_an_unknown_encoding_is_refused():
+    with pytest.raises(ValueError, match="names no encoding"):
+        docsluice.Settings(encoding="base64")

@@ -48,7 +48,7 @@ class Budget:
     def spend_cells(self, count: int) -> None:
         self._cells += count
         if self._cells > self.settings.max_cells:
-            raise too_large("filled cells", self.settings.max_cells, "max_cells")
+            raise too_large("cells", self.settings.max_cells, "max_cells")
 
     def spend_blank_cells(self, count: int) -> None:
         """Count the cells that a few bytes can bring about: those of a range, and the blanks in a table."""

@@ -1,7 +1,7 @@
 """From bytes to a document. The library runs these steps in a row; the stack runs them across functions."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -14,7 +14,9 @@ from docsluice.formats import Format
 from docsluice.ids import ContentIds, document_id
 from docsluice.markup.inline import plain_text
 from docsluice.markup.tables import table_markdown
+from docsluice.metadata import custom_metadata, read_sidecar, with_custom
 from docsluice.model import FURNITURE, Block, Document, Locator, Origin, Parser, ParseWarning, Part, Source
+from docsluice.ocr import warn_of_unread_pictures
 from docsluice.parts import as_section, in_part, read_parts
 from docsluice.passes import PASSES, Pass
 from docsluice.reading import File, PartReading, Reader, Reading, check_size, open_file, printable_name
@@ -33,10 +35,13 @@ def parse(
     ocr: Ocr | None = None,
     readers: Sequence[Reader] | None = None,
     passes: Sequence[Pass] = PASSES,
+    metadata: Mapping[str, object] | None = None,
 ) -> Document:
-    """Parse a path, or bytes with their `name`. Raises `ParseError`."""
+    """Parse a path, or bytes with their `name`. `metadata` is the user's own. Raises `ParseError`."""
     settings = load_settings(routing=routing, ocr=ocr)
-    return convert(source, name=name, password=password, settings=settings, readers=readers, passes=passes).document
+    return convert(
+        source, name=name, password=password, settings=settings, readers=readers, passes=passes, metadata=metadata
+    ).document
 
 
 def convert(
@@ -47,19 +52,23 @@ def convert(
     settings: Settings | None = None,
     readers: Sequence[Reader] | None = None,
     passes: Sequence[Pass] = PASSES,
+    metadata: Mapping[str, object] | None = None,
 ) -> Result:
     """Like `parse`, but take any setting, and return the pictures' bytes and the trace as well."""
     settings = settings or load_settings()
     if isinstance(source, bytes | bytearray):
-        data, name = bytes(source), name or "document"
+        data, name, sidecar = bytes(source), name or "document", None
     else:
-        data, name = _read(Path(source), settings), name or Path(source).name
+        path = Path(source)
+        data, name, sidecar = _read(path, settings), name or path.name, read_sidecar(path)
+    custom = custom_metadata(metadata, sidecar)
     file = (
         _open_for_own_readers(data, name, settings, password)
         if readers
         else open_file(data, name, settings, password=password)
     )
-    return convert_file(file, document_id(file.name), readers, passes)
+    result = convert_file(file, document_id(file.name), readers, passes)
+    return replace(result, document=with_custom(result.document, custom))
 
 
 def _open_for_own_readers(data: bytes, name: str, settings: Settings, password: str | None) -> File:
@@ -106,6 +115,8 @@ def read_file(file: File, route: Sequence[Reader] | None = None) -> Reading:
     started = perf_counter()
     reading = follow_route(file, route_for(file.format, file.settings) if route is None else route)
     read_parts(file, reading, needs_bytes=lambda part: next_stage(part, file.settings) is not None)
+    for found in reading.with_parts():
+        warn_of_unread_pictures(found, file.settings)
     reading.trace["read_seconds"] = round(perf_counter() - started, 3)
     if file.claimed_format not in (None, file.format):
         reading.warn("format_mismatch", f"The file is named as another format but is {file.format.name}.")
@@ -142,11 +153,22 @@ def assemble(reading: Reading, source: Source, document_id: str, passes: Sequenc
     return Result(document, asset_bytes, reading.attachments, trace)
 
 
+def renamed(document: Document, name: str) -> Document:
+    """Return the document as if its file had been parsed under another name. Readers use only a name's suffix."""
+    new_id = document_id(name)
+    ids = ContentIds(new_id, "block")
+    blocks = tuple(
+        block.model_copy(update={"id": ids.next(block.section_path, block.text)}) for block in document.blocks
+    )
+    source = document.source.model_copy(update={"name": name})
+    return document.model_copy(update={"id": new_id, "source": source, "blocks": blocks})
+
+
 def _require_words(reading: Reading) -> None:
     """Pictures alone give a search nothing to find, so they are no success."""
     readings = reading.with_parts()
     blocks = (block for found in readings for block in found.blocks if block.kind not in FURNITURE)
-    if any(block.table or plain_text(block.text).strip() for block in blocks):
+    if any(block.table or (block.text if block.kind == "code" else plain_text(block.text)).strip() for block in blocks):
         return
     if any(warning.code in ("page_unread", "picture_unread") for found in readings for warning in _warnings(found)):
         message = "The file holds only pictures and no OCR is on. Install the extra 'ocr', or set up a vision endpoint."

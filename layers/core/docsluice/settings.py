@@ -2,7 +2,8 @@
 
 import os
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from hashlib import sha256
 from importlib.util import find_spec
 from typing import Any, Literal, Self
 
@@ -15,6 +16,9 @@ MB = 1024 * 1024
 
 Routing = Literal["local-first", "docmind"]
 Ocr = Literal["auto", "off", "rapidocr", "vision"]
+
+_CREDENTIALS = {"docmind_access_key_id", "docmind_access_key_secret", "docmind_security_token", "vision_api_key"}
+_PACING = {"docmind_deadline_seconds", "docmind_batch_size", "vision_concurrency", "vision_timeout_seconds"}
 
 
 class Settings(BaseSettings):
@@ -95,12 +99,20 @@ class Settings(BaseSettings):
         return self.has_vision and self.describe_figures
 
     @property
+    def has_local_ocr(self) -> bool:
+        return _is_installed("onnxruntime") and bool(self.ocr_models or _is_installed("rapidocr"))
+
+    @property
     def ocr_engine(self) -> Literal["rapidocr", "vision"] | None:
         if self.ocr == "auto":
-            if self.has_vision:
-                return "vision"
-            return "rapidocr" if find_spec("onnxruntime") and (self.ocr_models or find_spec("rapidocr")) else None
+            return "vision" if self.has_vision else "rapidocr" if self.has_local_ocr else None
         return None if self.ocr == "off" else self.ocr
+
+    def fingerprint(self, prefix: str = "", *more: object) -> str:
+        """Return a hash of `more` and of the settings that start with `prefix`, but for those that change no result."""
+        values = self.model_dump(mode="json", exclude=_CREDENTIALS | _PACING)
+        chosen = sorted(item for item in values.items() if item[0].startswith(prefix))
+        return sha256(repr((chosen, more)).encode()).hexdigest()[:12]
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -119,6 +131,11 @@ class Settings(BaseSettings):
         if self.ocr == "vision" and not self.has_vision:
             raise ValueError("ocr 'vision' needs DOCSLUICE_VISION_API_KEY or DOCSLUICE_VISION_BASE_URL")
         return self
+
+
+@cache
+def _is_installed(module: str) -> bool:
+    return find_spec(module) is not None
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from time import perf_counter
 
 from docsluice.describe import needs_descriptions
-from docsluice.ocr import needs_ocr
+from docsluice.ocr import check_page_limit, needs_ocr
 from docsluice.reading import Answer, File, Reading, StageWork
 from docsluice.settings import Settings
 
@@ -19,6 +19,10 @@ class Stage:
     """Asked of one file's own reading. It is quick, and loads no library."""
     worker: str
     """The `StageWork` for one file, which loads only when a file needs it."""
+    calls_provider: Callable[[Settings], bool]
+    """Whether its tasks leave the machine. The stack runs those in the one function that holds the key."""
+    check_limits: Callable[[Reading, Settings], None] = lambda reading, settings: None
+    """Refuses a file that, with all inside it, is too much for the stage."""
 
     def needed(self, reading: Reading, settings: Settings) -> bool:
         """Whether the file, or any file inside it, needs this stage."""
@@ -26,6 +30,7 @@ class Stage:
 
     def work(self, file: File, reading: Reading) -> StageWork:
         """Return the tasks for the file and all inside it. The stack spreads them over its functions."""
+        self.check_limits(reading, file.settings)
         return _WholeWork(self, file, reading)
 
     def run(self, file: File, reading: Reading) -> Reading:
@@ -39,8 +44,8 @@ class Stage:
         return reading
 
 
-OCR = Stage("ocr", needs_ocr, "ocr.stage:OcrWork")
-DESCRIBE = Stage("describe", needs_descriptions, "describe.stage:DescribeWork")
+OCR = Stage("ocr", needs_ocr, "ocr.stage:OcrWork", lambda settings: settings.ocr_engine == "vision", check_page_limit)
+DESCRIBE = Stage("describe", needs_descriptions, "describe.stage:DescribeWork", lambda settings: True)
 STAGES = (OCR, DESCRIBE)
 
 

@@ -146,4 +146,8 @@ def test_dangling_relationships_and_damaged_properties_are_tolerated():
     parts = {MAIN: "<a/>", "ppt/_rels/presentation.xml.rels": relationships(targets), "docProps/core.xml": "<"}
     package = opened(zipped(parts))
     assert [package.main.related(key) for key in ("gone", "web", "unknown")] == [None] * 3
-    assert (package.main.address("web"), package.main.all("image"), package.title) == ("https://example.com", [], None)
+    assert (package.main.address("web"), package.main.all("image"), package.core_properties()) == (
+        "https://example.com",
+        [],
+        None,
+    )

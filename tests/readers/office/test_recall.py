@@ -3,8 +3,8 @@
 import docsluice
 from tools.benchmarks.score.office_recall import score
 
-# Its one slide holds five blank SmartArt boxes, and an empty document is never a success.
-REFUSED = {"poi_SmartArt.pptx": "empty"}
+# One holds five blank SmartArt boxes and the other a photograph. A document with no words is never a success.
+REFUSED = {"poi_SmartArt.pptx": "empty", "unstructured_test-image-jpg-mime.pptx": "empty"}
 
 
 def test_office_recall(corpus, tmp_path):

@@ -47,7 +47,9 @@ def test_a_picture_stays_in_a_sentence_but_not_in_a_heading():
 
 def test_a_linked_picture_keeps_its_address():
     linked = drawing(PICTURE, properties='<wp:docPr><a:hlinkClick r:id="site"/></wp:docPr>')
-    assert texts(p(linked), files=FILES, links={"site": "https://example.com"})[0].endswith("](https://example.com)")
+    assert texts(p(linked), p("Text"), files=FILES, links={"site": "https://example.com"})[0].endswith(
+        "](https://example.com)"
+    )
 
 
 def test_a_missing_picture_leaves_its_alt_text_and_a_warning():
@@ -91,7 +93,8 @@ def test_an_embedded_document_is_read_in_place(name, data):
 
 def test_a_web_archive_brings_its_pictures():
     archive = (
-        'Content-Type: multipart/related; boundary="B"\n\n--B\nContent-Type: text/html\n\n<img src="files/a.png">\n'
+        'Content-Type: multipart/related; boundary="B"\n\n--B\nContent-Type: text/html\n\n'
+        '<img src="files/a.png" alt="Valve">\n'
         "--B\nContent-Type: image/png\nContent-Transfer-Encoding: base64\nContent-Location: file:///C:/files/a.png\n\n"
         f"{b64encode(png()).decode()}\n--B--"
     )

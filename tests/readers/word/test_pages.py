@@ -1,6 +1,10 @@
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
-from tests.readers.word.build import NEW_PAGE, cell, p, prop, read, row, table
+from tests.readers.word.build import NEW_PAGE, cell, docx, p, prop, read, row, table
+from tests.support import convert
 
 TYPED = '<w:r><w:br w:type="page"/></w:r>'
 
@@ -33,3 +37,17 @@ def test_a_break_marked_in_several_cells_counts_once():
     first, found, last = read(p("Before"), table(*rows), p("After")).blocks
     assert found.table.row_pages == (1, 2, 2, 3, 4)
     assert [block.locator.page for block in (first, found, last)] == [1, 1, 4]
+
+
+def test_pages_end_where_words_marks_stop():
+    unmarked = [p("word " * 400) for _ in range(20)]
+    document = read(p("a"), p(NEW_PAGE, "b"), p(NEW_PAGE, "c"), *unmarked, p(NEW_PAGE, "d"))
+    assert [block.locator.page for block in document.blocks] == [1, 2, *[None] * 22]
+
+
+@pytest.mark.parametrize(("stated", "pages"), [(3, [1, 2, 3]), (4, [1, 2, 3]), (2, [1, 2, None]), (9, [None] * 3)])
+def test_pages_are_held_to_words_own_total(stated, pages):
+    packed = BytesIO(docx(p("a"), p(NEW_PAGE, "b"), p(NEW_PAGE, "c")))
+    with ZipFile(packed, "a") as archive:
+        archive.writestr("docProps/app.xml", f"<Properties><Pages>{stated}</Pages></Properties>")
+    assert [block.locator.page for block in convert(packed.getvalue(), "a.docx").document.blocks] == pages

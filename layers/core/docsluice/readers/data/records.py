@@ -16,9 +16,9 @@ _MAX_PATH_LENGTH = 300
 
 
 def record_blocks(root: Node, source: SourceText, budget: Budget) -> Iterator[Block]:
-    for path, nodes in _records(root, ""):
+    for path, whole, nodes in _records(root, ""):
         path = path[-_MAX_PATH_LENGTH:]
-        locator = source.locator(*source.trim(min(node.start for node in nodes), max(node.end for node in nodes)))
+        locator = source.locator(*source.trim(min(node.start for node in whole), max(node.end for node in whole)))
         lines = [line for node in nodes for line in _lines(node)]
         text = "\n".join([f"{path}:", *(f"  {line}" for line in lines)] if path else lines)
         budget.spend_characters(len(text))
@@ -28,24 +28,24 @@ def record_blocks(root: Node, source: SourceText, budget: Budget) -> Iterator[Bl
             yield Block(kind="code", text=text, locator=locator)
 
 
-def _records(parent: Node, path: str) -> Iterator[tuple[str, list[Node]]]:
-    """Return each record's path and members. Plain values that stand side by side make a record together."""
+def _records(parent: Node, path: str) -> Iterator[tuple[str, list[Node], list[Node]]]:
+    """Return each record's path, the nodes to cite, and its members. Plain values side by side make one record."""
     plain: list[Node] = []
     tokens = 0
     for step, node in _steps(parent):
         size = 0 if node.children else _tokens(node)
         if plain and (node.children or tokens + size > _RECORD_TOKENS):
-            yield path, plain
+            yield path, plain, plain
             plain, tokens = [], 0
         if not node.children:
             plain.append(node)
             tokens += size
         elif _is_record(node):
-            yield (path + step).removeprefix("."), node.children
+            yield (path + step).removeprefix("."), [node], node.children
         else:
             yield from _records(node, (path + step).removeprefix("."))
     if plain:
-        yield path, plain
+        yield path, plain, plain
 
 
 def _steps(parent: Node) -> Iterator[tuple[str, Node]]:

@@ -11,9 +11,9 @@ from docsluice.model import Block, Locator, Table
 from docsluice.readers.decoding import decode_file
 from docsluice.readers.delimited.headers import (
     MAX_CAPTION_ROWS,
-    count_header_rows,
     header_index,
     is_spaced,
+    record_header_rows,
     split_tables,
 )
 from docsluice.readers.delimited.records import Record, find_separator, split_records
@@ -35,14 +35,14 @@ def read_delimited(file: File) -> Reading:
         separator, start = find_separator(source.text, "\t" if file.format is Format.TSV else ",", settings), 0
     records = _filled(split_records(source.text, start, separator, settings))
     blocks = reading.blocks
-    cells = repeated = 0
+    repeated = 0
     for table in split_tables(records):
         for block in _blocks(table, separator, source, settings):
             blocks.append(block)
             if block.table:
                 head = block.table.rows[: block.table.header_rows]
-                cells += len(block.table.rows[0]) * (len(block.table.rows) - len(head) * (len(blocks) > 1))
-                check_cells(cells, settings)
+                rows = len(block.table.rows) - len(head) * (len(blocks) > 1)
+                file.budget.spend_cells(len(block.table.rows[0]) * rows)
                 repeated += sum(len(cell) + 1 for row in head for cell in row)
                 if repeated > settings.max_file_bytes:
                     raise too_large("bytes of repeated header", settings.max_file_bytes, "max_file_bytes")
@@ -59,7 +59,7 @@ def _blocks(records: Iterator[Record], separator: str, source: SourceText, setti
     body: Iterator[Record] = chain(top[first:], records)
     if is_spaced(top[first]):
         body = (row._replace(cells=[cell.removeprefix(" ") for cell in row.cells]) for row in body)
-    header = list(islice(body, count_header_rows(top[first:])))
+    header = list(islice(body, record_header_rows(top[first:])))
     rows = placed = [*header, *islice(body, ROWS_PER_BLOCK)]
     while placed:
         width = max(len(record.cells) for record in rows)

@@ -1,16 +1,15 @@
 """Where the tables of a delimited file start, and which rows are their headers."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise, tee
 
 from docsluice.readers.delimited.records import Record
+from docsluice.tables.cell_kinds import kind_of
+from docsluice.tables.grid import Cell
+from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
 
 MAX_CAPTION_ROWS = 3
-_FIGURE = re.compile(r"\s*[-+(]?[$€£¥￥]?\d[-\d.,:/ ]*+[%)]?\s*")
-_YEAR = re.compile(r"\s*(?:19|20)\d\d\s*")
-_NAME = re.compile(r"(?i)(?!\s*(?:n/?a|null|none|无)\s*$).*[^\W\d]")
 
 
 def split_tables(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
@@ -39,23 +38,23 @@ def _opens_table(above: Record, height: int, coming: list[Record]) -> bool:
     names = rows[0].cells
     if height == 1 or (height <= MAX_CAPTION_ROWS and 2 * len(above.cells) <= len(names)):  # only a title so far
         return False
-    is_header = len(names) >= max(len(rows[1].cells), 2) and all(map(_NAME.match, names)) and any(_figures(rows[1]))
+    is_header = (
+        len(names) >= max(len(rows[1].cells), 2)
+        and all(kind_of(name.strip()) == "word" for name in names)
+        and any(_figures(rows[1]))
+    )
     return is_header and (len(names) > len(above.cells) or any(_figures(above)[: len(names)]))
 
 
-def count_header_rows(rows: list[Record]) -> int:
-    """Zero if the first row is a record like the next, and two if the second fills the gaps of merged cells."""
-    first, *others = rows[:3]
-    starts_with_value = _FIGURE.fullmatch(first.cells[0]) and not _YEAR.fullmatch(first.cells[0])
-    if others and starts_with_value and _figures(first) == _figures(others[0]):
-        return 0
-    if len(others) == 2 and "" in first.cells[1:] and not others[0].cells[0]:
-        return 1 + (not any(_figures(others[0])) and any(_figures(others[1])))
-    return 1
+def record_header_rows(rows: list[Record]) -> int:
+    """Return how many of these records are the header. The first is, unless it starts with a figure."""
+    top = enumerate(rows[:SAMPLE_ROWS])
+    cells = (Cell(text.strip(), row, column) for row, record in top for column, text in enumerate(record.cells))
+    return count_header_rows(cells, marked=int(not _figures(rows[0])[0]))
 
 
 def _figures(record: Record) -> list[bool]:
-    return [bool(_FIGURE.fullmatch(cell)) for cell in record.cells]
+    return [kind_of(cell.strip()) in ("figure", "date") for cell in record.cells]
 
 
 def is_spaced(record: Record) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from docsluice.markup.inline import external_image
+from docsluice.markup.inline import external_image, plain_text
 from docsluice.model import FURNITURE, Block, Kind, Locator, Origin, Table
 from docsluice.readers.docmind.layout import Layout, LayoutCell
 from docsluice.readers.docmind.links import PICTURE, picture_links
@@ -11,6 +11,7 @@ from docsluice.readers.provider_markdown import bare_latex, inline_markdown, rea
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 from docsluice.tables.grid import Cell, build_table, cell_text
+from docsluice.tables.headers import count_header_rows
 
 _TYPES: dict[Kind, str] = {
     "heading": "title contents_title",
@@ -109,10 +110,9 @@ class LayoutReader:
             text = cell_text(block for part in cell.layouts for block in self._content(part))
             rows, columns = max(cell.yec - cell.ysc, 0) + 1, max(cell.xec - cell.xsc, 0) + 1
             placed.append(Cell(text, cell.ysc, cell.xsc, rows, columns, cell.pos))
-        # A header is as deep as its tallest cell, unless that leaves no body.
-        depth = max((cell.rows for cell in placed if cell.row == 0), default=1)
-        has_body = any(cell.row >= depth for cell in placed)
-        return build_table(placed, self.settings, header_rows=depth if has_body else 1)
+        placed.sort(key=lambda cell: (cell.row, cell.column))
+        header_rows = count_header_rows(cell._replace(text=plain_text(cell.text)) for cell in placed)
+        return build_table(placed, self.settings, header_rows=header_rows)
 
     def _from_markup(self, markup: str) -> list[Block]:
         return read_markup(unfenced(markup), self.reading, self.settings)

@@ -6,7 +6,7 @@ from itertools import repeat
 
 from docsluice.model import Block, Kind, Merge, Table
 from docsluice.readers.excel.clues import is_footnote
-from docsluice.readers.excel.headers import count_header_rows
+from docsluice.readers.excel.headers import sheet_header_rows
 from docsluice.readers.excel.layout import Piece
 from docsluice.readers.excel.references import Area
 from docsluice.readers.excel.sheet import Rows, Sheet
@@ -41,7 +41,7 @@ def _text_block(sheet: Sheet, kind: Kind, lines: Rows) -> Iterator[Block]:
 
 def _table_blocks(sheet: Sheet, table: Rows, caption: str | None) -> Iterator[Block]:
     numbers = list(table)
-    header_rows = count_header_rows(sheet, table)
+    header_rows = sheet_header_rows(sheet, table)
     header, body = numbers[:header_rows], numbers[header_rows:]
     columns = _columns(table, numbers)
     is_scattered = len(table) * len(columns) > _MAX_BLANKS_PER_CELL * sum(map(len, table.values()))

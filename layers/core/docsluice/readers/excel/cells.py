@@ -1,5 +1,6 @@
 """A sheet's XML as a stream, with each cell turned into what it displays."""
 
+import re
 from collections import defaultdict
 from datetime import date, datetime, time
 from typing import Literal
@@ -20,6 +21,7 @@ _ROW, _CELL, _VALUE, _FORMULA, _INLINE = (f"{S}{name}" for name in ("row", "c", 
 _OTHER_TAGS = tuple(f"{S}{name}" for name in ("col", "autoFilter", "mergeCell", "hyperlink", "headerFooter"))
 _STRUCK = Style(strike=True)
 _MAX_REMEMBERED = 100_000
+_SPACER_WIDTH = re.compile(r"[0-3](?:\.\d*)?")  # under four characters
 _EXACT_DIGITS = 15
 
 
@@ -161,6 +163,8 @@ class SheetStream:
             case "col" if is_true(element.get("hidden")) and not integer(element.get("outlineLevel")):
                 columns = slice(max(integer(element.get("min")), 1), max(integer(element.get("max")) + 1, 0))
                 self.hidden_columns[columns] = b"\1" * len(self.hidden_columns[columns])
+            case "col" if _SPACER_WIDTH.fullmatch(element.get("width", "")):
+                self.sheet.narrow_columns.append(range(integer(element.get("min")), integer(element.get("max")) + 1))
 
 
 def _row_number(row: Element) -> int:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile, islice
 
-from docsluice.readers.excel.clues import Kind, column_kinds, could_be_header, is_series
 from docsluice.readers.excel.sheet import Row, Rows, Sheet
+from docsluice.tables.cell_kinds import CellKind, column_kinds, could_be_header, is_series
 
 _KEY_HEADING = re.compile(r"(?:\b(?:id|no\.?|code)|[序编工学]号|[编代]码)$", re.IGNORECASE)
 _MAX_SPACER_COLUMNS = 2
@@ -29,7 +29,7 @@ class _Strip:
     rows: Rows = field(default_factory=dict)
 
     @cached_property
-    def kinds(self) -> dict[int, Kind]:
+    def kinds(self) -> dict[int, CellKind]:
         return column_kinds(self.body)
 
     @cached_property
@@ -68,7 +68,7 @@ def cut_columns(sheet: Sheet, rows: Rows) -> list[Rows]:
     groups = [[first]]
     for strip in others:
         gap = sheet.gap_across(groups[-1][-1].right, strip.left)
-        if gap <= _MAX_SPACER_COLUMNS and _goes_on(groups[-1], strip):
+        if gap <= _MAX_SPACER_COLUMNS and (_goes_on(groups[-1], strip) or _is_only_spaced(sheet, groups[-1], strip)):
             groups[-1].append(strip)
         else:
             groups.append([strip])
@@ -111,6 +111,18 @@ def _goes_on(group: list[_Strip], strip: _Strip) -> bool:
         return len(labels.rows) > 1 and 3 * shared >= 2 * len(labels.rows)
     # One more column, such as remarks, if its header is in line with the others.
     return strip.left == strip.right and len(strip.rows) > 1 and next(iter(strip.rows)) == next(iter(group[-1].rows))
+
+
+def _is_only_spaced(sheet: Sheet, group: list[_Strip], strip: _Strip) -> bool:
+    """Whether the gap is one narrow column, and the strip fills the same rows with headings that are new."""
+    gap, first = range(group[-1].right + 1, strip.left), group[0]
+    sheet.budget.spend_blank_cells(len(sheet.narrow_columns))
+    if len(gap) != 1 or not any(gap[0] in narrow for narrow in sheet.narrow_columns):
+        return False
+    if first.is_defined_table or strip.is_defined_table or first.rows.keys() != strip.rows.keys():
+        return False
+    own, others = (set(next(iter(each.rows.values())).values()) for each in (strip, first))
+    return len(others) > 1 and not own & others and not strip.has_key
 
 
 def _is_only_figures(strip: _Strip) -> bool:

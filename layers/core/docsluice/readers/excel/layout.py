@@ -6,11 +6,12 @@ from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
-from docsluice.readers.excel.clues import has_figures, is_footnote, is_prose, is_remark
+from docsluice.readers.excel.clues import is_footnote, is_prose, is_remark
 from docsluice.readers.excel.column_cuts import cut_columns
 from docsluice.readers.excel.references import Position
 from docsluice.readers.excel.row_cuts import Region, cut_rows
 from docsluice.readers.excel.sheet import Rows, Sheet
+from docsluice.tables.cell_kinds import has_figures
 
 _MAX_CUTS = 3
 _MAX_TITLE_GAP = 2

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block
-from docsluice.readers.excel.clues import kind_of
 from docsluice.readers.excel.references import Area, Position, parse_area
 from docsluice.readers.excel.sheet import Sheet
 from docsluice.readers.excel.strings import S, read_rich_text, unescaped
 from docsluice.readers.office.package import Part
 from docsluice.readers.office.xml import integer
+from docsluice.tables.cell_kinds import kind_of
 
 _MAX_CONTEXT_LENGTH = 60
 

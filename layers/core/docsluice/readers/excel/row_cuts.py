@@ -8,18 +8,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from docsluice.readers.excel.clues import (
-    column_kinds,
-    could_be_header,
-    has_figures,
-    is_bold,
-    is_footnote,
-    is_prose,
-    is_remark,
-    kind_of,
-)
-from docsluice.readers.excel.headers import count_header_rows
+from docsluice.readers.excel.clues import is_bold, is_footnote, is_prose, is_remark
+from docsluice.readers.excel.headers import sheet_header_rows
 from docsluice.readers.excel.sheet import DataRange, Row, Rows, Sheet
+from docsluice.tables.cell_kinds import column_kinds, could_be_header, has_figures, kind_of
 
 _MAX_SPACER_ROWS = 3
 _MAX_REMARK_CELLS = 8
@@ -150,7 +142,7 @@ def _goes_on(sheet: Sheet, table: Rows, lines: list[_Band], band: _Band) -> bool
         max(map(len, islice(table.values(), _SAMPLE_ROWS)))
     )  # its head is looked at for each band
     # Each list of labels and figures has its own title, where the sections of a statement share a header.
-    if lines and gap and not count_header_rows(sheet, table):
+    if lines and gap and not sheet_header_rows(sheet, table):
         return False
     return _fits(table, band.rows) and not _has_own_header(sheet, table, band.rows)
 

@@ -42,6 +42,7 @@ class Sheet:
     """By the filled rows that they cover."""
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: list[int] = field(default_factory=list)
+    narrow_columns: list[range] = field(default_factory=list)
     margins: list[tuple[str, str]] = field(default_factory=list)
     """Page headers and footers, each after its element's name."""
 

@@ -21,7 +21,7 @@ _PACKAGER = re.compile(rb"(?s).{6}(?P<label>[^\0]*)\0(?P<path>[^\0]*)\0.{4}(?P<l
 def attach_object(place: Place, part: Part | None) -> None:
     """Have the document in an embedded object read after this file, or warn that there is none to read."""
     if part is None:
-        place.skip("A linked object")
+        place.skip("An embedded object")  # it is only linked, or is missing
     elif part not in part.package.attached:
         with tolerating_damage(place.reading, "An embedded object", place.locator):
             name = posixpath.basename(part.package.archive.entries[part.name].filename).lstrip("_")
@@ -40,7 +40,7 @@ def embedded_file(name: str, data: bytes, settings: Settings) -> tuple[str, byte
         if data.startswith(_OLE_SIGNATURE):
             with olefile.OleFileIO(BytesIO(data)) as container:
                 if container.exists("\x01Ole10Native"):
-                    return _packaged_file(container.openstream("\x01Ole10Native").read())
+                    return packaged_file(container.openstream("\x01Ole10Native").read())
                 if wrapped := next(filter(container.exists, ("Package", "CONTENTS")), None):
                     data = container.openstream(wrapped).read()
     except OLE_FAULTS:
@@ -54,7 +54,7 @@ def embedded_file(name: str, data: bytes, settings: Settings) -> tuple[str, byte
     return f"{posixpath.splitext(name)[0]}.{format}", data
 
 
-def _packaged_file(stream: bytes) -> tuple[str, bytes] | None:
+def packaged_file(stream: bytes) -> tuple[str, bytes] | None:
     head = _PACKAGER.match(stream)
     if not head or stream[4:6] != b"\2\0":
         return None

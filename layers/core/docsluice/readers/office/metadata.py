@@ -36,6 +36,6 @@ def _on_one_line(text: str) -> str | None:
 def _date(core: object, name: str) -> str | None:
     try:
         date: datetime | None = getattr(core, name)
-    except OverflowError:
+    except (OverflowError, TypeError, ValueError):  # python-docx trusts the date to be there, and in range
         return None
     return date.isoformat() if date and date.year > 1601 else None  # Windows counts from 1601, so that year is no date

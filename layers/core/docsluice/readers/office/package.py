@@ -60,6 +60,9 @@ class Package:
             raise damaged("its main part is missing")
         return main
 
+    def app_properties(self) -> Element | None:
+        return _optional_xml(self.part("docProps/app.xml"))
+
     def core_properties(self) -> Element | None:
         return _optional_xml(self.part("docProps/core.xml") or self._root.first("core-properties"))
 

@@ -14,13 +14,14 @@ from docsluice.model import Block
 from docsluice.readers.office.archive import damaged
 from docsluice.readers.office.metadata import metadata_of
 from docsluice.readers.office.package import Package, Part
-from docsluice.readers.office.xml import Element, W
+from docsluice.readers.office.xml import Element, W, integer
+from docsluice.readers.word.backdrop import Backdrop
 from docsluice.readers.word.body import read_blocks
 from docsluice.readers.word.citations import Citations
 from docsluice.readers.word.furniture import furniture_blocks
 from docsluice.readers.word.notes import with_notes
 from docsluice.readers.word.numbering import ListCounter, read_lists
-from docsluice.readers.word.pages import pages_of, sections_of
+from docsluice.readers.word.pages import is_doubtful, pages_of, sections_of, without_doubtful_page
 from docsluice.readers.word.paragraphs import joined_code
 from docsluice.readers.word.properties import properties_of, switch
 from docsluice.readers.word.story import Story, side_part, tolerate_lost_links
@@ -58,6 +59,7 @@ def _read_document(package: Package, reading: Reading, citations: Citations) -> 
         reading=reading,
         settings=package.settings,
         styles=styles,
+        backdrop=Backdrop(main, body, styles),
         lists=ListCounter(lists),
         side_lists=ListCounter(lists),
         pages=pages_of(body),
@@ -66,11 +68,25 @@ def _read_document(package: Package, reading: Reading, citations: Citations) -> 
     )
     sections = sections_of(body)
     has_even_pages = switch(properties_of(_side_root(main, "settings", reading)), "evenAndOddHeaders")
-    return [
+    first_warning = len(reading.warnings)
+    blocks = [
         *furniture_blocks(story, "header", sections, has_even_pages),
         *_body_blocks(story, body),
         *furniture_blocks(story, "footer", sections, has_even_pages),
     ]
+    if doubtful := story.pages.first_doubtful(_stated_pages(package)):
+        blocks = [without_doubtful_page(block, doubtful) for block in blocks]
+        reading.warnings[first_warning:] = [
+            warning.model_copy(update={"locator": None}) if is_doubtful(warning.locator, doubtful) else warning
+            for warning in reading.warnings[first_warning:]
+        ]
+    return blocks
+
+
+def _stated_pages(package: Package) -> int:
+    """Return how many pages Word counted when it last saved the file, or 0."""
+    properties = package.app_properties()
+    return 0 if properties is None else integer(properties.findtext("{*}Pages"))
 
 
 def _body_blocks(story: Story, body: Element) -> Iterator[Block]:

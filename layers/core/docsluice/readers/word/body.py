@@ -146,7 +146,7 @@ def _gather(story: Story, elements: list[Element], format: Format) -> Line:
     story.pages.at_top = False
     look = format.look
     if format.heading_level is not None or format.kind != "paragraph":  # the kind says what its look would
-        look = Look(hidden=look.hidden, font=look.font)
+        look = Look(hidden=look.hidden, font=look.font, white=look.white, backed=look.backed)
     line = Line(story, look)
     for element in elements:
         read_inline(line, element)

@@ -9,7 +9,7 @@ from docsluice.markup.runs import MARKDOWN, Run, Style
 from docsluice.model import Block, Locator
 from docsluice.readers.office.omml import inline_math, latex
 from docsluice.readers.office.symbols import as_shown, symbol
-from docsluice.readers.office.xml import Element, M, R, W, attribute, is_true, local_name
+from docsluice.readers.office.xml import W14, Element, M, R, W, attribute, is_true, local_name
 from docsluice.readers.word.citations import NoteKind
 from docsluice.readers.word.drawings import drawing_content, floats
 from docsluice.readers.word.fields import with_anchor
@@ -18,7 +18,6 @@ from docsluice.readers.word.properties import REMOVED, has_content, properties_o
 from docsluice.readers.word.story import Story
 from docsluice.readers.word.styles import Look
 
-_W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _RUN, _RUN_PROPERTIES, _TEXT, _ID = f"{W}r", f"{W}rPr", f"{W}t", f"{W}id"
 _WITHOUT_CONTENT = frozenset(f"{W}{name}" for name in ("pPr", "proofErr", "bookmarkStart", "bookmarkEnd", "sdtPr"))
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
@@ -85,8 +84,8 @@ def _read_around_runs(line: Line, element: Element, link: str | None) -> None:
             story.citations.quoting[element.get(_ID, "")] = ""
         case "commentRangeEnd":
             story.citations.end_quote(element.get(_ID, ""))
-        case "sdt" if (box := element.find(f"{W}sdtPr/{_W14}checkbox")) is not None and not has_content(element):
-            _add_text(line, "☒" if is_true(attribute(box, f"{_W14}checked", f"{_W14}val")) else "☐", line.look, link)
+        case "sdt" if (box := element.find(f"{W}sdtPr/{W14}checkbox")) is not None and not has_content(element):
+            _add_text(line, "☒" if is_true(attribute(box, f"{W14}checked", f"{W14}val")) else "☐", line.look, link)
         case "subDoc":
             story.place.skip("A linked subdocument")
         case _:
@@ -99,6 +98,8 @@ def _read_run(line: Line, run: Element, link: str | None) -> None:
         tag = child.tag
         if tag == _TEXT:
             if text := child.text:
+                if look.white and not look.backed and line.story.backdrop.is_paper(run):
+                    look = look._replace(hidden=True)
                 # A line end in the XML is only white space: a break is an element.
                 _add_text(line, as_shown(text.replace("\n", " "), look.font), look, link)
         elif tag == _RUN_PROPERTIES:
@@ -187,6 +188,7 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
         line.pieces.append(run)
     else:
         _add(line, run)
+        story.pages.fill(text, look.size or story.styles.default_size)
         if len(text) > line.longest[0]:
             line.longest = len(text), look
 

@@ -1,5 +1,6 @@
 """Looking into Word's XML, where a property is a child element whose `w:val` holds the value."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from docsluice.readers.office.xml import Element, M, W, child, integer
@@ -10,6 +11,7 @@ REMOVED = (f"{W}del", f"{W}moveFrom")
 
 Properties = Mapping[object, Element]
 
+_WHITE = re.compile("(?i)(?:F[A-F]){3}")
 _CONTENT = (*(W + name for name in ("t", "sym", "drawing", "pict", "object", "fldChar")), f"{M}oMath")
 _WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo"))
 
@@ -37,6 +39,20 @@ def switch(properties: Properties, name: str, default: bool = False) -> bool:
     """Read an on/off property, which is on when it has no value."""
     found = properties.get(W + name)
     return default if found is None else found.get(VAL) not in ("0", "false", "off", "none")
+
+
+def is_white(colour: str | None) -> bool:
+    """Whether a colour, as RRGGBB, cannot be told from paper."""
+    return bool(_WHITE.fullmatch(colour or ""))
+
+
+def is_shading(shading: Element | None) -> bool:
+    """Whether a `w:shd` paints anything but white."""
+    if shading is None or shading.get(VAL) == "nil":
+        return False
+    fill = shading.get(f"{W}fill", "auto")
+    is_plain = shading.get(VAL, "clear") == "clear" and shading.get(f"{W}themeFill", "background1") == "background1"
+    return not (is_plain and (fill == "auto" or is_white(fill)))
 
 
 def first_line_indent(properties: Properties) -> int | None:

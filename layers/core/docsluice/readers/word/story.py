@@ -7,6 +7,7 @@ from docsluice.model import Block, Locator
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.place import Place
 from docsluice.readers.office.xml import Element
+from docsluice.readers.word.backdrop import Backdrop
 from docsluice.readers.word.citations import Citations
 from docsluice.readers.word.fields import Fields
 from docsluice.readers.word.numbering import ListCounter
@@ -22,6 +23,7 @@ class Story:
     reading: Reading
     settings: Settings
     styles: Styles
+    backdrop: Backdrop
     lists: ListCounter
     side_lists: ListCounter
     """Lists outside the body are counted apart from it."""
@@ -36,7 +38,9 @@ class Story:
         return Place(self.part, self.reading, self.pages.locator)
 
     def warn_of_hidden(self, what: str = "Hidden text") -> None:
-        self.reading.warn("hidden_skipped", f"{what} was left out.", self.pages.locator)
+        self.reading.warn(
+            "hidden_skipped", f"{what} was left out. DOCSLUICE_INCLUDE_HIDDEN reads it.", self.pages.locator
+        )
 
     def aside(self, part: Part, locator: Locator) -> "Story":
         """Start a story that stands beside this one, all on one page."""

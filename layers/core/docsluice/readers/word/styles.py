@@ -4,10 +4,12 @@ import re
 from typing import Literal, NamedTuple
 
 from docsluice.model import Kind
-from docsluice.readers.office.xml import Element, W, is_true
+from docsluice.readers.office.xml import W14, Element, W, is_true
 from docsluice.readers.word.properties import (
     Properties,
     first_line_indent,
+    is_shading,
+    is_white,
     number,
     properties_of,
     switch,
@@ -33,6 +35,10 @@ _CODE_SPAN_NAME = re.compile(r"(?:inline|html)?code(?:char)?|verbatimchar|source
 # Not Courier: whole contracts and letters are typed in it.
 _CODE_FONT = re.compile(r"consolas|menlo|monaco|lucida console|.* (?:code|mono)(?: pro)?")
 
+_EFFECTS = frozenset(
+    [W + name for name in ("highlight", "outline", "shadow", "emboss", "imprint")]
+    + [W14 + name for name in ("textOutline", "textFill", "glow", "shadow")]
+)
 _SCRIPTS: dict[str | None, Literal["sup", "sub"]] = {"superscript": "sup", "subscript": "sub"}
 
 
@@ -48,6 +54,10 @@ class Look(NamedTuple):
     size: float = 0
     """In points, or 0 for the document's default."""
     underlined: bool = False
+    white: bool | None = None
+    """None where no colour is set."""
+    backed: bool = False
+    """It has shading, a highlight or an outline, so white shows."""
 
 
 class Format(NamedTuple):
@@ -67,7 +77,8 @@ class Format(NamedTuple):
 class Styles:
     def __init__(self, root: Element | None) -> None:
         found = [] if root is None else root.findall(f"{W}style")
-        self._definitions = {style.get(f"{W}styleId", ""): properties_of(style) for style in found}
+        self._elements = {style.get(f"{W}styleId", ""): style for style in found}
+        self._definitions = {style_id: properties_of(style) for style_id, style in self._elements.items()}
         self._formats: dict[str, Format] = {}
         run_defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
         self.default_size = number(properties_of(run_defaults), "sz", _DEFAULT_SIZE) / 2
@@ -82,6 +93,16 @@ class Styles:
         if f"{W}rStyle" in properties:
             paragraph = _with_character_style(paragraph, self.style(value(properties, "rStyle") or "").look)
         return _with_run_properties(paragraph, properties)
+
+    def shades(self, style_id: str | None) -> bool:
+        """Whether a table style, or one that it is based on, shades any of its cells."""
+        seen = set()
+        while style_id in self._elements and style_id not in seen:
+            seen.add(style_id)
+            if any(map(is_shading, self._elements[style_id].iter(f"{W}shd"))):
+                return True
+            style_id = value(self._definitions[style_id], "basedOn")
+        return False
 
     def style(self, style_id: str) -> Format:
         if style_id in self._formats:
@@ -125,6 +146,8 @@ def _with_paragraph_properties(format: Format, properties: Properties) -> Format
         )
     if (indent := first_line_indent(properties)) is not None:
         format = format._replace(indent=indent)
+    if is_shading(properties.get(f"{W}shd")):
+        format = format._replace(look=format.look._replace(backed=True))
     if f"{W}jc" in properties:
         format = format._replace(centred=value(properties, "jc") == "center")
     if f"{W}pageBreakBefore" in properties:
@@ -145,6 +168,8 @@ def _with_character_style(paragraph: Look, style: Look) -> Look:
         font=style.font or paragraph.font,
         size=style.size or paragraph.size,
         underlined=style.underlined or paragraph.underlined,
+        white=paragraph.white if style.white is None else style.white,
+        backed=style.backed or paragraph.backed,
     )
 
 
@@ -162,4 +187,6 @@ def _with_run_properties(look: Look, properties: Properties) -> Look:
         font=font or look.font,
         size=number(properties, "sz") / 2 if f"{W}sz" in properties else look.size,
         underlined=value(properties, "u") != "none" if f"{W}u" in properties else look.underlined,
+        white=is_white(value(properties, "color")) if f"{W}color" in properties else look.white,
+        backed=look.backed or is_shading(properties.get(f"{W}shd")) or not _EFFECTS.isdisjoint(properties),
     )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Locator
-from docsluice.readers.office.tables import heads_figures
 from docsluice.readers.office.xml import Element, W, integer
 from docsluice.readers.word.properties import (
     REMOVED,
@@ -20,11 +19,11 @@ from docsluice.readers.word.properties import (
 )
 from docsluice.readers.word.story import Story
 from docsluice.tables.grid import Cell, build_table, cell_text
+from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
 
 CellReader = Callable[[Element, bool], Iterable[Block]]
 """Reads a cell, given whether it is in a header row."""
 
-_MAX_GUESSED_HEADER_ROWS = 3
 _SLIVER_WIDTH = 120  # twentieths of a point
 
 
@@ -127,40 +126,23 @@ def _without_slivers(rows: list[Row], table: Element) -> list[Row]:
 
 
 def _header_rows(rows: list[Row], story: Story) -> int:
-    """The rows that repeat on each page or else the first, with those that divide its wide cells."""
+    """Return the header's height. Some files mark every row to repeat on each page, which says only that one is."""
     marked = len(list(takewhile(lambda row: row.repeats, rows)))
-    if not marked and _has_labels_down_the_side(rows, story):
-        return 0
-    count = marked if 0 < marked < len(rows) else 1
-    most = min(len(rows) - 1, _MAX_GUESSED_HEADER_ROWS)
-    while count < most and _divides(rows[count], rows[count - 1], rows[count + 1], story):
-        count += 1
-    return count
+    top = rows[: SAMPLE_ROWS + marked]
+    slots = {(index, slot.left): slot for index, row in enumerate(top) for slot in row.slots}
 
+    def height(index: int, left: int) -> int:
+        below = slots.get((index + 1, left))
+        return 1 + height(index + 1, left) if below and below.continues and index < SAMPLE_ROWS else 1
 
-def _has_labels_down_the_side(rows: list[Row], story: Story) -> bool:
-    """In a form, each row starts with a label and goes on with a plain value. Its first row heads nothing."""
-    return all(
-        len(slots) > 1
-        and _is_label(slots[0].element, story)
-        and has_content(slots[1].element)
-        and not _is_label(slots[1].element, story)
-        for slots, _ in rows[:2]
+    cells = (
+        Cell(_words(slot.element), index, left, height(index, left), slot.right - left)
+        for (index, left), slot in slots.items()
+        if not slot.continues
     )
-
-
-def _is_label(cell: Element, story: Story) -> bool:
-    return _words(cell).endswith((":", "：")) or _is_bold(cell, story)
-
-
-def _divides(row: Row, upper: Row, lower: Row, story: Story) -> bool:
-    if len(row.slots) <= len(upper.slots):
-        return False
-    if any(slot.continues for slot in row.slots) or all(_is_bold(slot.element, story) for slot in row.slots):
-        return True
-    corner = upper.slots[0]
-    heading = "" if corner.right - corner.left > 1 else _words(corner.element)
-    return heads_figures(heading, *([_words(slot.element) for slot in each.slots] for each in (row, lower)))
+    return count_header_rows(
+        cells, lambda cell: _is_bold(slots[cell.row, cell.column].element, story), marked if marked < len(rows) else 1
+    )
 
 
 def _words(cell: Element) -> str:

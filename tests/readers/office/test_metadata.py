@@ -1,0 +1,24 @@
+from datetime import UTC, datetime
+from io import BytesIO
+
+import docx
+
+from tests.support import convert
+
+
+def test_core_properties_become_metadata():
+    document, saved = docx.Document(), BytesIO()
+    document.add_paragraph("Text")
+    core = document.core_properties
+    core.title, core.author, core.subject, core.language = "Lease", "张三", "Rent", "zh-CN"
+    core.keywords, core.created, core.modified = "office; 租金，2025", *[datetime(2025, 3, 1, 9, tzinfo=UTC)] * 2
+    document.save(saved)
+    assert convert(saved.getvalue(), "a.docx").document.metadata.model_dump(exclude_none=True) == {
+        "title": "Lease",
+        "author": "张三",
+        "subject": "Rent",
+        "keywords": ("office", "租金", "2025"),
+        "language": "zh-CN",
+        "created": "2025-03-01T09:00:00+00:00",
+        "modified": "2025-03-01T09:00:00+00:00",
+    }
