@@ -86,6 +86,7 @@ class Table(Frozen):
     """Rows of equal length. Cells are inline Markdown or, when `literal`, plain text exactly as typed.
 
     `cell_boxes`, `row_pages`, `row_numbers` (the sheet's own) and `row_spans` have one entry for each row.
+    `column_numbers` (the sheet's own, from 1) is there only if the table skips empty or hidden columns.
     """
 
     rows: tuple[tuple[str, ...], ...]
@@ -97,6 +98,7 @@ class Table(Frozen):
     row_pages: tuple[int, ...] | None = None
     row_numbers: tuple[int, ...] | None = None
     row_spans: tuple[Span, ...] | None = None
+    column_numbers: tuple[int, ...] | None = None
 
 
 class Origin(Frozen):

@@ -1,6 +1,6 @@
 """Files inside a file. Each takes its own route, and becomes a section of the outer file's document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from docsluice.errors import ParseError
 from docsluice.markup.inline import escape
@@ -40,14 +40,22 @@ def read_parts(file: File, reading: Reading, needs_bytes: Callable[[Reading], bo
 
 def open_part(file: File, path: str | None) -> File:
     """Return the file that a locator's `part` names, or for None the file itself."""
-    if path is None:
-        return file
-    reading = follow_route(file, local_route(file.format))
-    # The longest name first: an archive may hold both "a.zip" and "a.zip/b.pdf".
-    for name, attached in sorted(_attached(file, reading), key=lambda pair: -len(pair[0])):
-        if path == name or path.startswith(f"{name}/"):
-            return open_part(file.child(name, attached.load(), attached.mime_type), path[len(name) + 1 :] or None)
+    for _, found in open_parts(file, [path]):
+        return found
     raise ParseError("invalid_request", "The file holds no such part. Take `part` from a locator.")
+
+
+def open_parts(file: File, paths: Collection[str | None], prefix: str = "") -> Iterator[tuple[str | None, File]]:
+    """Return the files at these paths, in the document's order. Each outer file is read once, to find them."""
+    own = prefix.removesuffix("/") or None
+    if own in paths:
+        yield own, file
+    if not (below := {path for path in paths if path and path.startswith(prefix)}):
+        return
+    on_the_way = below | {path[:at] for path in below for at, char in enumerate(path) if char == "/"}
+    for name, attached in _attached(file, follow_route(file, local_route(file.format))):
+        if prefix + name in on_the_way:
+            yield from open_parts(file.child(name, attached.load(), attached.mime_type), below, f"{prefix}{name}/")
 
 
 def as_section(part: PartReading, blocks: list[Block], outer_titles: tuple[str, ...]) -> Iterator[Block]:

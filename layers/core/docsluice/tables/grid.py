@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -93,6 +94,11 @@ def column_letters(number: int) -> str:
     """Count as spreadsheets do: 1 is A, and 27 is AA."""
     before, last = divmod(number - 1, 26)
     return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def column_number(letters: str) -> int:
+    """Return the column that `column_letters` names."""
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, letters, 0)
 
 
 def cell_text(blocks: Iterable[Block]) -> str:

@@ -65,6 +65,7 @@ def _table_blocks(sheet: Sheet, table: Rows, caption: str | None) -> Iterator[Bl
                 caption=caption,
                 literal=literal,
                 row_numbers=tuple(shown),
+                column_numbers=tuple(columns) if columns[-1] - columns[0] >= len(columns) else None,
             ),
             locator=sheet.locate(Area(own[0], columns[0], own[-1], columns[-1])),
         )

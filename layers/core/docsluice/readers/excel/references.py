@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from docsluice.tables.grid import column_letters
+from docsluice.tables import grid
 
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
@@ -38,8 +38,8 @@ class Area(NamedTuple):
         return self.corner == (self.bottom, self.right)
 
     def __str__(self) -> str:
-        start = f"{column_letters(self.left)}{self.top}"
-        return start if self.is_cell else f"{start}:{column_letters(self.right)}{self.bottom}"
+        start = f"{grid.column_letters(self.left)}{self.top}"
+        return start if self.is_cell else f"{start}:{grid.column_letters(self.right)}{self.bottom}"
 
 
 def parse_area(reference: str | None) -> Area | None:
@@ -58,8 +58,4 @@ def parse_area(reference: str | None) -> Area | None:
 @lru_cache(maxsize=LAST_COLUMN)
 def column_number(letters: str) -> int:
     """Return 0 for letters that name no column."""
-    number = 0
-    if _LETTERS.fullmatch(letters := letters.strip("$ ").upper()):
-        for letter in letters:
-            number = number * 26 + ord(letter) - ord("A") + 1
-    return number
+    return grid.column_number(letters) if _LETTERS.fullmatch(letters := letters.strip("$ ").upper()) else 0

@@ -20,6 +20,7 @@ from docsluice.readers.word.properties import (
 from docsluice.readers.word.story import Story
 from docsluice.tables.grid import Cell, build_table, cell_text
 from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
+from docsluice.tables.signs import with_signs_joined
 
 CellReader = Callable[[Element, bool], Iterable[Block]]
 """Reads a cell, given whether it is in a header row."""
@@ -79,6 +80,7 @@ def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterat
             kept_header_rows += is_header
         else:
             above = {slot.left: above[slot.left] for slot in row.slots if slot.continues and slot.left in above}
+    cells = with_signs_joined(cells)
     built = build_table(cells, story.settings, header_rows=kept_header_rows)
     if built is None:
         return
@@ -135,14 +137,16 @@ def _header_rows(rows: list[Row], story: Story) -> int:
         below = slots.get((index + 1, left))
         return 1 + height(index + 1, left) if below and below.continues and index < SAMPLE_ROWS else 1
 
-    cells = (
+    def is_bold(cell: Cell) -> bool:
+        own = (slot.element for slot in top[cell.row].slots if slot.left >= cell.column and has_content(slot.element))
+        return _is_bold(next(own), story)
+
+    cells = [
         Cell(_words(slot.element), index, left, height(index, left), slot.right - left)
         for (index, left), slot in slots.items()
         if not slot.continues
-    )
-    return count_header_rows(
-        cells, lambda cell: _is_bold(slots[cell.row, cell.column].element, story), marked if marked < len(rows) else 1
-    )
+    ]
+    return count_header_rows(with_signs_joined(cells), is_bold, marked if marked < len(rows) else 1)
 
 
 def _words(cell: Element) -> str:
