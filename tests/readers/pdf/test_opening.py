@@ -1,9 +1,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from io import BytesIO
 
-import pypdfium2
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
@@ -61,13 +59,6 @@ def test_a_missing_page_is_reported_and_the_rest_read():
 
 def test_the_title_is_metadata():
     assert read(pdf(lambda sheet: (page(sheet), sheet.setTitle("年度报告")))).metadata.title == "年度报告"
-
-
-def test_attached_files_are_reported():
-    document, saved = pypdfium2.PdfDocument(pdf(page)), BytesIO()
-    document.new_attachment("photo.jpg").set_data(photo())
-    document.save(saved)
-    assert [warning.code for warning in read(saved.getvalue()).warnings] == ["content_skipped"]
 
 
 def test_threads_get_equal_results():

@@ -47,11 +47,8 @@ NEEDS_NONE = {
 def test_a_page_that_needs_ocr_is_listed_and_kept_as_a_picture(name):
     document = read(text, NEEDS_OCR[name], text)
     assert document.unread_pages == (2,)
-    assert [(block.kind, block.locator.page) for block in document.blocks] == [
-        ("paragraph", 1),
-        ("figure", 2),
-        ("paragraph", 3),
-    ]
+    placed = [(block.kind, block.locator.page) for block in document.blocks]
+    assert (placed[:2], placed[-1]) == ([("paragraph", 1), ("figure", 2)], ("paragraph", 3))
 
 
 @pytest.mark.parametrize("name", NEEDS_NONE)

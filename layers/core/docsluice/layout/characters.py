@@ -44,6 +44,7 @@ _WINGDINGS_2 = dict(zip("£*RSTPO", "☐☐☑☒☒✓✗", strict=True))
 
 
 def mend_characters(page: Page) -> None:
+    """Turn ligatures, dingbats and loose accents into the characters that people type."""
     has_dingbats = any(_DINGBATS.search(font.name) for font in {word.font for word in page.words})
     if has_dingbats or _ODD.search("".join([word.text for word in page.words])):
         mended = (
@@ -54,7 +55,7 @@ def mend_characters(page: Page) -> None:
 
 
 def _mended(word: Word) -> Word:
-    text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _paired(word.text)
     if not word.font.name:
         text = text.translate(_TEX_CODES)
     if len(text) == 1 and text < "\u0100" and _DINGBATS.search(word.font.name):
@@ -62,31 +63,30 @@ def _mended(word: Word) -> Word:
     elif _CONTROL.search(text):
         text = "•" if len(text) == 1 and _BULLET_FONT.search(word.font.name) else _without_controls(text)
     text = _PRIVATE.sub(lambda match: _symbol(match[0], word), text)
-    text = _VARIANT.sub(lambda match: normalize("NFKC", match[0]).translate(_RADICALS), text)
-    text = _ACCENTED.sub(lambda match: normalize("NFC", match[2] + _ACCENTS[match[1]]), text)
+    text = plain_characters(text)
     if "Cambria" in word.font.name:
         text = _DOUBLED_MATHS.sub(r"\1", text)
     return word._replace(text=text.replace("\xad", "-").strip())
 
 
+def plain_characters(text: str) -> str:
+    """Return a text with its ligatures, radicals and loose accents as people type them."""
+    if text.isascii():
+        return text
+    text = _VARIANT.sub(lambda match: normalize("NFKC", match[0]).translate(_RADICALS), _paired(text))
+    return _ACCENTED.sub(lambda match: normalize("NFC", match[2] + _ACCENTS[match[1]]), text)
+
+
+def _paired(text: str) -> str:
+    """Return a text with each pair of surrogates as one character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _without_controls(text: str) -> str:
-    """Among letters, a control character is a ligature that the font gives no meaning."""
+    """Return a text without control characters. Among letters, one is a ligature with no meaning, and is marked."""
     rest = _CONTROL.sub("", text)
     is_word = len(text) - len(rest) < 4 and len(rest) > 1 and _LETTERS_AND_LIGATURES.fullmatch(text)
     return _CONTROL.sub(_UNKNOWN, text) if is_word else rest
-
-
-def has_unmapped_ligatures(page: Page) -> bool:
-    return _UNKNOWN in "".join([word.text for word in page.words])
-
-
-def restore_ligatures(page: Page, layout_text: str) -> None:
-    """`layout_text` is liteparse's reading, which knows them by the names of their glyphs."""
-    for index, word in enumerate(page.words):
-        if _UNKNOWN in word.text:
-            pattern = "(?:ff[il]?|f[ilt]|Th|t[it])".join(map(re.escape, word.text.split(_UNKNOWN)[:4]))
-            if found := re.search(rf"(?<![a-z]){pattern}(?![a-z])", layout_text):
-                page.words[index] = word._replace(text=found[0])
 
 
 def _symbol(character: str, word: Word) -> str:

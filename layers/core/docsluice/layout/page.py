@@ -27,6 +27,8 @@ class Font(NamedTuple):
     """Whether the file fails to say what its glyphs mean."""
     struck: bool = False
     """Whether a line is drawn through it."""
+    faint: bool = False
+    """Whether it is large, and pale or translucent on a light ground."""
 
 
 FIELD_FONT = Font("form field", 10)
@@ -162,8 +164,6 @@ class Page:
     """In a tagged PDF, the heading level of each mark that is in a heading."""
     alt_texts: dict[int, str] = field(default_factory=dict)
     needs_ocr: bool = False
-    has_extreme_coordinates: bool = False
-    """Whether its text lies absurdly far away. liteparse would ask for gigabytes, and abort the process."""
     garbled: Box | None = None
     """Where the words of a garbled font stood."""
     unreadable: int = 0

@@ -24,7 +24,7 @@ _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- a
 def text_of(words: Iterable[Word], emphasis: bool = True) -> str:
     """Inline Markdown for words in any order, such as a cell's, with wrapped lines joined."""
     words = list(words)
-    if len(words) == 1 and not (words[0].link or words[0].font.bold or words[0].font.italic):
+    if len(words) == 1 and not (words[0].link or words[0].font.bold or words[0].font.italic or words[0].font.struck):
         return escape(words[0].text)  # most cells
     return markdown_of([line_of(row) for row in rows_of(words)], emphasis).replace(WRAPPED_HYPHEN, "-")
 
@@ -165,7 +165,7 @@ def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
 
 def _is_unstyled(line: Line, emphasis: bool) -> bool:
     font = line.font
-    is_emphasised = emphasis and (font.bold or font.italic)
+    is_emphasised = font.struck or (emphasis and (font.bold or font.italic))
     return not (is_emphasised or [word for word in line.words if word.font is not font or word.link or word.note])
 
 
@@ -180,9 +180,11 @@ def _style(word: Word, line: Line, emphasis: bool) -> Style:
     if word.note:
         return MARKDOWN
     script = script_of(word, line) if font is not line.font else None
-    if script or word.link or (emphasis and (font.bold or font.italic)):
+    if script or word.link or font.struck or (emphasis and (font.bold or font.italic)):
         styled = emphasis and not script
-        return Style(bold=styled and font.bold, italic=styled and font.italic, script=script, link=word.link)
+        return Style(
+            bold=styled and font.bold, italic=styled and font.italic, strike=font.struck, script=script, link=word.link
+        )
     return PLAIN
 
 

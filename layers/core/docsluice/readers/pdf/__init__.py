@@ -1,60 +1,66 @@
 """PDF: PDFium supplies each page's words, paths and pictures, and `layout` makes blocks of them."""
 
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from math import ceil
+
 import pypdfium2
 from pypdfium2 import raw
 
-from docsluice import model
 from docsluice.errors import ParseError
-from docsluice.geometry import Box
-from docsluice.layout import blocks_of, lay_out
-from docsluice.layout.drafts import Draft
-from docsluice.model import Metadata
-from docsluice.readers.pdf.audit import Audit
-from docsluice.readers.pdf.batches import OpenPage, open_pages
+from docsluice.layout import blocks_of
+from docsluice.readers.pdf.attachments import attach_files
 from docsluice.readers.pdf.bookmarks import apply_bookmarks
-from docsluice.readers.pdf.document import open_pdf
-from docsluice.readers.pdf.pictures import Pictures
-from docsluice.readers.pdf.source.strings import wide_string
+from docsluice.readers.pdf.document import DAMAGED, open_pdf
+from docsluice.readers.pdf.metadata import read_metadata
+from docsluice.readers.pdf.pages import Batch, read_batch
+from docsluice.readers.pdf.sharing import SHARING, Sharing
+from docsluice.readers.pdf.survey import Survey, survey_file
 from docsluice.reading import File, Reading
+
+_MIN_SHARED_PAGES = 60  # fewer are read sooner than processes start
+_BATCHES_PER_WORKER = 6  # each is sent the whole file
 
 
 def read_pdf(file: File) -> Reading:
-    reading = Reading()
+    whole = Batch()
+    reading = whole.reading
     with open_pdf(file) as document:
-        drafts = _read_pages(document, reading)
-        apply_bookmarks(drafts, document)
-        reading.metadata = Metadata(title=wide_string(raw.FPDF_GetMetaText, document, b"Title") or None)
-        _warn_of_unread_parts(document, reading)
-    if not reading.pages:
-        raise ParseError("corrupt", "No page of the PDF can be read. Export or download it again.")
-    reading.blocks = blocks_of(drafts)
+        reading.note_page_range(len(document), file.settings)
+        survey = survey_file(file.data, document)
+        whole.extend(_read_pages(file, document, survey))
+        apply_bookmarks(whole.drafts, document)
+        reading.metadata = read_metadata(document)
+        attach_files(file, document, survey.pages_with_files, reading)
+        if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            message = "The PDF is an XFA form, whose fields were not read. Print it to a new PDF."
+            reading.warn("content_skipped", message)
+    if survey.fault:
+        reading.warn("damaged_part", survey.fault)
+    if not (whole.drafts or reading.attached) and any(warning.code == "damaged_part" for warning in reading.warnings):
+        raise ParseError("corrupt", DAMAGED)
+    reading.trace["text_kept"] = whole.tally.share_kept
+    reading.blocks = blocks_of(whole.drafts)
     return reading
 
 
-def _read_pages(document: pypdfium2.PdfDocument, reading: Reading) -> list[Draft]:
-    audit, pictures = Audit(reading), Pictures(reading, len(document))
-    drafts: list[Draft] = []
-    for opened in open_pages(document, reading):
-        page = opened.page
-        _, _, width, height = opened.frame.displayed(Box(0, 0, page.width, page.height))
-        reading.pages.append(model.Page(number=page.number, width=width, height=height))
-        if page.needs_ocr:
-            reading.unread_pages.append(page.number)
-            drafts.append(pictures.whole_page(opened))
-        else:
-            found = _read_page(opened, pictures)
-            audit.check(page, found)
-            drafts += found
-    reading.trace["text_kept"] = audit.share_kept
-    return drafts
+def _read_pages(file: File, document: pypdfium2.PdfDocument, survey: Survey) -> Batch:
+    """Read the wanted pages, in this process or in those that `shared_pages` gave."""
+    numbers = list(filter(file.settings.wants_page, range(1, len(document) + 1)))
+    executor, workers, progress = SHARING.get() or Sharing()
+    if not executor or workers < 2 or len(numbers) < _MIN_SHARED_PAGES:
+        done = count(1)
+        return read_batch(document, numbers, file.settings, survey, lambda: progress(next(done), len(numbers)))
+    size, whole = ceil(len(numbers) / (workers * _BATCHES_PER_WORKER)), Batch()
+    shares = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+    batches = executor.map(partial(_read_share, replace(file, parent=None), survey), shares)
+    for index, batch in enumerate(batches, 1):
+        whole.extend(batch)
+        progress(min(index * size, len(numbers)), len(numbers))
+    return whole
 
 
-def _read_page(opened: OpenPage, pictures: Pictures) -> list[Draft]:
-    return lay_out(opened.page, opened.frame, lambda figure: pictures.figure(figure, opened).asset_id)
-
-
-def _warn_of_unread_parts(document: pypdfium2.PdfDocument, reading: Reading) -> None:
-    if count := document.count_attachments():
-        reading.warn("content_skipped", f"Files attached to the PDF were not read ({count}). Parse them by themselves.")
-    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-        reading.warn("content_skipped", "The PDF is an XFA form, whose fields were not read. Print it to a new PDF.")
+def _read_share(file: File, survey: Survey, numbers: list[int]) -> Batch:
+    with open_pdf(file) as document:
+        return read_batch(document, numbers, file.settings, survey)

@@ -1,39 +1,86 @@
-"""Hold what a page's blocks say to PDFium's own text."""
+"""Hold what a page's blocks say to PDFium's own text, and its figures to what it draws."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
+from unicodedata import normalize
 
+from docsluice.layout.characters import plain_characters
 from docsluice.layout.drafts import Draft
 from docsluice.layout.page import Page
 from docsluice.model import Locator
 from docsluice.reading import Reading
 
 _MIN_KEPT = 0.995
+_MIN_LOST = 3  # letters; a dingbat is stored as one
+_MIN_PICTURE = 24  # points; anything narrower is an icon or a rule
+_MIN_PLACED = 0.5  # of a picture's area
+
+_MARKUP = re.compile(r"\]\([^)]*\)|</?(?:su[bp]|em|strong|del)>|[*~\\]")
+_LATIN_WORD = re.compile("[a-zA-ZÀ-ÖØ-öø-ɏ]{2,}")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass
-class Audit:
-    """Counts letters and digits."""
+class Tally:
+    """Letters and digits of the text layer."""
 
-    reading: Reading = field(repr=False)
     total: int = 0
     lost: int = 0
 
-    def check(self, page: Page, drafts: list[Draft]) -> None:
-        source = Counter("".join([word.text for word in page.words]))
-        cells = [cell for draft in drafts if draft.table for row in draft.table.rows for cell in row]
-        kept = Counter("".join([*cells, *(draft.text for draft in drafts if draft.kind != "figure")]))
-        total, lost = _letters(source) + page.unreadable, _letters(source - kept) + page.unreadable
-        self.total += total
-        self.lost += lost
-        if lost > (1 - _MIN_KEPT) * total:
-            message = f"{lost:,} of the {total:,} letters and digits on page {page.number} were lost or garbled."
-            self.reading.warn("text_lost", message, Locator(page=page.number))
+    def add(self, other: "Tally") -> None:
+        self.total += other.total
+        self.lost += other.lost
 
     @property
     def share_kept(self) -> float:
         return round(1 - self.lost / self.total, 4) if self.total else 1.0
 
 
-def _letters(characters: Counter[str]) -> int:
-    return sum(count for character, count in characters.items() if character.isalnum())
+def audit_words(page: Page, drafts: list[Draft], reading: Reading) -> Tally:
+    """Count what is missing, nonsense, or in words that were run together or split, and warn if it is much."""
+    said = " ".join([_said(draft) for draft in drafts if draft.kind != "figure"])
+    source, kept = Counter(page.layer_words), Counter(said.split())
+    # Nearly all words are the same on both sides. Only the rest are looked at closely.
+    missing, surplus = (_spelled(words) for words in (source - kept, kept - source))
+    lost = said.count("\ufffd")
+    if missing:
+        lost += max(_absent_letters(missing, surplus, page, said), page.unreadable)
+        lost += _miscut_letters(missing, surplus, page.layer_words, said)
+    total = max(len(_NOT_A_LETTER.sub("", "".join(page.layer_words))), lost)
+    if lost >= _MIN_LOST and lost > (1 - _MIN_KEPT) * total:
+        message = f"{lost:,} of the {total:,} letters and digits on page {page.number} were lost or garbled."
+        reading.warn("text_lost", message, Locator(page=page.number))
+    return Tally(total, lost)
+
+
+def _said(draft: Draft) -> str:
+    if draft.table:
+        return " ".join([*(cell for row in draft.table.rows for cell in row), draft.table.caption or ""])
+    return draft.text
+
+
+def _spelled(words: Counter[str]) -> str:
+    return normalize("NFKC", plain_characters(_MARKUP.sub("", " ".join(words.elements()))))
+
+
+def _absent_letters(missing: str, surplus: str, page: Page, said: str) -> int:
+    """Count the letters that no block has. A watermark's tiles, or a text printed twice, are rightly kept once."""
+    absent = Counter(_NOT_A_LETTER.sub("", missing)) - Counter(surplus)
+    if absent:
+        placed = Counter(_spelled(Counter([word.text for word in page.words])))
+        repeats = Counter("".join([word for word in missing.split() if word in said]))
+        absent -= repeats & (Counter(_spelled(Counter(page.layer_words))) - placed)
+    return absent.total()
+
+
+def _miscut_letters(missing: str, surplus: str, layer_words: list[str], said: str) -> int:
+    """Count the letters of words that the blocks run together, or cut in two, where the text layer does not."""
+    before, after = Counter(_LATIN_WORD.findall(missing)), Counter(_LATIN_WORD.findall(surplus))
+    gone, new = before - after, after - before
+    if not (gone and new):
+        return 0
+    fused = [a + b for a, b in pairwise(layer_words) if a in gone and a + b.rstrip(".,;:") in new]
+    split = [a + b for a, b in pairwise(said.split()) if a in new and a + b.rstrip(".,;:") in gone]
+    return sum(map(len, fused + split))

@@ -1,23 +1,30 @@
 """Open a PDF, or say why it cannot be opened."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from threading import RLock
 
 import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.errors import ParseError, too_large
+from docsluice.readers.pdf.repair import repaired
 from docsluice.readers.pdf.system_fonts import own_fonts
 from docsluice.reading import File
 
 # PDFium is not thread-safe, even across documents.
 _PDFIUM = RLock()
 
+DAMAGED = "The PDF is damaged or cut short. Export or download it again."
+
+
+class Salvaged(pypdfium2.PdfDocument):  # type: ignore[misc]
+    """A document that was put together from what was left of a file."""
+
 
 @contextmanager
 def open_pdf(file: File) -> Iterator[pypdfium2.PdfDocument]:
-    """Raises `encrypted`, `corrupt` or `too_large`. Other threads wait until the document is closed."""
+    """Open a PDF, or raise `encrypted`, `corrupt` or `too_large`. Other threads wait until it is closed."""
     with _PDFIUM, own_fonts(), closing(_unlocked(file.data, file.password)) as document:
         if len(document) > file.settings.max_pages:
             raise too_large("pages", file.settings.max_pages, "max_pages")
@@ -36,6 +43,14 @@ def _unlocked(data: bytes, password: str | None) -> pypdfium2.PdfDocument:
                     "encrypted", "The PDF is locked by a certificate or rights management. Save an unprotected copy."
                 ) from None
             if error.err_code != raw.FPDF_ERR_PASSWORD:
-                raise ParseError("corrupt", "The PDF is damaged or cut short. Export or download it again.") from None
+                return _salvaged(data)
     fault = "The password does not open the PDF." if password else "The PDF needs a password."
     raise ParseError("encrypted", f"{fault} Give its password, or save a copy without one.")
+
+
+def _salvaged(data: bytes) -> pypdfium2.PdfDocument:
+    """Open what is left of a file that PDFium refuses."""
+    if left := repaired(data):
+        with suppress(pypdfium2.PdfiumError):
+            return Salvaged(left)
+    raise ParseError("corrupt", DAMAGED) from None

@@ -3,12 +3,13 @@
 from contextlib import closing
 from hashlib import sha256
 from math import sqrt
+from typing import NamedTuple
+
+import pypdfium2
 
 from docsluice.geometry import Box, area, holds, intersection
-from docsluice.layout.drafts import Draft, draft_at
-from docsluice.layout.page import Picture, Region
-from docsluice.markup.inline import asset_image
-from docsluice.readers.pdf.batches import OpenPage
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Page, Picture, Region
 from docsluice.readers.pdf.source.images import as_jpeg, stored_bytes, stored_jpeg
 from docsluice.reading import Reading
 
@@ -17,32 +18,36 @@ _MIN_SIDE, _MAX_SIDE = 4, 16_000  # pixels
 _MIN_PIXELS = 10_000
 _MAX_PIXELS = 1_000_000
 _DOCUMENT_PIXELS = 600_000_000  # shared among the pages, so that a long scan fits in memory
+_WHOLE = 0.95  # of the page
+_OVERLAY = (0.0005, 0.9)  # of a picture: a shape that covers less is a speck, and one that covers more is its ground
+
+
+class OpenPage(NamedTuple):
+    page: Page
+    frame: Frame
+    source: pypdfium2.PdfPage
 
 
 class Pictures:
-    """Keeps the figures of one document, each drawn once however often it is repeated."""
+    """Keeps the figures of one document. `known` has the asset of each stored image, so that each is drawn once."""
 
-    def __init__(self, reading: Reading, page_count: int) -> None:
-        self._reading = reading
+    def __init__(self, reading: Reading, page_count: int, known: dict[bytes, str]) -> None:
+        self._reading, self._known = reading, known
         self._pixels = min(_MAX_PIXELS, _DOCUMENT_PIXELS // page_count)
-        self._known: dict[bytes, str] = {}
 
-    def figure(self, region: Region, opened: OpenPage) -> Draft:
-        page, picture = opened.page, region.picture
-        if picture and _is_shown_as_stored(picture, opened):
-            asset_id = self._stored(picture, region, opened)
-        else:
-            asset_id = self._reading.add_asset(self._drawn(region, opened), "image/jpeg")
-        alt_text = page.alt_texts.get(picture.mark, "") if picture else ""
-        draft = draft_at("figure", asset_image(alt_text, asset_id), region.box, page, opened.frame)
-        draft.asset_id = asset_id
-        return draft
+    def keep(self, figure: Region, opened: OpenPage) -> str:
+        """Store a figure's picture, and return its asset's id."""
+        if figure.picture and _is_shown_as_stored(figure.picture, opened):
+            return self._stored(figure.picture, figure, opened)
+        return self._reading.add_asset(self._drawn(figure, opened), "image/jpeg")
 
-    def whole_page(self, opened: OpenPage) -> Draft:
+    @staticmethod
+    def whole_page(opened: OpenPage) -> Region:
+        """Return all of a page as one figure."""
         page = opened.page
         box = Box(0, 0, page.width, page.height)
-        is_one_image = len(page.pictures) == 1 and not page.words and area(page.pictures[0].box) > 0.95 * area(box)
-        return self.figure(Region("figure", box, picture=page.pictures[0] if is_one_image else None), opened)
+        is_one_image = len(page.pictures) == 1 and not page.words and area(page.pictures[0].box) > _WHOLE * area(box)
+        return Region("figure", box, picture=page.pictures[0] if is_one_image else None)
 
     def _stored(self, picture: Picture, region: Region, opened: OpenPage) -> str:
         data = stored_bytes(picture)
@@ -53,7 +58,7 @@ class Pictures:
         return self._known[key]
 
     def _drawn(self, region: Region, opened: OpenPage) -> bytes:
-        """Drawing the page, not the image, takes in masks, strips and whatever is written on top."""
+        """Return a JPEG of the page where a figure stands, which takes in masks, strips and what is written on top."""
         page, frame, source = opened
         left, top, right, bottom = region.box
         picture = region.picture
@@ -68,12 +73,12 @@ class Pictures:
 
 
 def _is_shown_as_stored(picture: Picture, opened: OpenPage) -> bool:
-    """Not if anything lies on it: an arrow or a label belongs to the figure, and a black box hides what it covers."""
+    """Whether nothing lies on a picture. A label belongs to the figure, and a black box hides what it covers."""
     page, box = opened.page, picture.box
     _, top, _, bottom = box
-    overlaps = (area(intersection(shape.box, box)) for shape in page.shapes if shape.box[1] < bottom)
+    overlaps = (area(intersection(shape.box, box)) for shape in page.shapes if shape.box.top < bottom)
     return bool(picture.handle) and not (
-        any(0.0005 * area(box) < overlap < 0.9 * area(box) for overlap in overlaps)
+        any(_OVERLAY[0] * area(box) < overlap < _OVERLAY[1] * area(box) for overlap in overlaps)
         or any(word.top < bottom and word.bottom > top and holds(box, word.x, word.y) for word in page.words)
         or any(area(intersection(cover, box)) for cover in page.covers)
     )

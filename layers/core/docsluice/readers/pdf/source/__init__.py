@@ -1,54 +1,71 @@
-"""What PDFium finds on a page, before any layout."""
+"""What PDFium finds on a page, as a `Page` for the layout."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from typing import NamedTuple
 
 import pypdfium2
 
 from docsluice.layout.frame import Frame
 from docsluice.layout.page import Page, bounds
-from docsluice.readers.pdf.source.annotations import read_annotations
-from docsluice.readers.pdf.source.direction import is_written_downward, text_rotation
-from docsluice.readers.pdf.source.edges import keep_shown_words
+from docsluice.readers.pdf.source.annotations import Annotations
+from docsluice.readers.pdf.source.bars import join_fractions, level_bars, with_strikes
+from docsluice.readers.pdf.source.direction import upright_text
 from docsluice.readers.pdf.source.garbled import garbled_words
-from docsluice.readers.pdf.source.objects import drawn_objects, read_pictures
+from docsluice.readers.pdf.source.grounds import surfaces_of
+from docsluice.readers.pdf.source.objects import Painting, read_pictures
 from docsluice.readers.pdf.source.paths import read_paths
 from docsluice.readers.pdf.source.pieces import Pieces
 from docsluice.readers.pdf.source.right_to_left import words_from_letters
 from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.tags import has_tags, read_tags
+from docsluice.readers.pdf.source.text import mark_overprinted, name_glyphs, seen_pieces, within_reach
 from docsluice.readers.pdf.source.text_layer import TextLayer
+from docsluice.readers.pdf.source.ticks import read_ticks
 from docsluice.readers.pdf.source.words import close_up_letters, join_pieces
 
 _MIN_SIDE, _MAX_SIDE = 3, 1_000_000  # points
 
 
-def probe_page(source: pypdfium2.PdfPage, number: int) -> tuple[Page, Frame]:
-    """Raises `PdfiumError` for a damaged page."""
-    left, bottom, right, top = crop = source.get_bbox()
+class Hints(NamedTuple):
+    """What the settings and the file as a whole say about reading a page."""
+
+    include_hidden: bool = False
+    has_hidden_layers: bool = False
+    ligatures: Mapping[str, Mapping[int, str]] = {}
+    """For each font's name, the letters that its codes stand for."""
+
+
+def read_page(source: pypdfium2.PdfPage, number: int, hints: Hints) -> tuple[Page, Frame]:
+    """Return what a page shows, and how it is turned. Raises `PdfiumError` for a damaged page."""
+    left, bottom, right, top = source.get_bbox()
     if not all(_MIN_SIDE <= side <= _MAX_SIDE for side in (right - left, top - bottom)):
         raise pypdfium2.PdfiumError("The page has no real size.")
-    text, displayed = source.get_textpage(), source.get_rotation()
-    rotation = text_rotation(text, displayed)
-    downward = not rotation and is_written_downward(text)
-    rotation = 270 if downward else rotation
-    if rotation != displayed:
-        # PDFium orders the characters of a line by how the page is displayed.
-        source.set_rotation(rotation)
-        text = source.get_textpage()
-        source.set_rotation(displayed)
-    frame = Frame(crop, rotation, (rotation - displayed) % 360, downward)
-    page = Page(number, *frame.size)
-    tagged, objects = has_tags(source.pdf), drawn_objects(source, frame)
-    pieces = Pieces(TextLayer(source, text, frame), tagged)
-    words = words_from_letters(pieces.words) if pieces.are_letters else close_up_letters(join_pieces(pieces.words))
-    keep_shown_words(page, words)
-    page.pictures = read_pictures(objects)
-    garbled = garbled_words(page.words)
-    page.unreadable = sum(len(word.text) for word in garbled)
-    page.needs_ocr = needs_ocr(page, objects)
-    page.drop(garbled)
-    page.garbled = bounds(garbled) if garbled else None
-    read_paths(page, objects)
+    text, frame = upright_text(source)
+    page, tagged = Page(number, *frame.size), has_tags(source.pdf)
+    painting, annotations = Painting(source, frame), Annotations(source, frame)
+    paths, pictures = read_paths(page, painting), read_pictures(painting)
+    page.pictures, page.covers = [*pictures.values(), *annotations.pictures], annotations.covers
+    bars = level_bars(page)
+    with closing(TextLayer(source, text, frame)) as layer:
+        if hints.include_hidden:
+            pieces = Pieces(layer, tagged)
+        else:
+            surfaces = surfaces_of(painting, paths, pictures, annotations.patches)
+            pieces = seen_pieces(page, layer, painting, surfaces, tagged, hints.has_hidden_layers)
+        name_glyphs(pieces, layer, hints.ligatures)
+        mark_overprinted(pieces, layer, painting)
+        words = with_strikes(page, pieces, layer, bars, annotations.strikes)
+        page.layer_words = layer.words()
+    words = words_from_letters(words) if pieces.are_letters else close_up_letters(join_pieces(words))
+    page.words = within_reach(words, page)
+    if garbled := garbled_words(page.words):
+        page.unreadable, page.garbled = sum(len(word.text) for word in garbled), bounds(garbled)
+        page.drop(garbled)
+    page.needs_ocr = needs_ocr(page, paths, source, frame)
+    join_fractions(page, bars)
+    read_ticks(page, paths)
     if tagged:
         read_tags(page, source)
-    read_annotations(page, source, frame)
-    text.close()
+    annotations.add_to(page)
     return page, frame

@@ -1,4 +1,4 @@
-"""Links, form values and comments."""
+"""Links, form values, comments, stamps and strikes."""
 
 import ctypes
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from docsluice.geometry import Box
+from docsluice.geometry import Box, area, intersection
 from docsluice.layout.frame import Frame
-from docsluice.layout.page import FIELD_FONT, Page, Word
+from docsluice.layout.page import FIELD_FONT, Page, Picture, Word
 from docsluice.readers.pdf.source.links import mark_links
 from docsluice.readers.pdf.source.strings import wide_string
 from docsluice.readers.pdf.source.values import TICKED, UNTICKED, add_values
@@ -17,24 +17,69 @@ from docsluice.readers.pdf.source.values import TICKED, UNTICKED, add_values
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD_FIELD = 1 << 13
+_DRAWINGS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)
+_PATCHES = (*_DRAWINGS, raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_REDACT)
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_PIXELS = 2  # to a point, for a drawing that has none of its own
 
 
-def read_annotations(page: Page, source: pypdfium2.PdfPage, frame: Frame) -> None:
-    links, values = [], []
-    for annotation, kind, box in _shown(source, frame):
-        if kind == raw.FPDF_ANNOT_LINK:
-            links.append((box, _address(source.pdf, annotation)))
-            continue
-        page.covers.append(box)
+class Annotations:
+    """What is laid over a page's own content."""
+
+    def __init__(self, source: pypdfium2.PdfPage, frame: Frame) -> None:
+        self.covers: list[Box] = []
+        """Where any of them draws."""
+        self.patches: list[Box] = []
+        """Those that may hide the text under them."""
+        self.strikes: list[Box] = []
+        self.pictures: list[Picture] = []
+        """Stamps, handwriting and signatures, which are kept as they look."""
+        self._links: list[tuple[Box, str]] = []
+        self._values: list[tuple[Box, str]] = []
+        self._comments: list[Word] = []
+        for annotation, kind, box in _shown(source, frame):
+            if kind == raw.FPDF_ANNOT_LINK:
+                self._links.append((box, _address(source.pdf, annotation)))
+            else:
+                self._note_look(annotation, kind, box, source.pdf.formenv, frame)
+                self._note_text(annotation, kind, box, source.pdf.formenv)
+
+    def add_to(self, page: Page) -> None:
+        """Give the page its links, form values and comments."""
+        page.comments = self._comments
+        mark_links(page, [(box, address) for box, address in self._links if address])
+        add_values(page, [(box, text) for box, text in self._values if text])
+
+    def _note_look(self, annotation: Any, kind: int, box: Box, form: Any, frame: Frame) -> None:
+        self.covers.append(box)
+        if kind in _PATCHES:
+            self.patches.append(box)
+        if kind == raw.FPDF_ANNOT_STRIKEOUT:
+            self.strikes += _marked_lines(annotation, frame) or [box]
+        is_signature = raw.FPDFAnnot_GetFormFieldType(form, annotation) == raw.FPDF_FORMFIELD_SIGNATURE
+        if kind in _DRAWINGS or (is_signature and raw.FPDFAnnot_HasKey(annotation, b"V")):
+            shown = intersection(box, Box(0, 0, *frame.size))
+            if area(shown):
+                self.pictures.append(Picture(shown, *(round(_PIXELS * side) for side in (shown.width, shown.height))))
+
+    def _note_text(self, annotation: Any, kind: int, box: Box, form: Any) -> None:
         if kind == raw.FPDF_ANNOT_WIDGET:
-            values.append((box, _field_value(source.pdf.formenv, annotation)))
+            self._values.append((box, _field_value(form, annotation)))
         elif text := wide_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"):
             if kind == raw.FPDF_ANNOT_FREETEXT:  # typed onto the page, as when a flat form is filled in
-                values.append((box, text))
+                self._values.append((box, text))
             else:
-                page.comments.append(Word(text, *box, FIELD_FONT))
-    mark_links(page, [(box, address) for box, address in links if address])
-    add_values(page, [(box, text) for box, text in values if text])
+                self._comments.append(Word(text, *box, FIELD_FONT))
+
+
+def _marked_lines(annotation: Any, frame: Frame) -> list[Box]:
+    """Return the box of each line of text that an annotation marks."""
+    boxes, quad = [], raw.FS_QUADPOINTSF()
+    for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+        if raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad):
+            xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+            boxes.append(frame.upright(min(xs), min(ys), max(xs), max(ys)))
+    return boxes
 
 
 def _shown(source: pypdfium2.PdfPage, frame: Frame) -> Iterator[tuple[Any, int, Box]]:
@@ -42,7 +87,7 @@ def _shown(source: pypdfium2.PdfPage, frame: Frame) -> Iterator[tuple[Any, int, 
     for index in range(raw.FPDFPage_GetAnnotCount(source)):
         annotation = raw.FPDFPage_GetAnnot(source, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        is_hidden = kind == raw.FPDF_ANNOT_POPUP or raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
+        is_hidden = kind == raw.FPDF_ANNOT_POPUP or raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN
         if not is_hidden and raw.FPDFAnnot_GetRect(annotation, rect):
             (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
             yield annotation, kind, frame.upright(left, bottom, right, top)

@@ -23,14 +23,19 @@ object_font = _bind(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 object_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 object_mark = _bind(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
 object_type = _bind(raw.FPDFPageObj_GetType, c_int, c_void_p)
-page_object = _bind(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
-form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)
-path_segments = _bind(raw.FPDFPath_CountSegments, c_int, c_void_p)
-path_draw_mode = _bind(raw.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
 object_bounds = _bind(raw.FPDFPageObj_GetBounds, c_int, *[c_void_p] * 5)
 object_matrix = _bind(raw.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
+object_clip = _bind(raw.FPDFPageObj_GetClipPath, c_void_p, c_void_p)
+set_active = _bind(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
+clip_paths = _bind(raw.FPDFClipPath_CountPaths, c_int, c_void_p)
+clip_segments = _bind(raw.FPDFClipPath_CountPathSegments, c_int, c_void_p, c_int)
+clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, c_void_p, c_void_p, c_int, c_int)
+form_objects = _bind(raw.FPDFFormObj_CountObjects, c_int, c_void_p)
+form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)
 fill_colour = _bind(raw.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
 stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, c_int, *[c_void_p] * 5)
+path_segments = _bind(raw.FPDFPath_CountSegments, c_int, c_void_p)
+path_draw_mode = _bind(raw.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
 path_segment = _bind(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
 segment_point = _bind(raw.FPDFPathSegment_GetPoint, c_int, c_void_p, c_void_p, c_void_p)
 segment_type = _bind(raw.FPDFPathSegment_GetType, c_int, c_void_p)
@@ -54,9 +59,22 @@ def addresses(array: Array[Any]) -> range:
 
 
 def _bind_untyped(function: Any, result: Any) -> Callable[..., Any]:
+    """Bind a function whose arguments are not converted, which halves its cost again.
+
+    An address given to it as an int would be cut short.
+    """
     bound = _bind(function, result)
     bound.argtypes = None  # type: ignore[attr-defined]
     return bound
+
+
+_page_object = _bind_untyped(raw.FPDFPage_GetObject, c_void_p)
+
+
+def page_objects(page: Any) -> list[int]:
+    """Return the objects that a page paints, in order."""
+    at = partial(_page_object, c_void_p.from_param(address(page.raw)))
+    return list(map(at, range(raw.FPDFPage_CountObjects(page))))
 
 
 _CHARACTER_CALLS = (
@@ -72,13 +90,11 @@ _CHARACTER_CALLS = (
 
 
 class Characters(NamedTuple):
-    """The calls about one page's characters. Each takes an index, and then `byref` of any buffer that it fills.
-
-    Their arguments are not converted, which halves their cost again. An address given as an int would be cut short.
-    """
+    """The calls about one page's characters. Each takes an index, and then `byref` of any buffer that it fills."""
 
     code: Callable[[int], int]
     drawer: Callable[[int], int]
+    """The text object that draws it. A space that PDFium adds has none."""
     size: Callable[[int], float]
     matrix: Callable[[int, Any], int]
     box: Callable[[int, Any], int]

@@ -2,8 +2,9 @@
 
 import ctypes
 import re
-from functools import partial
+from functools import lru_cache, partial
 from math import atan2, degrees, hypot, isfinite
+from typing import Any
 
 from pypdfium2 import raw
 
@@ -61,6 +62,12 @@ class Fonts:
             invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
             unmapped=self._ask.is_unmapped(character) == 1,
         )
+
+
+@lru_cache(maxsize=256)
+def restyled(font: Font, **changes: Any) -> Font:
+    """Return a font with some fields changed, as one object for all the words that share it."""
+    return font._replace(**changes)
 
 
 def _size_and_angle(ask: calls.Characters, rotation: int, character: int) -> tuple[float, int]:

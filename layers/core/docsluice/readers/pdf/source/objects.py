@@ -1,8 +1,8 @@
-"""The images and paths that a page draws, and where they land on the upright page."""
+"""The objects that a page paints, in their order, and where they land on the upright page."""
 
 import ctypes
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from functools import cached_property
+from itertools import count, repeat
 from typing import NamedTuple
 
 import pypdfium2
@@ -13,67 +13,108 @@ from docsluice.layout.frame import Frame
 from docsluice.layout.page import Picture
 from docsluice.readers.pdf.source import calls
 
+_UNCROPPED = 0.98  # of an image's area
+
+
+class Space(NamedTuple):
+    """The page itself, or a form that it paints."""
+
+    matrix: PdfMatrix
+    """From here to the upright page."""
+    window: Box
+    """What the page and the forms around let show."""
+
 
 class Drawn(NamedTuple):
     handle: int
     kind: int
-    outer: PdfMatrix
-    """From the space of the form or page that holds it to the upright page."""
-    window: Box
-    """What the forms around it let show."""
+    order: int
+    """Higher numbers are painted later."""
+    space: Space
+
+    @property
+    def matrix(self) -> PdfMatrix:
+        """From the object's own units to the upright page."""
+        values = (ctypes.c_float * 6)()
+        calls.object_matrix(self.handle, values)
+        return PdfMatrix(*values).multiply(self.space.matrix)
 
 
-def drawn_objects(page: pypdfium2.PdfPage, frame: Frame) -> list[Drawn]:
-    """In the order they are painted, those inside forms too."""
-    members = map(calls.page_object, repeat(calls.address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
-    return list(_unpacked(members, PdfMatrix(*frame.matrix), Box(0, 0, *frame.size)))
+class Painting:
+    """All that a page paints, with what is inside its forms. `objects` are all but the text."""
+
+    def __init__(self, source: pypdfium2.PdfPage, frame: Frame) -> None:
+        self.objects: list[Drawn] = []
+        self.handles: list[int] = []
+        """Of the text too, by order."""
+        self.page = Space(PdfMatrix(*frame.matrix), Box(0, 0, *frame.size))
+        self.forms: dict[int, Space] = {}
+        """The form that each object is in, if any."""
+        self._clips: dict[int, Box] = {}
+        self._unpack(calls.page_objects(source), self.page)
+
+    @cached_property
+    def orders(self) -> dict[int, int]:
+        return dict(zip(self.handles, count()))
+
+    def of_kind(self, kind: int) -> list[Drawn]:
+        return [drawn for drawn in self.objects if drawn.kind == kind]
+
+    def window(self, handle: int) -> Box:
+        """Return the box outside which nothing of an object shows."""
+        space, clip = self.forms.get(handle, self.page), calls.object_clip(handle)
+        window = space.window
+        for path in range(calls.clip_paths(clip)):
+            key = calls.clip_segment(clip, path, 0)  # objects share their clip paths
+            if key not in self._clips:
+                self._clips[key] = _clip_box(clip, path, space)
+            window = intersection(window, self._clips[key])
+        return window
+
+    def bounds(self, handle: int) -> Box:
+        """Return an object's box before it is clipped."""
+        sides = (ctypes.c_float * 4)()
+        calls.object_bounds(handle, *calls.addresses(sides))
+        return Box(*self.forms.get(handle, self.page).matrix.on_rect(*sides))
+
+    def _unpack(self, members: list[int], space: Space) -> None:
+        text, done = raw.FPDF_PAGEOBJ_TEXT, 0
+        for at, kind in [pair for pair in enumerate(map(calls.object_type, members)) if pair[1] != text]:
+            self.handles += members[done : at + 1]
+            done, drawn = at + 1, Drawn(members[at], kind, len(self.handles) - 1, space)
+            if kind == raw.FPDF_PAGEOBJ_FORM:  # PDFium bounds how deep they nest
+                inner = list(map(calls.form_object, repeat(drawn.handle), range(calls.form_objects(drawn.handle))))
+                form = Space(drawn.matrix, self.window(drawn.handle))
+                self.forms.update(dict.fromkeys(inner, form))
+                self._unpack(inner, form)
+            else:
+                self.objects.append(drawn)
+        self.handles += members[done:]
 
 
-def _unpacked(members: Iterable[int], outer: PdfMatrix, window: Box) -> Iterator[Drawn]:
-    kind_of, text = calls.object_type, raw.FPDF_PAGEOBJ_TEXT
-    for member in members:
-        if (kind := kind_of(member)) == text:
-            continue
-        drawn = Drawn(member, kind, outer, window)
-        if kind == raw.FPDF_PAGEOBJ_FORM:  # PDFium bounds how deep they nest
-            count = raw.FPDFFormObj_CountObjects(ctypes.cast(member, raw.FPDF_PAGEOBJECT))
-            yield from _unpacked(map(calls.form_object, repeat(member), range(count)), _matrix(drawn), _window(drawn))
-        else:
-            yield drawn
+def _clip_box(clip: int, path: int, space: Space) -> Box:
+    point, points = (ctypes.c_float * 2)(), []
+    at_x, at_y = calls.addresses(point)
+    for index in range(calls.clip_segments(clip, path)):
+        calls.segment_point(calls.clip_segment(clip, path, index), at_x, at_y)
+        points.append(point[:])
+    if not points:
+        return space.window
+    xs, ys = zip(*points, strict=True)
+    return Box(*space.matrix.on_rect(min(xs), min(ys), max(xs), max(ys)))
 
 
-def read_pictures(objects: list[Drawn]) -> list[Picture]:
-    pictures = []
+def read_pictures(painting: Painting) -> dict[int, Picture]:
+    """Return the images that show, by their order. A cropped one is stored whole, and clipped."""
+    pictures = {}
     width, height = ctypes.c_uint(), ctypes.c_uint()
-    for image in (drawn for drawn in objects if drawn.kind == raw.FPDF_PAGEOBJ_IMAGE):
-        matrix = _matrix(image)
-        whole = matrix.on_rect(0, 0, 1, 1)
-        box = intersection(whole, _window(image))
+    for image in painting.of_kind(raw.FPDF_PAGEOBJ_IMAGE):
+        matrix = image.matrix
+        whole = Box(*matrix.on_rect(0, 0, 1, 1))
+        box = intersection(whole, painting.window(image.handle))
         if area(box):
             raw.FPDFImageObj_GetImagePixelSize(ctypes.cast(image.handle, raw.FPDF_PAGEOBJECT), width, height)
-            is_as_stored = matrix.a > 0 > matrix.d and not (matrix.b or matrix.c) and area(box) > 0.98 * area(whole)
-            handle = image.handle if is_as_stored else None
-            pictures.append(Picture(box, width.value, height.value, handle, calls.object_mark(image.handle)))
+            is_upright = matrix.a > 0 > matrix.d and not (matrix.b or matrix.c)
+            handle = image.handle if is_upright and area(box) > _UNCROPPED * area(whole) else None
+            pictures[image.order] = Picture(box, width.value, height.value, handle, calls.object_mark(image.handle))
     return pictures
-
-
-def _matrix(drawn: Drawn) -> PdfMatrix:
-    values = (ctypes.c_float * 6)()
-    calls.object_matrix(drawn.handle, values)
-    return PdfMatrix(*values).multiply(drawn.outer)
-
-
-def _window(drawn: Drawn) -> Box:
-    """A cropped picture is stored whole, and clipped."""
-    window, x, y = drawn.window, ctypes.c_float(), ctypes.c_float()
-    clip = raw.FPDFPageObj_GetClipPath(ctypes.cast(drawn.handle, raw.FPDF_PAGEOBJECT))
-    for path in range(raw.FPDFClipPath_CountPaths(clip)):
-        points = [
-            drawn.outer.on_point(x.value, y.value)
-            for index in range(raw.FPDFClipPath_CountPathSegments(clip, path))
-            if raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
-        ]
-        if points:
-            xs, ys = zip(*points, strict=True)
-            window = intersection(window, Box(min(xs), min(ys), max(xs), max(ys)))
-    return window

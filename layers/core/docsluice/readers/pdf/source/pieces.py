@@ -91,7 +91,7 @@ class Pieces:
                 continue
             if text[-1] in ".\ufffe":
                 text = text.replace(LINE_END_HYPHEN, "-").replace(" ", "")
-            spaced = characters[start - 1] in " \xa0\u3000"
+            spaced = characters[start - 1] in " \xa0\u3000\t\n" and characters[start - 2 : start] != "\r\n"
             if spaced and start > 1 and (end - start == 1 or max(text, characters[start - 2]) > _BEFORE_CHINESE):
                 spaced = self._is_space(start - 1, text, placed[0], font)
             self.words.append(_word((text, *placed, spaced, None, mark, *_AFTER_MARK)))

@@ -10,6 +10,7 @@ from pypdfium2 import raw
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
 from docsluice.readers.pdf.source import calls
+from docsluice.readers.pdf.source.direction import text_in
 
 Span = tuple[int, int]
 """The index of a first character, and that after the last."""
@@ -32,6 +33,20 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._at_origin = ctypes.byref(self._x), ctypes.byref(self._y)
         self.characters = _MISNAMED.sub(self._meant, self._listed())
+
+    def read_again(self) -> None:
+        """List the characters anew, without those of the objects that were switched off."""
+        self.text.close()
+        self.text = text_in(self.frame, self.source)
+        self.ask = calls.characters_of(self.text)
+        self.characters = _MISNAMED.sub(self._meant, self._listed())
+
+    def close(self) -> None:
+        self.text.close()
+
+    def words(self) -> list[str]:
+        """Return the layer's own words, as its spaces part them."""
+        return self.characters.replace(LINE_END_HYPHEN, "- ").split()
 
     def origin(self, index: int) -> tuple[float, float]:
         """Return where a character's baseline starts, on the upright page."""

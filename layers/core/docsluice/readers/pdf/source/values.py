@@ -13,10 +13,10 @@ _BESIDE = 150
 
 
 def add_values(page: Page, values: list[tuple[Box, str]]) -> None:
-    """Each is set on the first line of its box, unless the page prints it there already."""
+    """Set each value on the first line of its box, unless the page prints it there already."""
     if not values:
         return
-    nearby, size, placed = Nearby(page.words, page.height), FIELD_FONT.size, []
+    nearby, size, placed = Nearby(page.words), FIELD_FONT.size, []
     for (left, top, right, bottom), text in values:
         under = "".join(word.text for _, word in sorted(nearby.between(top, bottom)) if left <= word.x <= right)
         if text.replace(" ", "") not in under:
@@ -28,7 +28,10 @@ def add_values(page: Page, values: list[tuple[Box, str]]) -> None:
 
 
 def _place(value: Word, near: list[tuple[int, Word]], words: list[Word]) -> int:
-    """Beside the nearest word on its line, or else after the label above it. Only a box may come before its label."""
+    """Return a value's index: beside the nearest word on its line, or else after the label above it.
+
+    Only a check box may come before its label.
+    """
     level = [
         (gap, index + (word.left < value.left))
         for index, word in near

@@ -1,0 +1,179 @@
+"""What lies under and over each piece of text, and which text that puts in doubt of being seen."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pypdfium2 import raw
+
+from docsluice.geometry import Box
+from docsluice.layout.page import Picture, Word
+from docsluice.readers.pdf.source import calls
+from docsluice.readers.pdf.source.fonts import restyled
+from docsluice.readers.pdf.source.nearby import Nearby
+from docsluice.readers.pdf.source.objects import Painting
+from docsluice.readers.pdf.source.paths import THIN, Path
+from docsluice.readers.pdf.source.pieces import Pieces
+
+Colour = tuple[int, ...]
+"""Red, green, blue and opacity, from 0 to 255."""
+
+_PAPER = (255, 255, 255, 255)
+_ALIKE = 24  # colours this close in every channel may not be told apart
+_NEARLY_OPAQUE = 230
+_PALE = 0.7  # of white's brightness
+_LARGE_TYPE = 20  # points
+_SLACK = 0.25  # of the font's size: a box may cut this far into a word and hide no letter
+_MAX_SURFACES = 5_000  # a page with more is a map, and its largest are enough
+
+
+class Surface(NamedTuple):
+    """Something painted that can lie under text or over it."""
+
+    box: Box
+    order: float
+    colour: Colour | None = None
+    """None for a picture, a gradient or an annotation."""
+    is_picture: bool = False
+
+
+def surfaces_of(
+    painting: Painting, paths: list[Path], pictures: dict[int, Picture], covers: list[Box]
+) -> list[Surface]:
+    """Return the page's filled shapes, thick strokes, gradients, pictures and annotations, in their order."""
+    surfaces = [Surface(picture.box, order, is_picture=True) for order, picture in pictures.items()]
+    for (box, fill, _, _), drawn, segments in paths:
+        if box.bottom - box.top > THIN < box.right - box.left and (fill or segments == 2):
+            alpha, *colour = bytes.fromhex(fill or "00")
+            surfaces.append(Surface(box, drawn.order, (*colour, alpha) if fill else None))
+    gradients = painting.of_kind(raw.FPDF_PAGEOBJ_SHADING)
+    surfaces += [Surface(painting.window(drawn.handle), drawn.order) for drawn in gradients]
+    surfaces += [Surface(box, len(painting.handles)) for box in covers]
+    if len(surfaces) > _MAX_SURFACES:
+        surfaces = sorted(surfaces, key=lambda surface: -surface.box.width * surface.box.height)[:_MAX_SURFACES]
+    return sorted(surfaces, key=lambda surface: surface.order)
+
+
+class Grounds:
+    """The surroundings of a page's pieces, by their indexes. It goes by boxes, so it can only raise doubts."""
+
+    def __init__(self, pieces: Pieces, painting: Painting, surfaces: list[Surface]) -> None:
+        self._pieces, self._painting = pieces, painting
+        self._colours = _fill_colours(pieces.drawers)
+        self.under: dict[int, Surface] = {}
+        """The last surface that is painted before a piece, where it stands."""
+        self.covered: set[int] = set()
+        self.at_pictures: set[int] = set()
+        """Those on a picture or under one."""
+        self.under_pictures: set[int] = set()
+        if surfaces:
+            self._lay(surfaces)
+
+    def _lay(self, surfaces: list[Surface]) -> None:
+        nearby, drawers, orders = Nearby(self._pieces.words), self._pieces.drawers, self._painting.orders
+        for surface in surfaces:
+            (left, top, right, bottom), order, colour, is_picture = surface
+            for index, word in nearby.between(top, bottom):
+                if word.right <= left or word.left >= right:
+                    continue
+                if is_picture:
+                    self.at_pictures.add(index)
+                slack = min(_SLACK * word.font.size, (word.right - word.left) / 2)
+                if word.right - slack < left or word.left + slack > right:
+                    continue
+                if orders.get(drawers[index], 0) > order:
+                    self.under[index] = surface
+                elif is_picture:
+                    self.under_pictures.add(index)
+                elif not colour or colour[3] > _NEARLY_OPAQUE:
+                    self.covered.add(index)
+
+    def inkless(self) -> list[int]:
+        """Return the pieces that paint nothing: those in the invisible mode, and those with no opacity."""
+        clear = {drawer for drawer, colour in self._colours.items() if not colour[3]}
+        pairs = enumerate(zip(self._pieces.words, self._pieces.drawers, strict=True))
+        return [index for index, (word, drawer) in pairs if word.font.invisible or drawer in clear]
+
+    def blending(self) -> list[int]:
+        """Return the pieces whose colour is like that of the paper or the shape under them."""
+        grounds = {_PAPER, *(surface.colour for surface in self.under.values() if surface.colour)}
+        risky = {colour for colour in set(self._colours.values()) if any(_blends(colour, g) for g in grounds)}
+        if not risky:
+            return []
+        colours = enumerate(map(self._colours.__getitem__, self._pieces.drawers))
+        return [index for index, colour in colours if colour in risky and _blends(colour, self._ground(index))]
+
+    def clipped(self) -> Iterator[int]:
+        """Yield the pieces on the page that reach outside their clip path."""
+        painting, drawers = self._painting, list(self._colours)
+        counts = map(calls.clip_paths, map(calls.object_clip, drawers))
+        windows = {
+            drawer: painting.window(drawer)
+            for drawer, count in zip(drawers, counts, strict=True)
+            if count > 0 or drawer in painting.forms
+        }
+        for index, drawer in enumerate(self._pieces.drawers if windows else ()):
+            if (window := windows.get(drawer)) and window != painting.page.window:
+                word = self._pieces.words[index]
+                slack = _SLACK * word.font.size
+                is_cut = word.left + slack < window.left or word.right - slack > window.right
+                if is_cut or not window.top < word.y < window.bottom:
+                    yield index
+
+    def mark_faint(self) -> None:
+        """Set `faint` in large type that is pale or translucent on a light ground, as watermarks are."""
+        words = self._pieces.words
+        for index in [index for index, word in enumerate(words) if word.font.size > _LARGE_TYPE]:
+            colour, ground, word = self._colours[self._pieces.drawers[index]], self._ground(index), words[index]
+            if ground and _brightness(ground) > _PALE and (_brightness(colour) > _PALE or colour[3] < 128):
+                words[index] = word._replace(font=restyled(word.font, faint=True))
+
+    def _ground(self, index: int) -> Colour | None:
+        return self.under[index].colour if index in self.under else _PAPER
+
+
+def by_layer(pieces: Pieces) -> list[list[int]]:
+    """Return all the pieces, in one group for each layer that the page's content names and one for the rest."""
+    layers = {drawer: _layer_of(drawer) for drawer in set(pieces.drawers)}
+    groups = defaultdict(list)
+    for index, drawer in enumerate(pieces.drawers):
+        groups[layers[drawer]].append(index)
+    return list(groups.values())
+
+
+def _layer_of(drawer: int) -> tuple[bytes, ...]:
+    """Return the names of the layers that an object is in."""
+    handle, names, length = ctypes.cast(drawer, raw.FPDF_PAGEOBJECT), [], ctypes.c_ulong()
+    for at in range(raw.FPDFPageObj_CountMarks(handle)):
+        name = (ctypes.c_ushort * 128)()
+        if raw.FPDFPageObjMark_GetParamStringValue(raw.FPDFPageObj_GetMark(handle, at), b"Name", name, 256, length):
+            names.append(bytes(name))
+    return tuple(names)
+
+
+def is_off_page(word: Word, page: Box) -> bool:
+    """Whether no part of a piece is on the page. Acrobat leaves invisible alphabets that run off it."""
+    if word.font.invisible:
+        return not (0 < word.x < page.right and 0 < word.y < page.bottom)
+    return not (word.right > 0 and word.bottom > 0 and word.left < page.right and word.top < page.bottom)
+
+
+def _fill_colours(drawers: list[int]) -> dict[int, Colour]:
+    values, ask = (ctypes.c_uint * 4)(), calls.fill_colour
+    red, green, blue, alpha = calls.addresses(values)
+    black = (0, 0, 0, 255)
+    return {
+        drawer: tuple(values[:]) if ask(drawer, red, green, blue, alpha) else black for drawer in dict.fromkeys(drawers)
+    }
+
+
+def _blends(colour: Colour, ground: Colour | None) -> bool:
+    """Whether text in a colour may not show on a ground. On a picture it is taken to show."""
+    if not ground:
+        return False
+    return all(abs(ink - under) * colour[3] / 255 < _ALIKE for ink, under in zip(colour[:3], ground[:3], strict=True))
+
+
+def _brightness(colour: Colour) -> float:
+    return (0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]) / 255
