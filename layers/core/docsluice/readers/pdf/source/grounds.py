@@ -3,6 +3,7 @@
 import ctypes
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from pypdfium2 import raw
@@ -105,21 +106,31 @@ class Grounds:
         return [index for index, colour in colours if colour in risky and _blends(colour, self._ground(index))]
 
     def clipped(self) -> Iterator[int]:
-        """Yield the pieces on the page that reach outside their clip path."""
+        """Yield the pieces that reach outside their clip path."""
+        for index, word, window in self._in_windows:
+            slack = _SLACK * word.font.size
+            is_cut = word.left + slack < window.left or word.right - slack > window.right
+            if is_cut or not window.top < word.y < window.bottom:
+                yield index
+
+    def part_at_clips(self) -> None:
+        """Put a space after text that is cut off at the edge of its cell, where it touches that of the next."""
+        words, drawers = self._pieces.words, self._pieces.drawers
+        for index, word, window in self._in_windows:
+            if word.right > window.right and index + 1 < len(words) and drawers[index] != drawers[index + 1]:
+                following = words[index + 1]
+                if not following.spaced and self._painting.window(drawers[index + 1]).right > following.x:
+                    words[index + 1] = following._replace(spaced=True)
+
+    @cached_property
+    def _in_windows(self) -> list[tuple[int, Word, Box]]:
+        """Each piece that is clipped to less than the page, with its index and its window."""
         painting, drawers = self._painting, list(self._colours)
         counts = map(calls.clip_paths, map(calls.object_clip, drawers))
-        windows = {
-            drawer: painting.window(drawer)
-            for drawer, count in zip(drawers, counts, strict=True)
-            if count > 0 or drawer in painting.forms
-        }
-        for index, drawer in enumerate(self._pieces.drawers if windows else ()):
-            if (window := windows.get(drawer)) and window != painting.page.window:
-                word = self._pieces.words[index]
-                slack = _SLACK * word.font.size
-                is_cut = word.left + slack < window.left or word.right - slack > window.right
-                if is_cut or not window.top < word.y < window.bottom:
-                    yield index
+        clipped = [d for d, count in zip(drawers, counts, strict=True) if count > 0 or d in painting.forms]
+        windows = {drawer: window for drawer in clipped if (window := painting.window(drawer)) != painting.page.window}
+        pairs = enumerate(zip(self._pieces.words, self._pieces.drawers, strict=True)) if windows else ()
+        return [(index, word, windows[drawer]) for index, (word, drawer) in pairs if drawer in windows]
 
     def mark_faint(self) -> None:
         """Set `faint` in large type that is pale or translucent on a light ground, as watermarks are."""

@@ -18,6 +18,7 @@ from docsluice.readers.pdf.source.witness import Witness
 
 _MAX_LAYERS = 8  # each costs a rendering
 _MIN_SIDE = 8  # points; a smaller page may have no pixels
+_BLOT = re.compile(r"[a-zA-Z]{1,2}|\W")
 # The characters that the fonts which stand in for missing ones can draw.
 _HAVE_GLYPHS = re.compile("[ -\xff\u2010-\u2026€\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
 
@@ -74,14 +75,16 @@ def _without_transcripts(unseen: dict[int, list[Span]], words: list[Word], witne
 
 
 def _unseen(span: Span, layer: TextLayer, witness: Witness, change: Image.Image) -> Iterator[Span]:
-    """Yield the stretches of a piece that do not show. One letter inside a word that shows is only too thin."""
+    """Yield the stretches of a piece that do not show. A blot inside a word hides nothing from a reader."""
     start, inks = span[0], map(layer.ink, range(*span))
     verdicts = "".join(["?" if not area(ink) else "+" if witness.shows(ink, change) else "-" for ink in inks])
     if "+" not in verdicts and "-" in verdicts:
         yield span
     else:
-        for found in re.finditer(r"^-+|-+$|--+", verdicts):
-            yield start + found.start(), start + found.end()
+        for found in re.finditer("-+", verdicts):
+            first, last = start + found.start(), start + found.end()
+            if not (start < first and last < span[1] and _BLOT.fullmatch(layer.characters, first, last)):
+                yield first, last
 
 
 def _can_be_drawn(index: int, pieces: Pieces) -> bool:

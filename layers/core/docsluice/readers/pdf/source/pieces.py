@@ -99,10 +99,10 @@ class Pieces:
             self.drawers.append(drawer)
 
     def _is_even(self, span: Span, text: str, drawer: int) -> bool:
-        """Whether a word that several objects draw, often one for each letter, has one font, size and baseline."""
-        if not text.isascii():
-            return False
+        """Whether a word that is drawn letter by letter has one font, size and baseline."""
         ask, boxes, (at_first, at_other), (start, end) = self._layer.ask, self._boxes, self._at_boxes, span
+        if not text.isascii() or ask.drawer(start + 1) == drawer:
+            return False
         face = calls.object_font(drawer)
         ask.box(start, at_first)
         left, top, bottom = boxes[0], boxes[1], boxes[3]

@@ -44,6 +44,7 @@ def seen_pieces(
         pieces = Pieces(layer, tagged)
         grounds = Grounds(pieces, painting, surfaces)
     grounds.mark_faint()
+    grounds.part_at_clips()
     page.hidden = _not_shown_again(hidden, pieces.words)
     return pieces
 
@@ -106,4 +107,6 @@ def within_reach(words: list[Word], page: Page) -> list[Word]:
         return words
     whole = Box(0, 0, page.width, page.height)
     cut = ((word, intersection(word.box, whole)) for word in words if word.font.size < _FAR)
-    return [Word(word.text, *box, *word[5:]) for word, box in cut if area(box)]
+    return [
+        word._replace(left=box.left, top=box.top, right=box.right, bottom=box.bottom) for word, box in cut if area(box)
+    ]
