@@ -7,7 +7,6 @@ from docsluice.conventions.amounts import (
     is_figure,
     is_period,
     is_value,
-    states_units,
 )
 
 
@@ -39,25 +38,3 @@ def test_an_amount_has_separators_or_decimals():
 def test_signs_that_stand_apart():
     assert all(map(LEADING_SIGN.fullmatch, ["$", "US$", "$(", "(", "€"]))
     assert all(map(TRAILING_SIGN.fullmatch, [")", "%", ")%", "%)"]))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "(In millions, except per share amounts)",
-        "$ in millions, except per share and share amounts",
-        "(Dollars and Shares in Millions Except Per Share Amounts) (Note 1)",
-        "(Millions)",
-        "£'000",
-        "(in US$ thousands)",
-        "单位：元 币种：人民币",
-        "编制单位：某某股份有限公司",
-    ],
-)
-def test_lines_that_state_units(text):
-    assert states_units(text)
-
-
-@pytest.mark.parametrize("text", ["Millions use it", "Sales were as follows (in millions):", "Balance sheet"])
-def test_lines_that_do_not(text):
-    assert not states_units(text)

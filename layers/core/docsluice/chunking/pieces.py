@@ -42,6 +42,14 @@ class Frame:
     after: Neighbour | None = None
     is_band: bool = False
     """It holds only some of its table's columns."""
+    titles: tuple[Block, ...] = ()
+    """The lines right above a table that name it or give its units."""
+    source_rows: tuple[int, ...] = ()
+    """Where long rows were wrapped, the row of the document's own table that each row here comes from."""
+
+    def whole_row(self, row: int) -> int:
+        """Return the row of the document's own table that a piece's row comes from."""
+        return self.source_rows[min(row, len(self.source_rows) - 1)] if self.source_rows else row
 
     @property
     def is_prose(self) -> bool:
@@ -181,11 +189,12 @@ def _table_pieces(frame: Frame, whole: Table, budget: Budget) -> Iterator[Piece]
     context = max(
         0, sum(count(text + "\n\n") for _, text in filter(None, (frame.before, frame.after))) - budget.overlap
     )
-    for table, row_tokens in fitting_tables(whole, budget.room - frame.tokens - context, count):
+    for table, row_tokens, source_rows in fitting_tables(whole, budget.room - frame.tokens - context, count):
         head_lines, lines = table_lines(table)
         tokens = frame.tokens + context + count("\n".join(head_lines) + "\n\n")
         is_band = len(table.rows[0]) < len(whole.rows[0])
-        part = replace(frame, block=frame.block.model_copy(update={"table": table}), tokens=tokens, is_band=is_band)
+        block = frame.block.model_copy(update={"table": table})
+        part = replace(frame, block=block, tokens=tokens, is_band=is_band, source_rows=source_rows)
         for row, (line, size) in enumerate(zip(lines, row_tokens, strict=True), table.header_rows):
             yield Piece(part, row, row + 1, size, WITHIN_BLOCK, crc32(line.encode()))
         if not lines:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from docsluice.chunking.cuts import PROSE, cut_to_fit
 from docsluice.chunking.tokens import TokenCounter
@@ -12,8 +13,16 @@ _PER_ROW = ("cell_boxes", "row_pages", "row_numbers", "row_spans")
 _LABEL_SHARE = 8
 
 
-def fitting_tables(table: Table, room: int, count: TokenCounter) -> Iterator[tuple[Table, list[int]]]:
-    """Yield the table, or bands of its columns, with the tokens of each body row.
+class Fitted(NamedTuple):
+    table: Table
+    row_tokens: list[int]
+    """For each row of its body."""
+    source_rows: tuple[int, ...] = ()
+    """If rows were wrapped, the row of the whole table that each comes from."""
+
+
+def fitting_tables(table: Table, room: int, count: TokenCounter) -> Iterator[Fitted]:
+    """Yield the table, or bands of its columns.
 
     A header that takes over half the room is spread over bands, and a row that is still too long goes on in more
     rows. Both repeat the first cell, if it is short, to say which row this is.
@@ -23,12 +32,11 @@ def fitting_tables(table: Table, room: int, count: TokenCounter) -> Iterator[tup
         table = table.model_copy(update={"rows": tuple(map(tuple, filled_rows(table))), "merges": ()})
     head_tokens, sizes = _measure(table, count)
     if head_tokens + max(sizes, default=0) <= room:
-        yield table, sizes
+        yield Fitted(table, sizes)
         return
     for band in [table] if head_tokens <= room // 2 else _bands(table, wide_names, room // 2, count):
         head_tokens, sizes = _measure(band, count)
-        wrapped = _with_rows_wrapped(band, sizes, room - head_tokens, count)
-        yield wrapped, _measure(wrapped, count)[1]
+        yield _with_rows_wrapped(band, sizes, room - head_tokens, count)
 
 
 def _measure(table: Table, count: TokenCounter) -> tuple[int, list[int]]:
@@ -59,13 +67,13 @@ def _bands(table: Table, wide_names: list[Merge], head_room: int, count: TokenCo
             place = bisect_left(band, merge.column)
             if place < len(band) and band[place] < merge.column + merge.columns:
                 rows[merge.row][place] = table.rows[merge.row][merge.column]
-        update: dict[str, object] = {"rows": tuple(map(tuple, rows))}
+        update: dict[str, object] = {"rows": tuple(map(tuple, rows)), "column_numbers": None}
         if table.cell_boxes:
             update["cell_boxes"] = tuple(tuple(row[column] for column in band) for row in table.cell_boxes)
         yield table.model_copy(update=update)
 
 
-def _with_rows_wrapped(table: Table, sizes: list[int], room: int, count: TokenCounter) -> Table:
+def _with_rows_wrapped(table: Table, sizes: list[int], room: int, count: TokenCounter) -> Fitted:
     rows = list(enumerate(table.rows[: table.header_rows]))
     for index, size in enumerate(sizes, table.header_rows):
         row = table.rows[index]
@@ -74,7 +82,8 @@ def _with_rows_wrapped(table: Table, sizes: list[int], room: int, count: TokenCo
     for name in _PER_ROW:
         if values := getattr(table, name):
             update[name] = tuple(values[index] for index, _ in rows)
-    return table.model_copy(update=update)
+    wrapped = table.model_copy(update=update)
+    return Fitted(wrapped, _measure(wrapped, count)[1], tuple(index for index, _ in rows))
 
 
 def _wrapped(row: Sequence[str], room: int, count: TokenCounter) -> Iterator[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""What a number looks like in a table: amounts, the signs that go with them, years and units."""
+"""What a number looks like in a table: amounts, the signs that go with them, and periods."""
 
 import re
 from functools import lru_cache
@@ -16,15 +16,9 @@ _VALUE = re.compile(
 )
 _AMOUNT = re.compile(rf"[-−(]?(?:{CURRENCY} ?)?\(?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+\.\d\d?) ?[%)]{{0,2}}")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?(?:[\d*a-zA-Z]|\(\w\)))?")
+_ANY_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|[,.]\d)")
 _DATE = re.compile(r"(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)?\d\d")
-_SCALE = r"(?:thousand|million|billion|lakh|crore)s?\b|['’]?000['’]?s?\b"
-_UNITS = re.compile(
-    rf"(?i:[(\[]?(?:(?!\d)[\w$€£¥.,&]+ ){{0,6}}?in (?:[\w$€£¥.]+ )?(?:{_SCALE})"
-    rf"|[(\[]?(?:{CURRENCY} ?)?(?:{_SCALE})(?: of| omitted|,|[)\]]|$)|[(\[]?(?:currency|units?) ?:)"
-    r"|.{0,40}(?:单位|币种|單位) ?[:：]|[(（]?.{0,30}(?:人民币|港币|美)[千百万亿]*元(?:列示)?[)）]?$"
-)
 _MAX_VALUE_LENGTH = 60
-_MAX_UNITS_LENGTH = 160
 
 
 def is_value(text: str) -> bool:
@@ -42,6 +36,11 @@ def is_period(text: str) -> bool:
     return bool(_YEAR.fullmatch(text) or _DATE.fullmatch(text))
 
 
+def mentions_year(text: str) -> bool:
+    """Whether a year stands anywhere in the text, as in "June 30, 2024"."""
+    return bool(_ANY_YEAR.search(text))
+
+
 def is_figure(text: str) -> bool:
     """Whether the text is a value that is no period, and so belongs in a table's body."""
     return is_value(text) and not is_period(text)
@@ -50,8 +49,3 @@ def is_figure(text: str) -> bool:
 def is_amount(text: str) -> bool:
     """Whether the text is a number with thousands separators or decimals, which no heading or page number has."""
     return bool(_AMOUNT.fullmatch(text))
-
-
-def states_units(text: str) -> bool:
-    """Whether a line says what a table's figures count, as "(In millions, except per share)" and "单位：元" do."""
-    return len(text) <= _MAX_UNITS_LENGTH and not text.endswith((":", "：", "。")) and bool(_UNITS.match(text))

@@ -6,22 +6,22 @@ from itertools import pairwise
 
 from docsluice.geometry import Box
 from docsluice.layout.page import Page, Shape, Word
-from docsluice.layout.tables.grid import Cell, Grid
+from docsluice.layout.tables.grid import Grid, GridCell
 from docsluice.layout.tables.lines import text_size, words_in
 from docsluice.layout.tables.prose import maths_share
-from docsluice.layout.tables.ruling import SNAP, Ruling, between, is_coloured
+from docsluice.layout.tables.rulings import SNAP, Rulings, between, is_coloured
 
 _TICK = re.compile(r"[$€£¥]?(-?\d{1,12}(?:\.\d{1,6})?)[%kKM]?")
 _MIN_TICKS = 4
 _MAX_LABELS = 25
 
 
-def is_chart(grid: Grid, page: Page, ruling: Ruling) -> bool:
+def is_chart(grid: Grid, page: Page, rulings: Rulings) -> bool:
     """A table may show one sign, such as bars behind its figures, but then its cells are well filled."""
     size = text_size(grid.lines)
     left, top, right, bottom = grid.box
     shapes = [shape for shape in page.shapes if _is_on(shape.box, grid.box) and (shape.stroked or is_coloured(shape))]
-    curves = [shape for shape in shapes if _is_curve(shape, ruling, size)]
+    curves = [shape for shape in shapes if _is_curve(shape, rulings, size)]
     around = words_in(page.words, Box(left - 5 * size, top - size, right + 5 * size, bottom + 2.5 * size))
     cells = [cell for cell in grid.cells if cell.words]
     density = len(cells) / (grid.height * grid.width)
@@ -30,26 +30,26 @@ def is_chart(grid: Grid, page: Page, ruling: Ruling) -> bool:
     is_pie = sum(shape.curved and _shorter_side(shape.box) > 3 * size for shape in curves) > 1 and density < 0.9
     is_geometry = len(cells) <= _MAX_LABELS and maths_share([word for cell in cells for word in cell.words]) > 0.4
     signs = has_axis + has_bars + is_geometry + (bool(curves) and (is_labelled or has_axis))
-    return signs > 1 or is_pie or _are_on_gridlines(cells, ruling) or (signs == 1 and density < 0.75)
+    return signs > 1 or is_pie or _are_on_gridlines(cells, rulings) or (signs == 1 and density < 0.75)
 
 
-def is_diagram(grid: Grid, ruling: Ruling) -> bool:
+def is_diagram(grid: Grid, rulings: Rulings) -> bool:
     """Boxes joined by lines. Most of a table's level rules reach one of its sides, and most of a diagram's do not."""
-    across = ruling.within(grid.box).across
+    across = rulings.within(grid.box).horizontal
     left = min((rule.start for rule in across), default=0) + 2 * SNAP
     right = max((rule.end for rule in across), default=0) - 2 * SNAP
     reaching = {rule.at for rule in across if rule.start < left or rule.end > right}
     return len(reaching) < 0.6 * len({rule.at for rule in across})
 
 
-def _are_on_gridlines(cells: list[Cell], ruling: Ruling) -> bool:
+def _are_on_gridlines(cells: list[GridCell], rulings: Rulings) -> bool:
     """A chart sets its numbers wherever they fall, even across a line."""
     if len(cells) > _MAX_LABELS:
         return False
     struck = 0
     for word in (cell.words[0] for cell in cells if cell.is_value):
         size = word.font.size
-        through = between(ruling.across, word.y - 0.25 * size, word.y + 0.25 * size)
+        through = between(rulings.horizontal, word.y - 0.25 * size, word.y + 0.25 * size)
         struck += any(rule.start < word.left - size and rule.end > word.right + size for rule in through)
     return struck > 0.2 * len(cells)
 
@@ -66,12 +66,12 @@ def _shorter_side(box: Box) -> float:
     return min(box[2] - box[0], box[3] - box[1])
 
 
-def _is_curve(shape: Shape, ruling: Ruling, size: float) -> bool:
+def _is_curve(shape: Shape, rulings: Rulings, size: float) -> bool:
     """Anything sizeable that is no rectangle."""
     left, top, right, bottom = shape.box
     if _shorter_side(shape.box) < size or max(right - left, bottom - top) < 3 * size:
         return False
-    edges = [rule for y in (top, bottom) for rule in between(ruling.across, y - SNAP, y + SNAP)]
+    edges = [rule for y in (top, bottom) for rule in between(rulings.horizontal, y - SNAP, y + SNAP)]
     has_edge = any(rule.start < left + size and rule.end > right - size for rule in edges)
     return (shape.curved or not shape.fill) and not has_edge
 

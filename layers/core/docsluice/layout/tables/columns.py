@@ -7,8 +7,9 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
+from docsluice.conventions.amounts import LEADING_SIGN, is_amount, is_value
 from docsluice.layout.markers import BULLET
-from docsluice.layout.tables.lines import Line, Phrase, text_size
+from docsluice.layout.tables.lines import Phrase, TableLine, text_size
 
 # These stand apart from their text but are no column of their own.
 _PREFIX = re.compile(rf"{BULLET}|[$€£¥￥□☐(<>±=]|[A-Z]{{1,2}}\$")
@@ -28,28 +29,28 @@ class Gutter(NamedTuple):
         return (self.left + self.right) / 2
 
 
-def find_gutters(lines: list[Line], walls: list[float]) -> list[Gutter]:
-    """`walls` are the upright rules inside the table. Between two of them, it takes more to make columns."""
+def find_gutters(lines: list[TableLine], verticals: list[float]) -> list[Gutter]:
+    """`verticals` are the upright rules inside the table. Between two of them, it takes more to make columns."""
     if not lines:
         return []
     rooms: dict[int, list[list[Phrase]]] = defaultdict(list)
     for line in lines:
         parts = defaultdict(list)
         for phrase in line.phrases:
-            parts[bisect_left(walls, phrase.x)].append(phrase)
+            parts[bisect_left(verticals, phrase.x)].append(phrase)
         for room, phrases in parts.items():
-            if len(line.phrases) > 1 or walls:
+            if len(line.phrases) > 1 or verticals:
                 rooms[room].append(phrases)
-    gutters = [Gutter(wall, wall, ruled=True) for wall in walls]
+    gutters = [Gutter(vertical, vertical, ruled=True) for vertical in verticals]
     size = text_size(lines)
     for rows in rooms.values():
         if any(len(row) > 1 for row in rows):
-            found = _real(_valleys(rows), rows, size, walled=bool(walls))
-            gutters += [gutter for gutter in found if not walls or _parts_most(gutter, rows)]
+            found = _real(_valleys(rows), rows, size, has_verticals=bool(verticals))
+            gutters += [gutter for gutter in found if not verticals or _parts_most(gutter, rows)]
     return sorted(gutters)
 
 
-def place(lines: list[Line], gutters: list[Gutter]) -> list[Line]:
+def place(lines: list[TableLine], gutters: list[Gutter]) -> list[TableLine]:
     """Return the lines with one phrase to a column, each knowing which columns it covers."""
     lefts, middles, rights = [g.left for g in gutters], [g.x for g in gutters], [g.right for g in gutters]
     placed = []
@@ -63,6 +64,8 @@ def place(lines: list[Line], gutters: list[Gutter]) -> list[Line]:
                     first = last = bisect_left(middles, part.x)
                 if phrases and first <= phrases[-1].last < last:
                     first = phrases[-1].last + 1
+                if phrases and phrases[-1].first < first <= phrases[-1].last and part.is_value:
+                    phrases[-1].last = first - 1  # a long label runs up to its figure
                 if phrases and first <= phrases[-1].last:
                     before = phrases.pop()
                     phrases.append(
@@ -72,7 +75,7 @@ def place(lines: list[Line], gutters: list[Gutter]) -> list[Line]:
                     phrases.append(Phrase(part.words, part.left, part.right, first, last))
         if len(phrases) < len(line.phrases) or (phrases[0].first == 0 and len(phrases) == len(gutters)):
             phrases = _one_to_a_column(line.phrases, gutters) or phrases
-        placed.append(Line(phrases, line.top, line.bottom, line.size))
+        placed.append(TableLine(phrases, line.top, line.bottom, line.size))
     return placed
 
 
@@ -109,7 +112,7 @@ def _valleys(rows: list[list[Phrase]]) -> list[Gutter]:
     return valleys
 
 
-def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: bool) -> list[Gutter]:
+def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, has_verticals: bool) -> list[Gutter]:
     """Keep the valleys that have a column on each side."""
     middles = [valley.x for valley in valleys]
     strips: list[dict[int, Phrase]] = [{} for _ in range(len(valleys) + 1)]
@@ -128,7 +131,7 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, walled: 
             continue
         gutter, passed = Gutter((passed or valley).left, valley.right), None
         is_heading = strip.keys() == {0}  # "%" may head a column
-        if _is_marks(column, _PREFIX) or (walled and _is_marks(column, _ITEM) and not _are_values(strip)):
+        if _is_marks(column, _PREFIX) or (has_verticals and _is_marks(column, _ITEM) and not _are_values(strip)):
             column = column | strip
         elif (_is_marks(strip, _SUFFIX) and not is_heading) or _is_chance(valley, len(shared), column, strip, size):
             column = strip | column
@@ -152,7 +155,12 @@ def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict
         fewest = 2 if _are_values(left) and _are_values(right) else 3
         return min(len(left), len(right)) < fewest or valley.right - valley.left < size
     # Debits and credits share only their heading's line, but there are several of each.
-    return shared == 1 and valley.right - valley.left < size and len(left) > 2 >= len(right)
+    return (
+        shared == 1
+        and valley.right - valley.left < size
+        and len(left) > 2 >= len(right)
+        and not (_are_values(left) and _are_values(right))
+    )
 
 
 def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:
@@ -169,16 +177,19 @@ def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:
 def _unjammed(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
     """Cut a phrase that is really the neighbouring cells of a tight table. A heading over both stays whole."""
     parts = [[phrase.words[0]]]
+    space = min((word.left - before.right for before, word in pairwise(phrase.words)), default=0)
     for before, word in pairwise(phrase.words):
-        size = word.font.size
-        cut = word.left - before.right > (0.35 if word.text[0].islower() else 0.15) * size and any(
+        size, gap = word.font.size, word.left - before.right
+        is_figure_next = is_amount(word.text) or (is_value(word.text) and is_value(before.text))
+        is_wide = gap > 0.35 * size or (gap > 1.2 * space and not word.text[0].islower())
+        may_part = gap > 0.15 * size and (is_wide or is_figure_next) and not LEADING_SIGN.fullmatch(before.text)
+        if may_part and any(
             not gutter.ruled
             and before.right <= gutter.right + 0.5
             and word.left >= gutter.left - 0.5
             and min(abs(before.right - gutter.left), abs(word.left - gutter.right)) < 0.1 * size
             for gutter in gutters
-        )
-        if cut:
+        ):
             parts.append([])
         parts[-1].append(word)
     return [Phrase(words, words[0].left, words[-1].right) for words in parts]

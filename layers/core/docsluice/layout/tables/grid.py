@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass
 
+from docsluice.conventions.amounts import is_value
 from docsluice.geometry import Box
 from docsluice.layout.page import Word
 from docsluice.layout.tables.columns import Gutter
-from docsluice.layout.tables.lines import Line, is_value
+from docsluice.layout.tables.lines import TableLine
 
 
 @dataclass(slots=True)
 class Row:
     top: float
     bottom: float
-    lines: list[Line]
+    lines: list[TableLine]
 
 
 @dataclass(slots=True)
-class Cell:
+class GridCell:
     row: int
     column: int
     rows: int
@@ -38,10 +39,10 @@ class Grid:
 
     xs: list[float]
     ys: list[float]
-    cells: list[Cell]
-    lines: list[Line]
+    cells: list[GridCell]
+    lines: list[TableLine]
     gutters: list[Gutter]
-    walled: bool
+    has_verticals: bool
     """Whether rules part most of its columns."""
     header_rows: int = 0
 
@@ -57,9 +58,9 @@ class Grid:
     def height(self) -> int:
         return len(self.ys) - 1
 
-    def filled_rows(self) -> list[list[Cell]]:
+    def filled_rows(self) -> list[list[GridCell]]:
         """The cells with text that start in each row."""
-        rows: list[list[Cell]] = [[] for _ in range(self.height)]
+        rows: list[list[GridCell]] = [[] for _ in range(self.height)]
         for cell in self.cells:
             if cell.words:
                 rows[cell.row].append(cell)

@@ -6,27 +6,25 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from docsluice.conventions.amounts import is_value
 from docsluice.geometry import Box, enclosing_box
 from docsluice.layout.page import Font, Word, bounds
 from docsluice.layout.tables.columns import place
 from docsluice.layout.tables.grid import Grid
 from docsluice.layout.tables.lines import (
-    Line,
     Phrase,
+    TableLine,
     is_flush,
-    is_value,
     line_of,
-    lines_of,
     text_size,
     word_rows,
     words_in,
 )
-from docsluice.layout.tables.prose import interrupts, is_caption
-from docsluice.layout.tables.ruling import Ruling, between
+from docsluice.layout.tables.prose import interrupts
+from docsluice.layout.tables.rulings import Rulings, between
 from docsluice.markup.scripts import UNSPACED
 
 _MAX_LINES_PAST_A_RULE = 4
-_PAGE_END = 0.16  # of its height
 
 
 def widened(box: Box, tabbed: list[Box], words: list[Word]) -> Box:
@@ -49,17 +47,19 @@ def _are_figures(words: list[Word]) -> bool:
     return sum(is_value(word.text) for word in words) >= max(len(words) / 2, 2)
 
 
-def lengthened(grid: Grid, words: list[Word], ruling: Ruling) -> Box:
+def lengthened(grid: Grid, words: list[Word], rulings: Rulings) -> Box:
     """Take in the lines above and below for as long as they keep to the grid's columns."""
     left, top, right, bottom = grid.box
     size = text_size(grid.lines)
     start, end = left - 8 * size, right + 8 * size
     near = [(word, word.y) for word in words if word.right > start and word.left < end]
-    taken: list[Line] = []
+    taken: list[TableLine] = []
     for edge, upward in ((top, True), (bottom, False)):
         outside = [(word, y) for word, y in near if (y < top if upward else y > bottom)]
-        ruled = any(rule.end - rule.start > 0.8 * (right - left) for rule in between(ruling.across, edge - 4, edge + 4))
-        reach = (1.8 if ruled and (grid.walled or not upward) else 4) * size
+        ruled = any(
+            rule.end - rule.start > 0.8 * (right - left) for rule in between(rulings.horizontal, edge - 4, edge + 4)
+        )
+        reach = (1.8 if ruled and (grid.has_verticals or not upward) else 4) * size
         if any(abs(y - edge) < reach for _, y in outside):
             lines = _fitting(_unbroken([word for word, _ in outside], grid, upward), grid, upward, ruled)
             if not ruled or _outweigh_a_rule(lines, grid, upward):
@@ -67,33 +67,16 @@ def lengthened(grid: Grid, words: list[Word], ruling: Ruling) -> Box:
     return enclosing_box([grid.box, *(bounds(line.words) for line in taken)])
 
 
-def with_stranded_title(box: Box, grid: Grid, words: list[Word], page_height: float) -> Box:
-    """A page break may leave the title of a group of rows at the very foot or head of the table."""
-    left, top, right, bottom = box
-    size = text_size(grid.lines)
-    titles = _title_looks(grid)
-    ends = []
-    if titles and bottom > (1 - _PAGE_END) * page_height:
-        ends.append(Box(left, bottom, right, bottom + 4 * size))
-    if titles and top < _PAGE_END * page_height and not grid.header_rows:
-        ends.append(Box(left, top - 4 * size, right, top))
-    for end in ends:
-        match lines_of(words_in(words, end)):
-            case [line] if _look(line) in titles and line.phrases[-1].right < grid.xs[1] and not is_caption(line):
-                box = enclosing_box([box, bounds(line.words)])
-    return box
-
-
 def _title_looks(grid: Grid) -> set[tuple[Font, int]]:
     return {_look(line) for line in grid.lines if len(line.phrases) == 1 and line.phrases[0].last == 0}
 
 
-def _look(line: Line) -> tuple[Font, int]:
+def _look(line: TableLine) -> tuple[Font, int]:
     word = line.phrases[0].words[0]
     return word.font, round(word.left)
 
 
-def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[Line]:
+def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[TableLine]:
     """The lines going away from the grid, placed in its columns, as far as the first prose or caption."""
     left, _, right, _ = grid.box
     rows = word_rows(words)
@@ -105,7 +88,7 @@ def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[Line]:
             yield from place([line], grid.gutters)
 
 
-def _fitting(lines: Iterator[Line], grid: Grid, upward: bool, ruled: bool) -> list[Line]:
+def _fitting(lines: Iterator[TableLine], grid: Grid, upward: bool, ruled: bool) -> list[TableLine]:
     """A line with one phrase counts only if a fuller one follows soon, or if it hangs on the line before."""
     left, top, right, bottom = grid.box
     size = text_size(grid.lines)
@@ -114,8 +97,8 @@ def _fitting(lines: Iterator[Line], grid: Grid, upward: bool, ruled: bool) -> li
     if ruled:
         before = replace(before, top=top, bottom=bottom)
     titles = _title_looks(grid)
-    taken: list[Line] = []
-    doubtful: list[Line] = []
+    taken: list[TableLine] = []
+    doubtful: list[TableLine] = []
     for line in lines:
         gap = before.top - line.bottom if upward else line.top - before.bottom
         first = line.phrases[0]
@@ -151,23 +134,23 @@ def _padding(grid: Grid) -> float:
     return median(gaps or [0])
 
 
-def _outweigh_a_rule(lines: list[Line], grid: Grid, upward: bool) -> bool:
+def _outweigh_a_rule(lines: list[TableLine], grid: Grid, upward: bool) -> bool:
     """A rule usually ends its table. What lies past it must look like a header, a total, a row or the rest of one."""
-    if lines and not grid.walled and all(is_flush(line.phrases[-1], grid.lines) for line in lines[:2]):
+    if lines and not grid.has_verticals and all(is_flush(line.phrases[-1], grid.lines) for line in lines[:2]):
         return True
     if not any(len(line.phrases) > 1 for line in lines[:3]):
         return False
-    if len(lines) > _MAX_LINES_PAST_A_RULE and grid.walled and (upward or grid.height > 2):
+    if len(lines) > _MAX_LINES_PAST_A_RULE and grid.has_verticals and (upward or grid.height > 2):
         return False
     filled = len({phrase.first for line in lines[:3] for phrase in line.phrases})
-    is_whole = filled >= grid.width - upward and (grid.width > 2 or not grid.walled)
+    is_whole = filled >= grid.width - upward and (grid.width > 2 or not grid.has_verticals)
     is_total = not upward and lines[0].phrases[-1].is_value and lines[0].phrases[-1].last == len(grid.gutters)
     has_label = any(line.phrases[0].first == 0 for line in lines[:2])
-    is_wanted = not grid.header_rows if upward else has_label and not grid.walled
+    is_wanted = not grid.header_rows if upward else has_label and not grid.has_verticals
     return is_whole or is_total or (is_wanted and 2 * filled > grid.width)
 
 
-def _hangs_on(phrase: Phrase, before: Line, grid: Grid, upward: bool) -> bool:
+def _hangs_on(phrase: Phrase, before: TableLine, grid: Grid, upward: bool) -> bool:
     """Whether a lone phrase is the top of a heading, not a centred title, or the end of a wrapped cell."""
     left, _, right, _ = grid.box
     if upward:

@@ -1,13 +1,12 @@
 """Where a table's header ends, and which columns a heading in it covers."""
 
 import re
-from itertools import combinations
 
 from docsluice.geometry import holds
 from docsluice.layout.page import Page
-from docsluice.layout.tables.grid import Cell, Grid
-from docsluice.layout.tables.lines import Line, Phrase, is_flush
-from docsluice.layout.tables.ruling import SNAP, Rule, between, bridged, is_coloured
+from docsluice.layout.tables.grid import Grid, GridCell
+from docsluice.layout.tables.lines import Phrase, TableLine, is_flush
+from docsluice.layout.tables.rulings import SNAP, Ruling, bridged, is_coloured
 
 _MAX_LINES = 8
 _MAX_ROWS = 4
@@ -15,18 +14,18 @@ _MARGIN = 0.075  # the share of a page where its running header stands
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?[\d*a-zA-Z])?|\(\d\d?\)")
 
 
-def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
+def count_header_lines(lines: list[TableLine], xs: list[float], horizontals: list[Ruling]) -> int:
     """For a table without upright rules: the lines above its first full rule, or else above its first figures."""
     first, *beside = lines[0].phrases
     if not beside and not first.is_bold and is_flush(first, [line for line in lines[1:] if len(line.phrases) > 1]):
         return 0  # the rest of a row from the page before
     records = [index for index, line in enumerate(lines[: _MAX_LINES + 2]) if _is_record(line)]
-    count = _count_above_divider(lines, xs, across)
+    count = count_above_divider(lines, xs, horizontals)
     # Headings may be figures, but only on the first line that has a label.
     takes_in_data = any(index in records for index in _labelled(lines[:count])[1:])
     if 0 < count <= min(_MAX_LINES, 2 * (len(lines) - count)) and not takes_in_data:
         return count
-    count = _start_of_row(lines, records[0]) if records else 0
+    count = start_of_row(lines, records[0]) if records else 0
     while count and [phrase.first for phrase in lines[count - 1].phrases] == [0]:
         count -= 1  # the title of the first group of rows
     later_labels = [lines[index].phrases[0] for index in _labelled(lines[:count])[1:]]
@@ -35,7 +34,7 @@ def count_header_lines(lines: list[Line], xs: list[float], across: list[Rule]) -
     )
 
 
-def _start_of_row(lines: list[Line], record: int) -> int:
+def start_of_row(lines: list[TableLine], record: int) -> int:
     """A cell of text may begin above the line that has the row's figures. It is then nearer to that line."""
     figures = [phrase.first for phrase in lines[record].phrases if phrase.first and phrase.is_value]
     for index in range(record - 1, 0, -1):
@@ -47,45 +46,17 @@ def _start_of_row(lines: list[Line], record: int) -> int:
     return record
 
 
-def _labelled(lines: list[Line]) -> list[int]:
+def _labelled(lines: list[TableLine]) -> list[int]:
     return [index for index, line in enumerate(lines) if line.phrases[0].first == 0 and len(line.phrases) > 1]
 
 
-def _count_above_divider(lines: list[Line], xs: list[float], across: list[Rule]) -> int:
-    for rule in bridged(across):
+def count_above_divider(lines: list[TableLine], xs: list[float], horizontals: list[Ruling]) -> int:
+    for rule in bridged(horizontals):
         if rule.start < xs[1] - SNAP and rule.end > xs[-2] + SNAP:
             above = [line for line in lines if line.y < rule.at]
             if any(len(line.phrases) > 1 for line in above):
                 return len(above)
     return 0
-
-
-def spread_headings(lines: list[Line], xs: list[float], across: list[Rule]) -> None:
-    """Widen each heading to the columns that it is underlined across or centred over."""
-    for index, line in enumerate(lines):
-        for position, phrase in enumerate(line.phrases):
-            low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
-            high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else len(xs) - 2
-            if underlined := _underlined(phrase, line, xs, between(across, line.y, lines[-1].y)):
-                phrase.first = min(phrase.first, max(low, underlined[0]))
-                phrase.last = max(phrase.last, min(high, underlined[-1]))
-            elif phrase.first < phrase.last and index + 1 < len(lines):
-                _centre(phrase, xs, low, high)
-    for line, below in combinations(lines, 2):
-        _cover_repeats(line, below)
-
-
-def _cover_repeats(line: Line, below: Line) -> None:
-    """Subheadings that repeat, such as Sales, Profit, Sales, Profit, have one heading to each round."""
-    headings, subheadings = ([phrase for phrase in each.phrases if phrase.last] for each in (line, below))
-    size, rest = divmod(len(subheadings), len(headings) or 1)
-    texts = [phrase.text for phrase in subheadings]
-    if len(headings) < 2 or size < 2 or rest or texts != texts[:size] * len(headings):
-        return
-    rounds = list(zip(headings, subheadings[::size], subheadings[size - 1 :: size], strict=True))
-    if all(heading.first <= last.last and heading.last >= first.first for heading, first, last in rounds):
-        for heading, first, last in rounds:
-            heading.first, heading.last = first.first, last.last
 
 
 def count_header_rows(grid: Grid) -> int:
@@ -120,40 +91,24 @@ def is_continuation(grid: Grid, page: Page) -> bool:
     return first in others or (has_blanks and any(first < other for other in others))
 
 
-def _has_amounts(row: list[Cell]) -> bool:
+def _has_amounts(row: list[GridCell]) -> bool:
     return any(is_figure(cell) and re.search(r"\d(?:,\d{3}|\.\d\d\)?$)", cell.text) for cell in row[1:])
 
 
-def _shade(cell: Cell, page: Page) -> str | None:
+def _shade(cell: GridCell, page: Page) -> str | None:
     x, y = cell.words[0].x, cell.words[0].y
     return next((shape.fill for shape in reversed(page.shapes) if is_coloured(shape) and holds(shape.box, x, y)), None)
 
 
-def is_figure(item: Phrase | Cell) -> bool:
+def is_figure(item: Phrase | GridCell) -> bool:
     return item.is_value and not _PERIOD.fullmatch(item.text)
 
 
-def _is_record(line: Line) -> bool:
+def _is_record(line: TableLine) -> bool:
     return len(line.phrases) > 1 and any(is_figure(phrase) and phrase.first for phrase in line.phrases)
 
 
-def _underlined(phrase: Phrase, line: Line, xs: list[float], rules: list[Rule]) -> list[int]:
-    rule = next((rule for rule in rules if rule.start <= phrase.x <= rule.end), None)
-    if not rule or sum(rule.start <= other.x <= rule.end for other in line.phrases) > 1:
-        return []
-    return [column for column in range(len(xs) - 1) if rule.start <= (xs[column] + xs[column + 1]) / 2 <= rule.end]
-
-
-def _centre(phrase: Phrase, xs: list[float], low: int, high: int) -> None:
-    while phrase.first > low and phrase.last < high:
-        left, right = xs[phrase.first - 1], xs[phrase.last + 2]
-        if abs((left + right) / 2 - phrase.x) > 0.1 * (right - left):
-            return
-        phrase.first -= 1
-        phrase.last += 1
-
-
-def _is_data(row: list[Cell], below: list[Cell]) -> bool:
+def _is_data(row: list[GridCell], below: list[GridCell]) -> bool:
     bold = [cell.words[0].font.bold for cell in row]
     if all(bold) and not all(cell.words[0].font.bold for cell in below):
         return False
@@ -163,7 +118,7 @@ def _is_data(row: list[Cell], below: list[Cell]) -> bool:
     return bool(row) and row[0].column == 0 and any(is_figure(cell) and cell.column in figures_below for cell in row)
 
 
-def _has_subheadings(row: list[Cell], below: list[Cell]) -> bool:
+def _has_subheadings(row: list[GridCell], below: list[GridCell]) -> bool:
     if any(is_figure(cell) for cell in below):
         return False
     if len(row) == 1 and row[0].columns > 1:

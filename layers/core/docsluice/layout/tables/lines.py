@@ -6,17 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from docsluice.conventions.amounts import LEADING_SIGN, TRAILING_SIGN, is_figure, is_value
 from docsluice.geometry import Box
 from docsluice.layout.page import Word, bounds
-from docsluice.layout.tables.ruling import Rule
+from docsluice.layout.tables.rulings import Ruling
 from docsluice.layout.text import rows_of
 
-_VALUE = re.compile(
-    r"[-+−–—±<>≤≥~≈*(\[ ]*(?:[A-Z]{0,2}[$€£¥￥] ?)?[-−(]?[.,]?\d[-–−+\d.,:/ ()%±]*"
-    r"(?:[eE][-+]?\d+|[a-zA-Z万亿元])?[*†‡\])]*"
-    r"|[-–—−]{1,3}|[nN][./]?[aA]\.?|[†‡#✓✔✗✘√×]"
-)
 _AMOUNT = re.compile(r"[-−(]?[$€£¥￥]?(?:\d{1,3}(?:,\d{3})+(?:\.\d\d?)?|\d+\.\d\d)[%)]?")
+_SIGN_ENDINGS = frozenset("$€£¥￥₹₩₽()%％")
 _LEADER = re.compile(r"[.…·_]{4,}|…{2,}|[-=─]{5,}")
 _TRAILING_DOTS = re.compile(r"(?<=[^.])\.{4,}$")
 
@@ -49,7 +46,7 @@ class Phrase:
 
 
 @dataclass(slots=True)
-class Line:
+class TableLine:
     """`top` and `bottom` are those of its main text, not of a raised footnote mark."""
 
     phrases: list[Phrase]
@@ -66,13 +63,12 @@ class Line:
         return " ".join([phrase.text for phrase in self.phrases])
 
     @property
+    def box(self) -> Box:
+        return Box(self.phrases[0].left, self.top, self.phrases[-1].right, self.bottom)
+
+    @property
     def y(self) -> float:
         return (self.top + self.bottom) / 2
-
-
-def is_value(text: str) -> bool:
-    """A number, amount or date, or a sign that stands for a missing one."""
-    return bool(_VALUE.fullmatch(text))
 
 
 def is_cut_amount(parts: list[str]) -> bool:
@@ -80,22 +76,22 @@ def is_cut_amount(parts: list[str]) -> bool:
     return len(parts) > 1 and not parts[0].isdecimal() and bool(_AMOUNT.fullmatch("".join(parts)))
 
 
-def lines_of(words: list[Word], walls: Sequence[Rule] = ()) -> list[Line]:
-    """A phrase also ends at any of the upright `walls`. Dot leaders and typed rules are left out."""
-    return [line for row in word_rows(words) if (line := line_of(row, walls))]
+def lines_of(words: list[Word], verticals: Sequence[Ruling] = ()) -> list[TableLine]:
+    """A phrase also ends at any of the upright `verticals`. Dot leaders and typed rules are left out."""
+    return [line for row in word_rows(words) if (line := line_of(row, verticals))]
 
 
-def line_of(row: list[Word], walls: Sequence[Rule] = ()) -> Line | None:
+def line_of(row: list[Word], verticals: Sequence[Ruling] = ()) -> TableLine | None:
     row = _without_leaders(row)
     if not row:
         return None
     main = max(row, key=lambda word: (len(word.text) > 1, word.font.size, len(word.text)))
     _, top, _, bottom = bounds(row) if main.font.angle else main.box
-    stops = [wall.at for wall in walls if wall.start <= (top + bottom) / 2 <= wall.end]
-    return Line(_phrases(row, stops), top, bottom, main.font.size)
+    stops = [vertical.at for vertical in verticals if vertical.start <= (top + bottom) / 2 <= vertical.end]
+    return TableLine(_phrases(row, stops), top, bottom, main.font.size)
 
 
-def is_flush(phrase: Phrase, lines: list[Line]) -> bool:
+def is_flush(phrase: Phrase, lines: list[TableLine]) -> bool:
     """Whether text starts just where that of a later column does, as the lines of a tall cell do."""
     font = phrase.words[0].font
     alike = (other for line in lines for other in line.phrases if other.words[0].font.size == font.size)
@@ -109,7 +105,7 @@ def words_in(words: Iterable[Word], box: Box) -> list[Word]:
     ]
 
 
-def text_size(lines: Iterable[Line]) -> float:
+def text_size(lines: Iterable[TableLine]) -> float:
     return median(line.size for line in lines)
 
 
@@ -130,20 +126,42 @@ def word_rows(words: list[Word]) -> list[list[Word]]:
 
 
 def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
-    """Text that overflows its cell is measured only up to the cell's walls."""
+    """Text that overflows its cell is measured only up to the cell's verticals."""
     phrases: list[Phrase] = []
     edges = [float("-inf"), *stops, float("inf")]
     room = -1
-    stretched = _stretched_spaces(row)
+    joins = dict.fromkeys(_stretched_spaces(row), True) | _signs(row)
     for index, word in enumerate(row):
         before, room = room, bisect_left(stops, word.x) if stops else 0
         right = min(word.right, edges[room + 1])
-        if room == before and (index in stretched or _is_near(phrases[-1], word)):
+        if room == before and (joins[index] if index in joins else _is_near(phrases[-1], word)):
             phrases[-1].words.append(word)
             phrases[-1].right = max(right, phrases[-1].right)
         else:
-            phrases.append(Phrase([word], max(word.left, edges[room]), right))
+            left = word.left if joins.get(index, True) else word.x  # a sign may touch the figure before
+            phrases.append(Phrase([word], max(left, edges[room]), right))
     return phrases
+
+
+def _signs(row: list[Word]) -> dict[int, bool]:
+    """Return, for words at and after a figure's sign, whether each joins the word before.
+
+    Accounts set a currency sign at the far left of its column, often nearer to the figure before than to its own.
+    """
+    joins = {}
+    for index, word in enumerate(row):
+        if word.text[-1] in _SIGN_ENDINGS and len(word.text) < 5:
+            size = word.font.size
+            before, after = row[index - 1] if index else None, row[index + 1] if index + 1 < len(row) else None
+            follows_figure = before is not None and is_figure(before.text)
+            if TRAILING_SIGN.fullmatch(word.text):
+                if before and follows_figure and word.left - before.right < 2 * size:
+                    joins[index] = True
+            elif after and LEADING_SIGN.fullmatch(word.text) and is_figure(after.text) and row[-1].text != word.text:
+                joins[index + 1] = after.left - word.right < 12 * size or (after is row[-1] and not follows_figure)
+                if follows_figure or after.left - word.right > 0.5 * size:
+                    joins[index] = False
+    return joins
 
 
 def _stretched_spaces(row: list[Word]) -> set[int]:
@@ -171,8 +189,11 @@ def _without_leaders(row: list[Word]) -> list[Word]:
     spaced_out = sum(word.text == "." for word in row) > 3
     kept = []
     for word in row:
-        if word.text[-1] not in ".…·_-=─":
+        if word.text[-1] not in ".…·_-=─$":
             kept.append(word)
+        elif word.text[-1] == "$" and word is not row[-1] and is_value(word.text[:-1]):  # the next figure's
+            edge = word.right - 0.5 * word.font.size
+            kept += [word._replace(text=word.text[:-1], right=edge - 0.1), word._replace(text="$", left=edge)]
         elif dots := _TRAILING_DOTS.search(word.text):
             share = dots.start() / (dots.start() + len(dots[0]) * (1 if word.font.monospace else 0.5))
             kept.append(

@@ -9,11 +9,11 @@ from docsluice.geometry import Box
 from docsluice.layout.markers import BULLET, CODE_SIGNS
 from docsluice.layout.page import Page
 from docsluice.layout.tables.charts import is_chart, is_diagram
-from docsluice.layout.tables.grid import Cell, Grid
-from docsluice.layout.tables.header import opens_page
+from docsluice.layout.tables.grid import Grid, GridCell
+from docsluice.layout.tables.header import is_figure, opens_page
 from docsluice.layout.tables.lines import Phrase, text_size
-from docsluice.layout.tables.prose import is_maths, word_count
-from docsluice.layout.tables.ruling import Ruling
+from docsluice.layout.tables.prose import is_maths, is_running
+from docsluice.layout.tables.rulings import Rulings
 
 _MARKER = re.compile(
     r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
@@ -23,23 +23,40 @@ _CHAPTER = re.compile(r"(?i)(?:chapter|part|section|appendix|annex|unit) \w{1,4}
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?|contents)|页码?|目 ?录")
 
 
-def is_table(grid: Grid, page: Page, ruling: Ruling, ruled: bool) -> bool:
+def is_table(grid: Grid, page: Page, rulings: Rulings, ruled: bool) -> bool:
     """`ruled` says that rules, not just its words, pointed to the area."""
     rows = grid.filled_rows()
     full = [row for row in rows if len(row) > 1]
-    if (not full and grid.height > 1) or _is_contents(grid, ruling) or _is_page_design(grid, page):
+    if (not full and grid.height > 1) or _is_contents(grid, rulings) or _is_page_design(grid, page):
         return False
-    if ruled and grid.walled:
+    if ruled and grid.has_verticals:
         is_highlighted_list = len({row[0].column for row in full}) > 1 and _is_list(full)
-        plausible = _fills_its_cells(grid, rows, page) and not (is_diagram(grid, ruling) or is_highlighted_list)
+        plausible = _fills_its_cells(grid, rows, page) and not (is_diagram(grid, rulings) or is_highlighted_list)
     elif len(full) < 2:
-        plausible = ruled and _is_worksheet(grid, rows, ruling)
+        plausible = ruled and _is_worksheet(grid, rows, rulings)
     else:
-        plausible = not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, ruling, ruled)
-    return plausible and not is_chart(grid, page, ruling)
+        plausible = not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, rulings, ruled)
+    return plausible and not is_chart(grid, page, rulings)
 
 
-def _fills_its_cells(grid: Grid, rows: list[list[Cell]], page: Page) -> bool:
+def is_account(grid: Grid, page: Page, rulings: Rulings) -> bool:
+    """Whether labels and figures in columns are a table. Where they are few and bare, the other signs must decide."""
+    rows = grid.filled_rows()
+    figures = [cell for row in rows[grid.header_rows :] for cell in row if cell.column and cell.is_value]
+    amounts = sum(not cell.text.isdecimal() and any(map(str.isdecimal, cell.text)) for cell in figures)
+    records = len({cell.row for cell in figures})
+    is_sure = (records > 2 and (amounts > 2 or grid.width > 2)) or (grid.header_rows and amounts > 1)
+    labels = [row[0] for row in rows[grid.header_rows :] if row]
+    is_leftward = (
+        2 * sum(cell.is_value for cell in labels) > len(labels) > 2 * sum(row[-1].is_value for row in rows if row)
+    )
+    is_bare = not grid.header_rows and all(is_figure(cell) for cell in labels)
+    if not is_sure or is_leftward or is_bare or _is_contents(grid, rulings) or _is_scattered(grid, rows):
+        return False
+    return not is_maths([word for cell in grid.cells for word in cell.words]) and not is_chart(grid, page, rulings)
+
+
+def _fills_its_cells(grid: Grid, rows: list[list[GridCell]], page: Page) -> bool:
     """A blank form has only its headings or labels, and the end of a long table may be one row, or part of one."""
     is_row = len(rows[-1]) >= max(2, grid.width - 1)
     is_rest_of_row = grid.height == 1 and grid.width > 2 and not any(cell.is_value for cell in rows[0])
@@ -50,18 +67,18 @@ def _fills_its_cells(grid: Grid, rows: list[list[Cell]], page: Page) -> bool:
     return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
 
 
-def _is_worksheet(grid: Grid, rows: list[list[Cell]], ruling: Ruling) -> bool:
+def _is_worksheet(grid: Grid, rows: list[list[GridCell]], rulings: Rulings) -> bool:
     """Bold headings between rules, over short labels that wait for their values."""
     head, *body = rows
     is_head = len(head) == grid.width and all(cell.words[0].font.bold for cell in head)
     are_labels = len(body) > 1 and all(cell.column == 0 and len(cell.words) < 7 for row in body for cell in row)
-    return is_head and are_labels and len(ruling.within(grid.box).across) > 2
+    return is_head and are_labels and len(rulings.within(grid.box).horizontal) > 2
 
 
-def _reads_as_table(grid: Grid, full: list[list[Cell]], page: Page, ruling: Ruling, ruled: bool) -> bool:
+def _reads_as_table(grid: Grid, full: list[list[GridCell]], page: Page, rulings: Rulings, ruled: bool) -> bool:
     """`full` are the rows with two cells or more. The fewer rules there are, the more the words must show."""
     has_figures = 2 * sum(any(cell.is_value and cell.text[0] != "(" for cell in row[1:]) for row in full) >= len(full)
-    has_ruled_rows = ruled and len(ruling.within(grid.box).across) > max(3, 0.7 * grid.height)
+    has_ruled_rows = ruled and len(rulings.within(grid.box).horizontal) > max(3, 0.7 * grid.height)
     returns = _returns_to_the_left(grid, page)
     is_written_by_rows = 2 * returns >= len(full)
     is_written_by_cells = is_written_by_rows and len(full) > 2 and 1.5 * returns < len(grid.lines)
@@ -95,7 +112,7 @@ def _is_page_design(grid: Grid, page: Page) -> bool:
     return (grid.xs[0] < 1 or grid.xs[-1] > page.width - 1) and sum(words) > 10 * len(words)
 
 
-def _is_scattered(grid: Grid, rows: list[list[Cell]]) -> bool:
+def _is_scattered(grid: Grid, rows: list[list[GridCell]]) -> bool:
     body = [row for row in rows[grid.header_rows :] if len(row) > 1]
     spanning = sum(cell.columns > 1 for row in body for cell in row)
     cells = sum(map(len, body))
@@ -107,13 +124,13 @@ def _is_scattered(grid: Grid, rows: list[list[Cell]]) -> bool:
     return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or loose > 2 * len(body)
 
 
-def _is_contents(grid: Grid, ruling: Ruling) -> bool:
+def _is_contents(grid: Grid, rulings: Rulings) -> bool:
     """Titles, perhaps numbered, and page numbers that never go down, with no frame and no heading but "Page"."""
     entries = [line.phrases for line in grid.lines if line.phrases[-1].first == len(grid.gutters)]
     if len(entries) < 2 or not all(_PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
         return False
     left, top, _, bottom = grid.box
-    is_framed = grid.walled and bool(ruling.within(Box(left, top, left, bottom)).down)
+    is_framed = grid.has_verticals and bool(rulings.within(Box(left, top, left, bottom)).vertical)
     titled = sum(len(entry) > 1 and not entry[-2].is_value and all(map(_is_numbered, entry[:-2])) for entry in entries)
     # The first may be the number of this very page.
     numbers = [int(entry[-1].text) for entry in entries[len(entries) > 8 :] if entry[-1].text.isdecimal()]
@@ -129,8 +146,8 @@ def _is_prose(grid: Grid) -> bool:
     first, *others = _columns(grid)
     long = [column for column in others if 3 * len(column) >= len(grid.lines)]
     if len(first) < 2:
-        return all(map(_is_running, long))
-    return _is_running(first) and not any(phrase.is_value for column in long for phrase in column)
+        return all(map(is_running, long))
+    return is_running(first) and not any(phrase.is_value for column in long for phrase in column)
 
 
 def _columns(grid: Grid) -> list[list[Phrase]]:
@@ -141,20 +158,14 @@ def _columns(grid: Grid) -> list[list[Phrase]]:
     return columns
 
 
-def _is_running(column: list[Phrase]) -> bool:
-    words = sum(map(word_count, column)) / len(column)
-    mid_sentence = sum(phrase.text[0].islower() for phrase in column) / len(column)
-    return words > 7 or (words > 3 and mid_sentence > 0.45)
-
-
-def _is_list(rows: list[list[Cell]]) -> bool:
+def _is_list(rows: list[list[GridCell]]) -> bool:
     """Numbered or bulleted items, footnotes or references."""
     if sum(len(row) == 2 for row in rows) < 0.7 * len(rows) or all(row[1].is_value for row in rows):
         return False
     return all(_MARKER.fullmatch(word.text) for row in rows for word in row[0].words[:2])
 
 
-def _are_lists_side_by_side(rows: list[list[Cell]]) -> bool:
+def _are_lists_side_by_side(rows: list[list[GridCell]]) -> bool:
     cells = [cell for row in rows for cell in row]
     return 2 * sum(len(cell.words) > 1 and bool(_ITEM.fullmatch(cell.words[0].text)) for cell in cells) > len(cells)
 

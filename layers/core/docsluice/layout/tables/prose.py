@@ -3,7 +3,7 @@
 import re
 
 from docsluice.layout.page import Word
-from docsluice.layout.tables.lines import Line, Phrase
+from docsluice.layout.tables.lines import Phrase, TableLine
 
 _CAPTION = re.compile(
     r"(?i:table|tab\.|tableau|tabelle|exhibit|figure|fig\.|chart|diagram|example|listing|algorithm)\s*(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b|[A-Z]\b|:)"
@@ -13,7 +13,7 @@ _OPERATORS = frozenset("=+()")
 _MATHS_FONT = re.compile(r"(?i)CM(?:MI|SY|EX)|math|MT(?:MI|SY|EX)|MSBM|[tp]x(?:mi|sy|ex)")
 
 
-def is_caption(line: Line) -> bool:
+def is_caption(line: TableLine) -> bool:
     """A table's or figure's title, or the note under it."""
     return len(line.phrases) < 3 and bool(_CAPTION.match(line.text))
 
@@ -32,9 +32,16 @@ def word_count(phrase: Phrase) -> int:
     return sum(1 if word.text.isascii() else max(1, sum(c > "\u2e7f" for c in word.text) // 2) for word in phrase.words)
 
 
-def interrupts(line: Line, left: float, right: float) -> bool:
+def interrupts(line: TableLine, left: float, right: float) -> bool:
     """Whether a line runs across the place of a table's columns, so that the table cannot go on past it."""
     phrase = line.phrases[0]
     width = right - left
     runs_across = phrase.left < left + 0.15 * width and phrase.right - phrase.left > 0.75 * width
     return is_caption(line) or (runs_across and word_count(phrase) > 4 and not line.phrases[-1].is_value)
+
+
+def is_running(column: list[Phrase]) -> bool:
+    """Whether the lines of a column are running text: long, or mostly started in mid-sentence."""
+    words = sum(map(word_count, column)) / len(column)
+    mid_sentence = sum(phrase.text[0].islower() for phrase in column) / len(column)
+    return words > 7 or (words > 3 and mid_sentence > 0.45)

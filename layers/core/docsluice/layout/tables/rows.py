@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median, median_low
 
 from docsluice.layout.markers import BULLETED
-from docsluice.layout.tables.lines import Line, Phrase, is_cut_amount
+from docsluice.layout.tables.lines import Phrase, TableLine, is_cut_amount
 from docsluice.layout.tables.wrapping import Pair, Widths, by_column, pairs_with
 
 # Gaps are in ems.
@@ -13,14 +13,14 @@ _WIDE = 0.75  # more than the leading of wrapped text
 _BLANK_LINE = 1.2
 
 
-def split_rows(lines: list[Line], widths: Widths) -> list[list[Line]]:
+def split_rows(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
     """Part lines that have no rules between them."""
     rows = _split_at_padding(lines, widths)
     is_plausible = rows and 4 * sum(_is_fragment(row) for row in rows) < len(rows)
     return rows if is_plausible else _split_line_by_line(lines, widths)
 
 
-def rejoined_as_drawn(rows: list[list[Line]], order: dict[int, int]) -> list[list[Line]]:
+def rejoined_as_drawn(rows: list[list[TableLine]], order: dict[int, int]) -> list[list[TableLine]]:
     """A file that draws cell by cell goes back up from a wrapped line to the next cell. `order` is by word id."""
     places = [[order.get(id(word), -1) for line in row for word in line.words] for row in rows]
     goes_back = [0 <= min(lower) < max(upper) for upper, lower in pairwise(places)]
@@ -35,11 +35,11 @@ def rejoined_as_drawn(rows: list[list[Line]], order: dict[int, int]) -> list[lis
     return joined
 
 
-def _columns(row: list[Line]) -> set[int]:
+def _columns(row: list[TableLine]) -> set[int]:
     return {phrase.first for line in row for phrase in line.phrases}
 
 
-def holds_records(lines: list[Line], widths: Widths) -> bool:
+def holds_records(lines: list[TableLine], widths: Widths) -> bool:
     """Whether the lines between two rules are several rows, although elsewhere the rules part single rows."""
     # A dash over a number is more often a blank row than a minus.
     if any(is_cut_amount(texts) and len(texts[0]) > 1 for texts in (_texts(lines, column) for column in widths)):
@@ -66,7 +66,7 @@ def holds_records(lines: list[Line], widths: Widths) -> bool:
     return evidence >= 2
 
 
-def _is_title_over_figures(lines: list[Line]) -> bool:
+def _is_title_over_figures(lines: list[TableLine]) -> bool:
     title, *beside = lines[0].phrases
     is_title = not beside and title.first == 0 and title.is_bold
     return is_title and all(
@@ -74,11 +74,11 @@ def _is_title_over_figures(lines: list[Line]) -> bool:
     )
 
 
-def _texts(lines: list[Line], column: int) -> list[str]:
+def _texts(lines: list[TableLine], column: int) -> list[str]:
     return [phrase.text for line in lines for phrase in line.phrases if phrase.first == column]
 
 
-def _has_value(line: Line) -> bool:
+def _has_value(line: TableLine) -> bool:
     return any(phrase.is_value for phrase in line.phrases)
 
 
@@ -86,7 +86,7 @@ def _is_fresh_label(pair: Pair) -> bool:
     return not pair.reads_on and not BULLETED.match(pair.lower.text)
 
 
-def _split_at_padding(lines: list[Line], widths: Widths) -> list[list[Line]]:
+def _split_at_padding(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
     """Where cells are padded, wrapped lines stand closer than rows do. Return no rows if that is not so here."""
     links: list[tuple[int, int, Pair]] = []
     sure: list[tuple[int, int]] = []
@@ -115,7 +115,7 @@ def _is_wrapped(pair: Pair, leading: float) -> bool:
     return pair.gap < leading + 0.08 or (is_long_label and pair.gap < _BLANK_LINE and pair.reads_on)
 
 
-def _is_fragment(row: list[Line]) -> bool:
+def _is_fragment(row: list[TableLine]) -> bool:
     start = row[0].phrases[0]
     return len(_columns(row)) == 1 and (start.first > 0 or start.text[0].islower())
 
@@ -134,7 +134,7 @@ def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
     ]
 
 
-def _split_line_by_line(lines: list[Line], widths: Widths) -> list[list[Line]]:
+def _split_line_by_line(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
     row_gap = _row_gap(lines)
     rows = [[lines[0]]]
     above = by_column(lines[0])
@@ -150,11 +150,11 @@ def _split_line_by_line(lines: list[Line], widths: Widths) -> list[list[Line]]:
     return rows
 
 
-def _gap(before: Line, line: Line) -> float:
+def _gap(before: TableLine, line: TableLine) -> float:
     return (line.top - before.bottom) / line.size
 
 
-def _row_gap(lines: list[Line]) -> float:
+def _row_gap(lines: list[TableLine]) -> float:
     """The usual space above a row, judged by the lines that most surely start one."""
     gaps = [
         (_gap(before, line), _has_value(line))
@@ -167,7 +167,7 @@ def _row_gap(lines: list[Line]) -> float:
     return median([gap for gap, _ in gaps if gap > tightest + 0.4] or [tightest])
 
 
-def _starts_row(line: Line, above: dict[int, Phrase], pairs: list[Pair], gap: float, row_gap: float) -> bool:
+def _starts_row(line: TableLine, above: dict[int, Phrase], pairs: list[Pair], gap: float, row_gap: float) -> bool:
     """Figures decide, then spacing, then wording."""
     labelled = line.phrases[0].first == 0
     if any(pair.are_figures for pair in pairs):
@@ -185,7 +185,7 @@ def _starts_row(line: Line, above: dict[int, Phrase], pairs: list[Pair], gap: fl
     return _has_new_label(line, above, pairs) if labelled else _is_unlabelled_row(line, pairs)
 
 
-def _has_new_label(line: Line, above: dict[int, Phrase], pairs: list[Pair]) -> bool:
+def _has_new_label(line: TableLine, above: dict[int, Phrase], pairs: list[Pair]) -> bool:
     if 0 not in above:
         return any(phrase.is_value for phrase in above.values()) or not all(pair.may_wrap for pair in pairs)
     label, *others = pairs
@@ -198,7 +198,7 @@ def _has_new_label(line: Line, above: dict[int, Phrase], pairs: list[Pair]) -> b
     return not (len(line.phrases) == 1 and label.lower.left > label.upper.left + 1 and label.is_full(words=2))
 
 
-def _is_unlabelled_row(line: Line, pairs: list[Pair]) -> bool:
+def _is_unlabelled_row(line: TableLine, pairs: list[Pair]) -> bool:
     if not pairs or any(pair.reads_on or (pair.may_break_a_word and pair.is_full(words=6)) for pair in pairs):
         return False
     return len(pairs) < len(line.phrases) or not all(pair.may_wrap or pair.may_break_a_word for pair in pairs)

@@ -9,8 +9,8 @@ from docsluice.layout.page import Word
 from docsluice.layout.tables.columns import find_gutters
 from docsluice.layout.tables.grid import Grid
 from docsluice.layout.tables.header import is_figure
-from docsluice.layout.tables.lines import Line, lines_of, text_size, words_in
-from docsluice.layout.tables.ruling import SNAP, Ruling, between
+from docsluice.layout.tables.lines import TableLine, lines_of, text_size, words_in
+from docsluice.layout.tables.rulings import SNAP, Rulings, between
 
 # Beside the size of the table's text.
 _GROUP_TITLE = 1.08
@@ -19,19 +19,23 @@ _SECTION_TITLE = 1.3
 _MAX_STARTS = 8  # each takes a pass over the table
 
 
-def seams(grid: Grid, ruling: Ruling) -> list[float]:
+def seams(grid: Grid, rulings: Rulings) -> list[float]:
     """The heights at which to cut the grid."""
     words = [word for cell in grid.cells for word in cell.words]
-    return _around_a_panel(grid, words, ruling.within(grid.box)) if grid.walled else _above_a_new_start(grid, words)
+    return (
+        _around_a_panel(grid, words, rulings.within(grid.box))
+        if grid.has_verticals
+        else _above_a_new_start(grid, words)
+    )
 
 
-def _around_a_panel(grid: Grid, words: list[Word], ruling: Ruling) -> list[float]:
+def _around_a_panel(grid: Grid, words: list[Word], rulings: Rulings) -> list[float]:
     """A band of a form that no upright rule crosses, and that has more columns than the form."""
     left, top, right, bottom = grid.box
-    walls = between(ruling.down, left + SNAP, right - SNAP)
-    floors = [rule.at for rule in ruling.across if rule.end - rule.start > 0.9 * (right - left)]
+    verticals = between(rulings.vertical, left + SNAP, right - SNAP)
+    floors = [rule.at for rule in rulings.horizontal if rule.end - rule.start > 0.9 * (right - left)]
     for upper, lower in pairwise(floors):
-        if not any(wall.start < (upper + lower) / 2 < wall.end for wall in walls):
+        if not any(vertical.start < (upper + lower) / 2 < vertical.end for vertical in verticals):
             lines = lines_of(words_in(words, Box(left, upper, right, lower)))
             if sum(len(line.phrases) > 2 for line in lines) > 1 and len(find_gutters(lines, [])) >= grid.width:
                 return [floor for floor in (upper, lower) if top + SNAP < floor < bottom - SNAP]
@@ -55,7 +59,7 @@ def _starts(grid: Grid) -> Iterator[tuple[float, bool]]:
             yield (above.bottom + line.top) / 2, scale > _SECTION_TITLE
 
 
-def _is_header(line: Line, above: Line) -> bool:
+def _is_header(line: TableLine, above: TableLine) -> bool:
     """Headings in bold, or under a numbered title."""
     is_under_title = len(above.phrases) == 1 and bool(NUMBERED.match(above.text.replace(" ", "")))
     is_bold = all(phrase.is_bold for phrase in line.phrases) and not _has_bold_words(above)
@@ -64,7 +68,7 @@ def _is_header(line: Line, above: Line) -> bool:
     return len({phrase.text for phrase in line.phrases if phrase.first}) > 1
 
 
-def _has_bold_words(line: Line) -> bool:
+def _has_bold_words(line: TableLine) -> bool:
     return any(phrase.first and phrase.is_bold and not phrase.is_value for phrase in line.phrases)
 
 

@@ -7,17 +7,17 @@ from itertools import pairwise
 from docsluice.geometry import Box
 from docsluice.layout.page import Word
 from docsluice.layout.tables.header import is_figure
-from docsluice.layout.tables.lines import Line, lines_of
+from docsluice.layout.tables.lines import TableLine, lines_of
 from docsluice.layout.tables.prose import interrupts, is_caption
-from docsluice.layout.tables.ruling import SNAP, Rule, bridged
+from docsluice.layout.tables.rulings import SNAP, Ruling, bridged
 
 _MIN_LENGTH = 60
 _MAX_EMPTY_BAND = 12
 
 
-def stacks(across: list[Rule]) -> list[list[Rule]]:
+def stacks(horizontals: list[Ruling]) -> list[list[Ruling]]:
     """Group rules that start and end alike, each group from the top down, the widest first."""
-    long = [rule for rule in sorted({*across, *bridged(across)}) if rule.end - rule.start > _MIN_LENGTH]
+    long = [rule for rule in sorted({*horizontals, *bridged(horizontals)}) if rule.end - rule.start > _MIN_LENGTH]
     groups = [
         sorted(group)
         for flush_left in _clusters(long, lambda rule: rule.start)
@@ -27,8 +27,8 @@ def stacks(across: list[Rule]) -> list[list[Rule]]:
     return sorted(groups, key=lambda group: group[0].start - group[0].end)
 
 
-def _clusters(rules: list[Rule], place: Callable[[Rule], float]) -> list[list[Rule]]:
-    clusters: list[list[Rule]] = []
+def _clusters(rules: list[Ruling], place: Callable[[Ruling], float]) -> list[list[Ruling]]:
+    clusters: list[list[Ruling]] = []
     for rule in sorted(rules, key=place):
         if not clusters or place(rule) - place(clusters[-1][-1]) > SNAP:
             clusters.append([])
@@ -36,7 +36,7 @@ def _clusters(rules: list[Rule], place: Callable[[Rule], float]) -> list[list[Ru
     return clusters
 
 
-def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
+def areas_between(stack: list[Ruling], words: list[Word]) -> Iterator[Box]:
     """Yield each run of bands that hold columns of text, not prose or a caption."""
     left, right = min(rule.start for rule in stack), max(rule.end for rule in stack)
     bands = _lines_between(stack, [word for word in words if word.right > left and word.left < right])
@@ -56,7 +56,7 @@ def areas_between(stack: list[Rule], words: list[Word]) -> Iterator[Box]:
         yield Box(left, top.at, right, bottom.at)
 
 
-def _lines_between(stack: list[Rule], words: list[Word]) -> list[list[Line]]:
+def _lines_between(stack: list[Ruling], words: list[Word]) -> list[list[TableLine]]:
     heights = [rule.at for rule in stack]
     bands: list[list[Word]] = [[] for _ in range(len(stack) + 1)]
     for word in words:
@@ -64,7 +64,7 @@ def _lines_between(stack: list[Rule], words: list[Word]) -> list[list[Line]]:
     return [lines_of(band) for band in bands[1:-1]]
 
 
-def _belongs(lines: list[Line], band: Box, following: list[Line]) -> bool:
+def _belongs(lines: list[TableLine], band: Box, following: list[TableLine]) -> bool:
     """A title with room around it heads a new table, unless figures follow it at once."""
     left, top, right, bottom = band
     if not lines:
@@ -80,4 +80,10 @@ def _belongs(lines: list[Line], band: Box, following: list[Line]) -> bool:
         and not any(is_figure(phrase) for line in following[:1] for phrase in line.phrases[1:])
     )
     is_prose = 6 * sum(interrupts(line, left, right) for line in lines) >= len(lines)
-    return not (has_void or overhangs or is_title or is_prose or is_caption(lines[0]) or is_caption(lines[-1]))
+    return not (
+        has_void
+        or overhangs
+        or is_title
+        or is_prose
+        or any(is_caption(line) and (line in (lines[0], lines[-1]) or len(line.phrases) == 1) for line in lines)
+    )

@@ -2,7 +2,7 @@
 
 from docsluice.geometry import Box
 from docsluice.layout.tables.grid import Grid
-from docsluice.layout.tables.lines import Line, text_size
+from docsluice.layout.tables.lines import TableLine, text_size
 from docsluice.layout.tables.prose import is_caption, word_count
 
 _MAX_HEADING_WORDS = 14
@@ -24,11 +24,11 @@ def without_titles(grid: Grid) -> Box:
     return Box(grid.xs[0], grid.ys[first], grid.xs[-1], grid.ys[last])
 
 
-def _lines(grid: Grid, row: int) -> list[Line]:
+def _lines(grid: Grid, row: int) -> list[TableLine]:
     return [line for line in grid.lines if grid.ys[row] < line.y < grid.ys[row + 1]]
 
 
-def _is_title(lines: list[Line], grid: Grid) -> bool:
+def _is_title(lines: list[TableLine], grid: Grid) -> bool:
     words = sum(word_count(phrase) for line in lines for phrase in line.phrases)
     is_large = any(line.size > _TITLE_SCALE * text_size(grid.lines) for line in lines)
     return any(map(is_caption, lines)) or words > _MAX_HEADING_WORDS or is_large

@@ -6,7 +6,7 @@ from statistics import median
 
 from docsluice.geometry import Box, distance, enclosing_box
 from docsluice.layout.page import Run, Word, bounds
-from docsluice.layout.tables.lines import Line, lines_of
+from docsluice.layout.tables.lines import TableLine, lines_of
 from docsluice.layout.tables.prose import interrupts, is_maths
 
 _MAX_ROW_GAP = 48
@@ -73,7 +73,7 @@ def stretches(words: list[Word]) -> Iterator[Box]:
     if not words or is_maths(words) or _lead_to_pages(words):
         return
     left, _, right, _ = bounds(words)
-    parts: list[list[Line]] = [[]]
+    parts: list[list[TableLine]] = [[]]
     size = median(word.font.size for word in words)
     for line in lines_of(words):
         if parts[-1] and line.top - parts[-1][-1].bottom > 3.5 * line.size:
@@ -90,7 +90,7 @@ def stretches(words: list[Word]) -> Iterator[Box]:
             yield bounds(word for line in part[split[0] : split[-1] + 1] for word in line.words)
 
 
-def _is_running_header(lines: list[Line]) -> bool:
+def _is_running_header(lines: list[TableLine]) -> bool:
     """Whether the first is a title and a page number, further from the rest than those are from each other."""
     first, (gap, *gaps) = lines[0], [lower.top - upper.bottom for upper, lower in pairwise(lines)]
     has_number = len(first.phrases) == 2 and any(p.text.isdecimal() and len(p.text) < 4 for p in first.phrases)

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from docsluice.layout.tables.lines import Line, Phrase, is_value
+from docsluice.conventions.amounts import is_value
+from docsluice.layout.tables.lines import Phrase, TableLine
 from docsluice.layout.tables.prose import word_count
 from docsluice.markup.scripts import UNSPACED
 
@@ -50,7 +51,7 @@ class Pair(NamedTuple):
     def reads_on(self) -> bool:
         """Whether the wording shows one text."""
         ending, start = self.upper.text, self.lower.text
-        if self._is_title():
+        if self.is_title:
             return False
         if start[0].islower():
             return not ending[0].islower() or (len(self.upper.words) > 2 and self.is_full())
@@ -70,13 +71,14 @@ class Pair(NamedTuple):
         word = self.lower.words[0]
         needed = word.font.size if UNSPACED.match(word.text) else word.right - word.left + 0.3 * word.font.size
         fills = self.upper.right - self.upper.left + needed > self.room + 0.1
-        return fills and word_count(self.upper) >= words and not self._is_title()
+        return fills and word_count(self.upper) >= words and not self.is_title
 
-    def _is_title(self) -> bool:
+    @property
+    def is_title(self) -> bool:
         return self.upper.is_bold != self.lower.is_bold or self.upper.words[-1].text[-1] in ":："
 
 
-def column_widths(lines: list[Line], first_gutter: float) -> Widths:
+def column_widths(lines: list[TableLine], first_gutter: float) -> Widths:
     """`first_gutter` is the width of the white beside the labels. If that is wide, they had room to spare."""
     widths: Widths = {}
     for line in lines:
@@ -88,10 +90,10 @@ def column_widths(lines: list[Line], first_gutter: float) -> Widths:
     return widths
 
 
-def pairs_with(above: dict[int, Phrase], line: Line, widths: Widths) -> list[Pair]:
+def pairs_with(above: dict[int, Phrase], line: TableLine, widths: Widths) -> list[Pair]:
     """`above` is the last phrase so far in each column."""
     return [Pair(above[p.first], p, widths.get(p.first, 0)) for p in line.phrases if p.first in above]
 
 
-def by_column(line: Line) -> dict[int, Phrase]:
+def by_column(line: TableLine) -> dict[int, Phrase]:
     return {phrase.first: phrase for phrase in line.phrases}

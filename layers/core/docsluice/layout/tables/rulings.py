@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
 from math import inf
 from operator import itemgetter
@@ -22,7 +22,7 @@ _TILES = 24  # shades are looked up by tiles, this many to the side of the page
 _Piece = tuple[float, float, float]  # a rule, as a plain tuple: a page may have tens of thousands
 
 
-class Rule(NamedTuple):
+class Ruling(NamedTuple):
     """A level line at height `at`, or an upright one `at` from the left."""
 
     at: float
@@ -30,34 +30,44 @@ class Rule(NamedTuple):
     end: float
 
 
-class Ruling(NamedTuple):
+class Rulings(NamedTuple):
     """Both lists are sorted, and rules in line with each other have the very same `at`."""
 
-    across: list[Rule]
-    down: list[Rule]
+    horizontal: list[Ruling]
+    vertical: list[Ruling]
+    drawn: Sequence[Ruling] = ()
+    """The verticals that are strokes or bars, and not just the edges of shading."""
 
-    def within(self, box: Box) -> "Ruling":
+    def within(self, box: Box) -> "Rulings":
         left, top, right, bottom = box
-        return Ruling(_clipped(self.across, top, bottom, left, right), _clipped(self.down, left, right, top, bottom))
+        return Rulings(
+            _clipped(self.horizontal, top, bottom, left, right), _clipped(self.vertical, left, right, top, bottom)
+        )
 
 
-def ruling_of(page: Page) -> Ruling:
+def rulings_of(page: Page) -> Rulings:
     fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
-    drawn = [
+    shades = [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]
+    tints = {shade.fill for shade in shades if shade.fill and min(shade.fill[2::2]) > "9"}
+    if len(tints) == len({shade.fill for shade in shades}):
+        tints.add(_WHITE)  # which shows only on a dark shade
+    bars = [shape for shape in fills if _is_thin(shape.box)]
+    lines = [
         *(rule.box for rule in page.rulings if rule.stroked),
-        *(shape.box for shape in fills if _is_thin(shape.box)),
-        *_bars_in_one_path([rule for rule in page.rulings if is_coloured(rule)]),
+        *(bar.box for bar in bars if bar.fill not in tints),
+        *_bars_in_one_path([rule for rule in page.rulings if is_coloured(rule) and rule.fill not in tints]),
     ]
-    if shades := [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]:
-        drawn += _edges_of_shading(shades, _upright(drawn), page)
-    return Ruling(_level(drawn), _upright(drawn))
+    drawn = _upright(lines)
+    lines += [bar.box for bar in bars if bar.fill in tints]
+    lines += _edges_of_shading(shades, _upright(lines), page) if shades else ()
+    return Rulings(_level(lines), _upright(lines), drawn)
 
 
 def is_coloured(shape: Shape) -> bool:
     return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != _WHITE)
 
 
-def _joined(pieces: Iterable[_Piece]) -> list[Rule]:
+def _joined(pieces: Iterable[_Piece]) -> list[Ruling]:
     """Make one rule of the pieces, dashes and doubled strokes that draw it."""
     lines: list[list[_Piece]] = []
     first = last = -inf
@@ -68,7 +78,7 @@ def _joined(pieces: Iterable[_Piece]) -> list[Rule]:
             first = at
         lines[-1].append(piece)
         last = at
-    rules: list[Rule] = []
+    rules: list[Ruling] = []
     for line in lines:
         at = max(line, key=lambda piece: piece[2] - piece[1])[0]
         runs: list[list[float]] = []
@@ -77,39 +87,39 @@ def _joined(pieces: Iterable[_Piece]) -> list[Rule]:
                 runs.append([start, end])
             elif end > runs[-1][1]:
                 runs[-1][1] = end
-        rules += [Rule(at, start, end) for start, end in runs if end - start > 2 * SNAP]
+        rules += [Ruling(at, start, end) for start, end in runs if end - start > 2 * SNAP]
     return rules
 
 
-def bridged(across: list[Rule]) -> list[Rule]:
+def bridged(horizontals: list[Ruling]) -> list[Ruling]:
     """Accounts break each rule between their columns. Return the rules that such pieces make together."""
-    lines: list[list[Rule]] = []
-    for rule in across:
+    lines: list[list[Ruling]] = []
+    for rule in horizontals:
         if not lines or rule.at != lines[-1][-1].at or rule.start - lines[-1][-1].end > _MAX_BREAK:
             lines.append([])
         lines[-1].append(rule)
-    return [Rule(line[0].at, line[0].start, line[-1].end) for line in lines]
+    return [Ruling(line[0].at, line[0].start, line[-1].end) for line in lines]
 
 
-def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
+def between(rules: Sequence[Ruling], low: float, high: float) -> Sequence[Ruling]:
     return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, inf))]
 
 
-def passes(rules: list[Rule], at: float, point: float) -> bool:
+def passes(rules: list[Ruling], at: float, point: float) -> bool:
     """Whether a rule on the line `at` runs through the point."""
     index = bisect_right(rules, (at, point)) - 1
     return index >= 0 and rules[index].at == at and point <= rules[index].end
 
 
-def _level(boxes: list[Box]) -> list[Rule]:
+def _level(boxes: list[Box]) -> list[Ruling]:
     return _joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0)
 
 
-def _upright(boxes: list[Box]) -> list[Rule]:
+def _upright(boxes: list[Box]) -> list[Ruling]:
     return _joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < y1 - y0)
 
 
-def _clipped(rules: list[Rule], low: float, high: float, start: float, end: float) -> list[Rule]:
+def _clipped(rules: list[Ruling], low: float, high: float, start: float, end: float) -> list[Ruling]:
     near = between(rules, low - SNAP, high + SNAP)
     return [rule for rule in near if min(rule.end, end) - max(rule.start, start) > SNAP]
 
@@ -132,7 +142,7 @@ def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:
                 yield Box(start, near, end, far) if level else Box(near, start, far, end)
 
 
-def _edges_of_shading(shades: list[Shape], walls: list[Rule], page: Page) -> Iterator[Box]:
+def _edges_of_shading(shades: list[Shape], verticals: list[Ruling], page: Page) -> Iterator[Box]:
     """Word shades a cell and then each line in it, so an edge counts only where the colour changes."""
     side = max(page.width, page.height) / _TILES
     tiles = defaultdict(list)
@@ -141,7 +151,7 @@ def _edges_of_shading(shades: list[Shape], walls: list[Rule], page: Page) -> Ite
         for column, row in product(range(first_x, last_x + 1), range(first_y, last_y + 1)):
             tiles[fill, column, row].append(box)
     for box, fill, _, _ in shades:
-        if not _is_inset(box, walls):
+        if not _is_inset(box, verticals):
             for edge, x, y in _edges(box):
                 if not any(holds(other, x, y) for other in tiles.get((fill, int(x / side), int(y / side)), ())):
                     yield edge
@@ -156,8 +166,8 @@ def _edges(box: Box) -> Iterator[tuple[Box, float, float]]:
     yield Box(right, top, right, bottom), right + 0.3, (top + bottom) / 2
 
 
-def _is_inset(box: Box, walls: list[Rule]) -> bool:
+def _is_inset(box: Box, verticals: list[Ruling]) -> bool:
     """A shaded paragraph inside a ruled cell."""
     left, top, right, bottom = box
-    sides = between(walls, left - _MAX_PADDING, left - SNAP), between(walls, right + SNAP, right + _MAX_PADDING)
-    return all(any(wall.start < (top + bottom) / 2 < wall.end for wall in side) for side in sides)
+    sides = between(verticals, left - _MAX_PADDING, left - SNAP), between(verticals, right + SNAP, right + _MAX_PADDING)
+    return all(any(vertical.start < (top + bottom) / 2 < vertical.end for vertical in side) for side in sides)

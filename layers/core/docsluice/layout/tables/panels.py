@@ -1,0 +1,101 @@
+"""The parts of a page that hold columns of figures, each cut off from any text that stands beside it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+from operator import attrgetter
+from statistics import median
+
+from docsluice.conventions.amounts import LEADING_SIGN, is_value
+from docsluice.geometry import Box
+from docsluice.layout.page import Page, Run, Word
+from docsluice.layout.tables.lines import lines_of, words_in
+from docsluice.layout.tables.prose import is_running
+
+_TOP = attrgetter("top")
+_ENDINGS = frozenset("0123456789)%-–—")
+
+
+def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
+    """Yield the words around each run of figures down the page, with room for their labels and their header."""
+    figures = sorted(_lone_figures(words), key=_TOP)
+    if len(figures) < 2:
+        return
+    size = median(word.font.size for word in figures)
+    notes = {id(word) for run in page.runs if _is_note(run, figures) for phrase in run.phrases for word in phrase}
+    # Only headings may stand sideways.
+    words = [word for word in words if id(word) not in notes and not (word.font.angle and word.y > figures[0].top)]
+    cuts = [index for index, (upper, lower) in enumerate(pairwise(figures), 1) if lower.top - upper.top > 14 * size]
+    for start, end in pairwise([0, *cuts, len(figures)]):
+        run = figures[start:end]
+        top, bottom = run[0].top, run[-1].bottom
+        if len(run) > 1:
+            level = [word for word in words if word.bottom > top and word.top < bottom and not word.font.angle]
+            for left, right in pairwise([-inf, *_partings(level, run, size, page.has_drawing_order), inf]):
+                if len(own := [word for word in run if left < word.left < right]) > 1:
+                    yield words_in(words, Box(left, own[0].top - 16 * size, right, own[-1].bottom + 6 * size))
+
+
+def _is_note(run: Run, figures: list[Word]) -> bool:
+    """Whether a paragraph stands beside several rows of figures, as a note does beside an invoice's totals."""
+    if len(run.phrases) < 2 or not run.phrases[-1][-1].text.endswith((".", "。", "!")):
+        return False
+    box = run.box
+    level = figures[bisect_left(figures, box.top - 4, key=_TOP) : bisect_left(figures, box.bottom, key=_TOP)]
+    rows = {round(word.top / 4) for word in level if word.left > box.right}
+    wraps = sum(phrase[0].text[0].islower() or not phrase[0].text.isascii() for phrase in run.phrases[1:])
+    return len(rows) > 1 and 2 * wraps >= len(run.phrases) and box.width > 12 * run.phrases[0][0].font.size
+
+
+def _lone_figures(words: list[Word]) -> Iterator[Word]:
+    """Yield the values that are no part of a sentence: the file sets no other word close before them."""
+    for before, word in pairwise(words):
+        if word.text[-1] in _ENDINGS and not word.font.angle:
+            is_close = abs(word.top - before.top) < 3 and -1 < word.left - before.right < 0.6 * word.font.size
+            is_apart = not is_close or before.text.endswith("..") or LEADING_SIGN.fullmatch(before.text)
+            if is_apart and word.left > before.left - 30 * word.font.size and is_value(word.text):
+                yield word
+
+
+def _partings(words: list[Word], figures: list[Word], size: float, has_drawing_order: bool) -> list[float]:
+    """Return where white runs down between two things that have nothing to do with each other."""
+    gaps, reached = [], inf
+    for left, right in sorted([(word.left, word.right) for word in words]):
+        if left - reached > size:
+            gaps.append((left + reached) / 2)
+        if right > reached or reached == inf:
+            reached = right
+    if not gaps:
+        return []
+    places = [bisect_left(gaps, word.left) for word in words]
+    strips: list[list[Word]] = [[] for _ in range(len(gaps) + 1)]
+    for word, place in zip(words, places, strict=True):
+        strips[place].append(word)
+    returns = [0] * len(gaps)  # how often the file goes back over each gap: once a row, in a table
+    for before, after in pairwise(places if has_drawing_order else ()):
+        for gap in range(after, before):
+            returns[gap] += 1
+    rows = len({round(word.top) for word in figures})
+    with_figures = {bisect_left(gaps, word.left) for word in figures}
+    return [
+        x
+        for gap, x in enumerate(gaps)
+        if 3 * returns[gap] < rows and _are_apart(strips, gap, with_figures, has_drawing_order, size)
+    ]
+
+
+def _are_apart(strips: list[list[Word]], gap: int, with_figures: set[int], in_order: bool, size: float) -> bool:
+    """Whether prose stands on one side of the gap, or the lines on its two sides are not level."""
+    for side in (gap, gap + 1):
+        phrases = [phrase for line in lines_of(strips[side]) for phrase in line.phrases]
+        if len(phrases) > 1 and is_running(phrases):
+            return True
+    if in_order and gap in with_figures and gap + 1 not in with_figures and max(with_figures) > gap and gap:
+        return True  # the labels of a second table
+    sides = [
+        sorted({round(word.y) for strip in side for word in strip}) for side in (strips[: gap + 1], strips[gap + 1 :])
+    ]
+    few, many = sorted(sides, key=len)
+    level = sum(bisect_right(many, y + 0.2 * size) > bisect_left(many, y - 0.2 * size) for y in few)
+    return level < 0.6 * len(few)

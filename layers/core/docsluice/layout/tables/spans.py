@@ -1,0 +1,119 @@
+"""Which columns each heading of a table covers, and the header's cells that follow from that."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from docsluice.conventions.amounts import is_period
+from docsluice.conventions.captions import is_unit_line
+from docsluice.layout.tables.columns import Gutter
+from docsluice.layout.tables.grid import GridCell
+from docsluice.layout.tables.lines import Phrase, TableLine
+from docsluice.layout.tables.rulings import Ruling, between
+
+_Extent = tuple[float, float]
+
+
+def spread_headings(
+    lines: list[TableLine], gutters: list[Gutter], body: list[TableLine], horizontals: list[Ruling]
+) -> None:
+    """Widen each heading to the columns that it is underlined across or centred over."""
+    if not lines:
+        return
+    phrases = [phrase for line in body or lines for phrase in line.phrases]
+    lefts = [min(phrase.left for phrase in phrases), *(gutter.right for gutter in gutters)]
+    rights = [*(gutter.left for gutter in gutters), max(phrase.right for phrase in phrases)]
+    columns = list(zip(lefts, rights, strict=True))
+    for index, line in reversed(list(enumerate(lines))):
+        for position, phrase in enumerate(line.phrases):
+            low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
+            high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else len(gutters)
+            under = next((p for below in lines[index + 1 :] for p in below.phrases if _share_columns(p, phrase)), None)
+            rules = between(horizontals, line.y, under.words[0].y if under else line.y)
+            if len(line.phrases) == 1 and phrase.first and is_unit_line(phrase.text):
+                first, last = low, high
+            elif underlined := _underlined(phrase, line, columns, rules):
+                first, last = underlined[0], underlined[-1]
+            elif not under or not phrase.last:
+                continue
+            elif _is_in_line(phrase, (under.left, under.right)) and not is_period(under.text):
+                first, last = under.first, under.last  # the upper line of that heading
+            else:
+                first, last = _centred(phrase, columns, range(max(low, 1), high + 1), is_period(under.text))
+            phrase.first, phrase.last = min(phrase.first, max(low, first)), max(phrase.last, min(high, last))
+    for line, below in combinations(lines, 2):
+        _cover_repeats(line, below)
+
+
+def _share_columns(a: Phrase, b: Phrase) -> bool:
+    return a.first <= b.last and b.first <= a.last
+
+
+def _is_in_line(phrase: Phrase, extent: _Extent) -> bool:
+    left, right = extent
+    offset = min(abs(left - phrase.left), abs((left + right) / 2 - phrase.x), abs(right - phrase.right))
+    return offset < 0.4 * phrase.words[0].font.size
+
+
+def _underlined(phrase: Phrase, line: TableLine, columns: list[_Extent], rules: Sequence[Ruling]) -> list[int]:
+    rule = next((rule for rule in rules if rule.start <= phrase.x <= rule.end), None)
+    if not rule or sum(rule.start <= other.x <= rule.end for other in line.phrases) > 1:
+        return []
+    return [column for column, (left, right) in enumerate(columns) if rule.start <= (left + right) / 2 <= rule.end]
+
+
+def _centred(phrase: Phrase, columns: list[_Extent], free: range, over_periods: bool) -> tuple[int, int]:
+    """Return the first and last of the most free columns that the heading is centred over."""
+    own, size = (phrase.first, phrase.last), phrase.words[0].font.size
+    if phrase.first == phrase.last and not over_periods and _is_in_line(phrase, columns[phrase.first]):
+        return own
+    offsets = {
+        (first, last): abs((columns[first][0] + columns[last][1]) / 2 - phrase.x)
+        for first in range(max(free.start, phrase.first - 12), phrase.first + 1)
+        for last in range(phrase.last, min(free.stop, phrase.last + 13))
+    }
+    limit = min(min(offsets.values(), default=0) + size, 3 * size)
+    return max((span for span in offsets if offsets[span] < limit), key=lambda span: span[1] - span[0], default=own)
+
+
+def _cover_repeats(line: TableLine, below: TableLine) -> None:
+    """Give each round of subheadings that repeat, such as Sales, Profit, Sales, Profit, to one heading."""
+    headings, subheadings = ([phrase for phrase in each.phrases if phrase.last] for each in (line, below))
+    size, rest = divmod(len(subheadings), len(headings) or 1)
+    texts = [phrase.text for phrase in subheadings]
+    if len(headings) < 2 or size < 2 or rest or texts != texts[:size] * len(headings):
+        return
+    rounds = list(zip(headings, subheadings[::size], subheadings[size - 1 :: size], strict=True))
+    if all(heading.first <= last.last and heading.last >= first.first for heading, first, last in rounds):
+        for heading, first, last in rounds:
+            heading.first, heading.last = first.first, last.last
+
+
+def heading_cells(lines: list[TableLine], width: int, horizontals: list[Ruling]) -> list[GridCell]:
+    """Return cells that cover one row for each line of the header.
+
+    Lines over the same columns are one heading unless a ruling parts them. Each heading stands right under the ones
+    above it and reaches down to the next, so that the spare rows have no cell of their own and can be dropped.
+    """
+    cells: list[GridCell] = []
+    lowest: list[GridCell | None] = [None] * width
+    for line in lines:
+        for phrase in line.phrases:
+            span = range(phrase.first, phrase.last + 1)
+            above = lowest[phrase.first]
+            if above and (above.column, above.columns) == (span.start, len(span)):
+                rules = between(horizontals, above.words[-1].y, line.y)
+                is_alike = above.words[-1].font.bold == phrase.is_bold or not phrase.text[0].isupper()
+                if is_alike and not any(rule.start <= phrase.x <= rule.end for rule in rules):
+                    above.words += phrase.words
+                    continue
+            row = max((cell.row + 1 for column in span if (cell := lowest[column])), default=0)
+            cells.append(GridCell(row, span.start, 1, len(span), list(phrase.words)))
+            lowest[span.start : span.stop] = [cells[-1]] * len(span)
+    taken = {(cell.row, column) for cell in cells for column in range(cell.column, cell.column + cell.columns)}
+    for cell in cells:
+        span = range(cell.column, cell.column + cell.columns)
+        while (row := cell.row + cell.rows) < len(lines) and not any((row, column) in taken for column in span):
+            cell.rows += 1
+            taken.update((row, column) for column in span)
+    slots = ((row, column) for row in range(len(lines)) for column in range(width))
+    return cells + [GridCell(row, column, 1, 1, []) for row, column in slots if (row, column) not in taken]
