@@ -17,6 +17,7 @@ from docsluice.readers.pdf.source.pieces import Pieces
 from docsluice.readers.pdf.source.text_layer import Span, TextLayer
 
 _FAR = 20_000  # points; the largest page that PDF allows is 14,400
+_MAX_READINGS = 4
 _OVERPRINT = 0.1  # of the font's size
 
 
@@ -29,15 +30,16 @@ def seen_pieces(
     So text objects that are hidden whole are switched off, and the layer is read again without them.
     """
     hidden: list[Word] = []
-    for is_last in (False, True):
+    for reading in range(1, _MAX_READINGS + 1):
         pieces = Pieces(layer, tagged)
         grounds = Grounds(pieces, painting, surfaces)
         spans = hidden_spans(layer, pieces, grounds, has_hidden_layers)
         hidden += _as_words(spans, layer, pieces)
-        if is_last or not (whole := _whole_objects(spans, layer)):
+        if reading == _MAX_READINGS or not (whole := _whole_objects(spans, layer)):
             break
         for drawer in whole:
             calls.set_active(drawer, False)
+            calls.transform(drawer, 1, 0, 0, 1, _FAR, _FAR)  # or PDFium would still skip a copy in the same place
         layer.read_again()
     if spans:
         layer.leave_out(spans)
