@@ -15,14 +15,30 @@ from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 WRAPPED_HYPHEN = "\xad"
 """Stands for a hyphen at the end of a line until `hyphens` has decided whether it belongs to the word."""
 
-_SPACE = 0.15  # of the font's size
+# Gaps that part two words, in font sizes.
+_SPACE = 0.15
+_TYPED_CHINESE_SPACE = 0.12  # where the file has a space
+_CHINESE_SPACE = 0.21
+_WIDE_CHINESE_SPACE = 0.48  # a justified line spreads its characters, and Word leaves room beside Latin ones
+_PUNCTUATION_SPACE = 1.0  # some fonts give only the ink of Chinese punctuation, which is a third of its width
+
+# Heights, in font sizes.
+_ASCENT = 0.8
+_SAME_ROW = 0.4  # how far down a word must still be level with the row
+_OFF_BASELINE = 0.3  # two words of one size so far apart are not one word
+_SCRIPT_SIZE = 0.87
+_RAISED, _LOWERED = 0.2, -0.1
+
+_LEADER_WEIGHT = 0.01  # dots and blanks hardly count toward a line's font
+_MAX_ADDRESS = 200  # characters
+_BEFORE_HEBREW = "\u058f"
 _OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
 _SCHEME = re.compile(r"^(?:https?://|mailto:)")
 _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
 
 
 def text_of(words: Iterable[Word], emphasis: bool = True) -> str:
-    """Inline Markdown for words in any order, such as a cell's, with wrapped lines joined."""
+    """Return inline Markdown for words in any order, such as a cell's, with wrapped lines joined."""
     words = list(words)
     if len(words) == 1 and not (words[0].link or words[0].font.bold or words[0].font.italic or words[0].font.struck):
         return escape(words[0].text)  # most cells
@@ -36,7 +52,7 @@ def rows_of(words: Iterable[Word]) -> list[list[Word]]:
     pairs = [(laid_level(word) if word.font.angle else word, word) for word in words]
     for pair in sorted(pairs, key=lambda pair: (pair[0].font.angle, pair[0].top + pair[0].bottom)):
         top, bottom, font = pair[0].top, pair[0].bottom, pair[0].font
-        if font.angle == angle and top + 0.4 * (bottom - top) < floor:
+        if font.angle == angle and top + _SAME_ROW * (bottom - top) < floor:
             rows[-1].append(pair)
         else:
             rows.append([pair])
@@ -45,7 +61,7 @@ def rows_of(words: Iterable[Word]) -> list[list[Word]]:
 
 
 def laid_level(word: Word) -> Word:
-    """The word as it would stand if the page were turned to read it."""
+    """Return the word as it would stand if the page were turned to read it."""
     if not word.font.angle:
         return word
     left, top, right, bottom = turned(word.box, round(word.font.angle / 90) % 4 * 90, 0, 0)
@@ -74,32 +90,43 @@ def _spelled(words: list[Word]) -> str:
 
 
 def _main_word(words: list[Word]) -> Word:
-    """The longest word in the font that fills most of the line."""
+    """Return the longest word in the font that fills most of the line."""
     widths = dict.fromkeys([word.font for word in words], 0.0)
     for word in words:
-        widths[word.font] += (word.right - word.left) * (1 if word.text.strip(". _") else 0.01)
+        widths[word.font] += (word.right - word.left) * (1 if word.text.strip(". _") else _LEADER_WEIGHT)
     font = max(widths, key=widths.__getitem__)
     return max((word for word in words if word.font == font), key=lambda word: len(word.text))
 
 
 def _has_space(before: Word, word: Word) -> bool:
+    """Whether a space parts two neighbours. One that the text layer has between Latin words always does."""
     if word.spaced and word.text.isascii() and before.text.isascii():
         return True
-    gap = (word.left - before.right) / word.font.size
+    size = word.font.size
+    gap = (word.left - before.right) / size
     if word.left < before.left:
         return True  # another text, printed over this one
     first, last = word.text[0], before.text[-1]
-    if first > "\u058f" or last > "\u058f":
+    if first > _BEFORE_HEBREW or last > _BEFORE_HEBREW:
         if UNSPACED.match(first) or UNSPACED.match(last):
-            # A justified line spreads all its characters, and Word leaves room beside Latin letters and digits.
-            is_latin = first.isascii() or (last.isascii() and last not in "-*")
-            is_spread = len(word.text) == len(before.text) == 1 and last.isalpha()
-            if not word.spaced and (last in "，。、；！？）”" or first in "（“"):
-                return gap > 1  # some fonts give only the ink of these, which is a third of their width
-            return gap > (0.12 if word.spaced else 0.48 if is_latin or is_spread or word.font.invisible else 0.21)
+            return gap > _chinese_space(before, word)
         if first.isascii() and first.isalpha() and RIGHT_TO_LEFT.match(last):
             return True  # an Arabic or Hebrew word may be joined to the start of a Latin one, but not to its end
-    return word.spaced or gap > _SPACE * max(1, before.font.size / word.font.size)
+    if before.font == word.font and abs(word.top - before.top) > _OFF_BASELINE * size and word.text[1:]:
+        return True
+    return word.spaced or gap > _SPACE * max(1, before.font.size / size)
+
+
+def _chinese_space(before: Word, word: Word) -> float:
+    """Return the narrowest gap that is a space, where one of two neighbours is in a script that needs none."""
+    first, last = word.text[0], before.text[-1]
+    if word.spaced:
+        return _TYPED_CHINESE_SPACE
+    if last in "，。、；！？）”" or first in "（“":
+        return _PUNCTUATION_SPACE
+    is_latin = first.isascii() or (last.isascii() and last not in "-*")
+    is_spread = len(word.text) == len(before.text) == 1 and last.isalpha()
+    return _WIDE_CHINESE_SPACE if is_latin or is_spread or word.font.invisible else _CHINESE_SPACE
 
 
 def _in_reading_order(words: list[Word]) -> list[Word]:
@@ -128,6 +155,7 @@ def _in_reading_order(words: list[Word]) -> list[Word]:
 
 
 def plain_of(lines: Sequence[Line]) -> str:
+    """Return lines as one text, with no markup."""
     wrapped = [_with_wrap(line.text, line.text, following.text) for line, following in pairwise(lines)]
     return "".join([*wrapped, *(line.text for line in lines[-1:])])
 
@@ -137,13 +165,16 @@ def _with_wrap(text: str, line: str, following: str) -> str:
     last, first = line[-1], following[0]
     if last in "-‐" and line[-2:-1].isalnum() and not _NOT_AFTER_HYPHEN.match(following):
         splits_word = line[-2].isalpha() and first.isalpha() and (first.islower() or line[-2].isupper())
-        return text[:-1] + WRAPPED_HYPHEN if splits_word and not _OPEN_ADDRESS.search(line[-200:]) else text
+        return text[:-1] + WRAPPED_HYPHEN if splits_word and not _OPEN_ADDRESS.search(line[-_MAX_ADDRESS:]) else text
     if UNSPACED.match(last) or UNSPACED.match(first) or (last in "—–" and line[-2:-1] != " "):
         return text
-    return text if last in "/_=?&:" and _OPEN_ADDRESS.search(line[-200:]) and not first.isupper() else text + " "
+    return (
+        text if last in "/_=?&:" and _OPEN_ADDRESS.search(line[-_MAX_ADDRESS:]) and not first.isupper() else text + " "
+    )
 
 
 def markdown_of(lines: Sequence[Line], emphasis: bool = True) -> str:
+    """Return lines as one text in inline Markdown. Without `emphasis` it has no bold or italics."""
     if all(_is_unstyled(line, emphasis) for line in lines):
         return escape(plain_of(lines))
     runs: list[Run] = []
@@ -189,16 +220,16 @@ def _style(word: Word, line: Line, emphasis: bool) -> Style:
 
 
 def script_of(word: Word, line: Line) -> Literal["sup", "sub"] | None:
-    """Whether a word is small and off its line's baseline."""
+    """Return which script a word is, if it is small and off its line's baseline."""
     size = line.font.size
-    if word.font.angle or word.font.size > 0.87 * size or not any(map(str.isalnum, word.text)):
+    if word.font.angle or word.font.size > _SCRIPT_SIZE * size or not any(map(str.isalnum, word.text)):
         return None
-    rise = (line.top + 0.8 * size - word.top - 0.8 * word.font.size) / size
-    return "sup" if rise > 0.2 else "sub" if rise < -0.1 else None
+    rise = (line.top + _ASCENT * size - word.top - _ASCENT * word.font.size) / size
+    return "sup" if rise > _RAISED else "sub" if rise < _LOWERED else None
 
 
 def _without_bare_links(runs: list[Run]) -> Iterator[Run]:
-    """An address that is written out needs no link around it."""
+    """Yield the runs, with no link around an address that is written out."""
     for address, group in groupby(runs, key=attrgetter("style.link")):
         linked = list(group)
         text = "".join([run.text for run in linked]) if address else ""

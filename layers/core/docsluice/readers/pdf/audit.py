@@ -17,7 +17,8 @@ _MIN_LOST = 3  # letters; a dingbat is stored as one
 _MIN_PICTURE = 24  # points; anything narrower is an icon or a rule
 _MIN_PLACED = 0.5  # of a picture's area
 
-_MARKUP = re.compile(r"\]\([^)]*\)|</?(?:su[bp]|em|strong|del)>|[*~\\]")
+_MARKUP = re.compile(r"\]\([^)]*\)|</?(?:em|strong|del)>|[*~\\]")
+_SCRIPT = re.compile("</?su[bp]>")
 _LATIN_WORD = re.compile("[a-zA-ZÀ-ÖØ-öø-ɏ]{2,}")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -62,7 +63,7 @@ def _said(draft: Draft) -> str:
 
 
 def _spelled(words: Counter[str]) -> str:
-    return normalize("NFKC", plain_characters(_MARKUP.sub("", " ".join(words.elements()))))
+    return normalize("NFKC", plain_characters(_SCRIPT.sub(" ", _MARKUP.sub("", " ".join(words.elements())))))
 
 
 def _absent_letters(missing: str, surplus: str, page: Page, said: str) -> int:
@@ -81,6 +82,6 @@ def _miscut_letters(missing: str, surplus: str, layer_words: list[str], said: st
     gone, new = before - after, after - before
     if not (gone and new):
         return 0
-    fused = [a + b for a, b in pairwise(layer_words) if a in gone and a + b.rstrip(".,;:") in new]
+    fused = [a + b for a, b in pairwise(layer_words) if a in gone and b[1:] and a + b.rstrip(".,;:") in new]
     split = [a + b for a, b in pairwise(said.split()) if a in new and a + b.rstrip(".,;:") in gone]
     return sum(map(len, fused + split))

@@ -7,8 +7,6 @@ from functools import partial
 from itertools import groupby
 from struct import Struct
 
-from pypdfium2 import raw
-
 from docsluice.layout.page import Font, Word
 from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.readers.pdf.source import calls
@@ -17,7 +15,6 @@ from docsluice.readers.pdf.source.text_layer import LINE_END_HYPHEN, Span, TextL
 
 # In font sizes.
 ASCENT = 0.8
-TOUCHING = 0.15  # a narrower gap is no space
 _SPREAD = 1.5  # characters this far apart stand in different cells
 _TALLEST_LINE = 1.9
 _SQUARE = 1.2  # a column of characters is narrower than this, and taller
@@ -93,7 +90,7 @@ class Pieces:
                 text = text.replace(LINE_END_HYPHEN, "-").replace(" ", "")
             spaced = characters[start - 1] in " \xa0\u3000\t\n" and characters[start - 2 : start] != "\r\n"
             if spaced and start > 1 and (end - start == 1 or max(text, characters[start - 2]) > _BEFORE_CHINESE):
-                spaced = self._is_space(start - 1, text, placed[0], font)
+                spaced = self._is_space(start - 1, text, font)
             self.words.append(_word((text, *placed, spaced, None, mark, *_AFTER_MARK)))
             self.spans.append(span)
             self.drawers.append(drawer)
@@ -142,7 +139,7 @@ class Pieces:
                 right = max(right, layer.origin(end - 1)[0] + _TYPE3_ADVANCE * size)
         return left, baseline - ASCENT * size, right, baseline + (1 - ASCENT) * size, font
 
-    def _is_space(self, index: int, following: str, left: float, font: Font) -> bool:
+    def _is_space(self, index: int, following: str, font: Font) -> bool:
         """Whether the space at `index` is sure to part two words. If not, the width of the gap decides.
 
         PDFium also sees spaces between spaced-out letters, and in the room that Word leaves between Chinese and digits.
@@ -151,21 +148,9 @@ class Pieces:
         if UNSPACED.search(characters, index - 1, index + 2):
             # OCR puts one after each word. Those of a Type 3 font PDFium drops and finds again.
             return not (font.invisible or (font.name and ask.is_generated(index)))
-        if len(following) > 1 or not following.isalpha() or not ask.is_generated(index) or not self.words:
-            return True
-        before = self.words[-1]
-        if characters[index + 2 : index + 3].strip():  # only the first letter of its word
-            return True
-        if len(before.text) == 1 and before.text.isalpha():
-            return False
-        return left - before.right > TOUCHING * font.size or self._gap_after(index - 1, font) > TOUCHING * font.size
-
-    def _gap_after(self, index: int, font: Font) -> float:
-        """Return the width of the space after a character. Boxes understate it where ink overhangs, as an f's does."""
-        layer, advance = self._layer, ctypes.c_float()
-        face = ctypes.cast(calls.object_font(layer.ask.drawer(index)) or 0, raw.FPDF_FONT)
-        raw.FPDFFont_GetGlyphWidth(face, ord(layer.characters[index]), font.size, advance)
-        return abs(complex(*layer.origin(index + 2)) - complex(*layer.origin(index))) - advance.value
+        before = self.words[-1].text if self.words else ""
+        are_letters = len(before + following) == 2 and (before + following).isalpha()
+        return not (are_letters and not characters[index + 2 : index + 3].strip() and ask.is_generated(index))
 
 
 def _letters(spans: Iterable[Span]) -> Iterator[Span]:

@@ -6,9 +6,11 @@ from math import sqrt
 import pypdfium2
 from PIL import Image, ImageChops
 
+from docsluice.conventions.captions import is_caption
 from docsluice.geometry import Box, area, enclosing_box
 from docsluice.layout.frame import Frame
 from docsluice.layout.page import Page, Word
+from docsluice.layout.text import line_of, rows_of
 from docsluice.readers.pdf.source.paths import Path, is_outline
 
 # In characters of real text.
@@ -46,7 +48,7 @@ def needs_ocr(page: Page, paths: list[Path], source: pypdfium2.PdfPage, frame: F
     cover = sum(area(picture.box) for picture in page.pictures) / (page.width * page.height)
     if typed < _NO_TEXT and (cover >= _FULL_PAGE or _has_outlined_words(paths)):
         return True
-    if cover < (_MIN_SCAN if typed < _NO_TEXT else _MIN_SCAN_BESIDE_TEXT):
+    if cover < (_MIN_SCAN if typed < _NO_TEXT else _MIN_SCAN_BESIDE_TEXT) or _has_caption(page):
         return False
     printed = _printed_characters(enclosing_box(picture.box for picture in page.pictures), page, source, frame)
     return printed > _MOSTLY * max(typed, _NO_TEXT)
@@ -66,6 +68,11 @@ def _is_stamp(word: Word, page: Page) -> bool:
     """Whether a word is small print at the edge or a watermark, as scanners and signing services add."""
     is_at_edge = not _STAMP_MARGIN < word.y / page.height < 1 - _STAMP_MARGIN
     return word.font.angle % 90 != 0 or (is_at_edge and word.font.size <= _STAMP_SIZE)
+
+
+def _has_caption(page: Page) -> bool:
+    """Whether the real text names the picture as a figure."""
+    return any(is_caption(line_of(row).text, "figure") for row in rows_of(page.words))
 
 
 def _has_outlined_words(paths: list[Path]) -> bool:

@@ -5,9 +5,9 @@ from itertools import pairwise
 from statistics import median
 
 from docsluice.layout.page import Word
-from docsluice.readers.pdf.source.pieces import TOUCHING
 
 # In font sizes.
+_TOUCHING = 0.15
 _TOUCHING_INK = 0.3  # a Type 3 font's boxes leave out the room beside each letter
 _WIDEST_TRACKING = 0.7
 
@@ -26,7 +26,7 @@ def join_pieces(pieces: Iterable[Word]) -> list[Word]:
                 word.font == piece.font
                 and abs(word.top - piece.top) < 1
                 and word.left < piece.left
-                and -piece.font.size < gap < (TOUCHING if piece.font.name else _TOUCHING_INK) * piece.font.size
+                and -piece.font.size < gap < (_TOUCHING if piece.font.name else _TOUCHING_INK) * piece.font.size
             ):
                 words[-1] = Word(word.text + piece.text, word.left, word.top, max(word.right, piece.right), *word[4:])
                 continue

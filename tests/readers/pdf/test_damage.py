@@ -1,0 +1,163 @@
+import random
+import re
+import zlib
+from collections import Counter
+from io import BytesIO
+
+import pypdfium2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docsluice import ParseError
+from docsluice.markup.inline import plain_text
+from docsluice.readers.pdf.syntax import Objects, Reference, parse
+from tests.readers.pdf.pages import numbered, pdf, raw_pdf, read
+from tests.support import corpus_files
+
+
+def report():
+    return pdf(*numbered(lambda sheet, number: sheet.write(f"This is the end of part {number}.", y=50 * number), 4))
+
+
+def damaged_pages(document):
+    return [warning.locator and warning.locator.page for warning in document.warnings if warning.code == "damaged_part"]
+
+
+def streams(data):
+    return [found.end() for found in re.finditer(rb">>\s*stream\r?\n", data)]
+
+
+def test_a_flipped_bit_names_its_page():
+    data = bytearray(report())
+    data[streams(data)[2] + 30] ^= 1
+    document = read(bytes(data))
+    assert damaged_pages(document) == [3]
+    assert {1, 2, 4} <= {block.locator.page for block in document.blocks}
+
+
+def test_what_is_left_of_a_file_that_is_cut_short_is_read():
+    data = report()
+    document = read(data[: streams(data)[2] + 5])
+    assert [block.text for block in document.blocks] == ["This is the end of part 1.", "This is the end of part 2."]
+    assert damaged_pages(document) == [3, 4, None]
+    assert "cut short" in document.warnings[-1].message
+
+
+def test_pages_are_found_when_their_list_is_lost():
+    document = read(report().replace(b"/Kids", b"/Kidz").replace(b"/Root", b"/Toot"))
+    assert len(document.blocks) == 4
+    assert "4 pages were recovered" in document.warnings[0].message
+
+
+def test_a_count_of_pages_that_is_too_low_is_reported():
+    document = read(report().replace(b"/Count 4", b"/Count 3"))
+    assert [warning.message for warning in document.warnings] == [
+        "The PDF is damaged: only 3 of its 4 pages can be found."
+    ]
+
+
+def test_a_later_edit_that_is_cut_off_is_reported():
+    assert damaged_pages(read(report() + b"\n20 0 obj\n<</Length 900>>stream\nBT (New wor")) == [None]
+
+
+def test_a_lost_font_is_reported():
+    assert damaged_pages(read(raw_pdf("BT /Gone 10 Tf 72 700 Td (Some words) Tj ET"))) == [1]
+
+
+@pytest.mark.parametrize("tail", [b"\0" * 3000, b"<html><body>Served in 0.1 s</body></html>"])
+def test_bytes_after_the_end_are_no_damage(tail):
+    assert read(report() + tail).warnings == ()
+
+
+@pytest.mark.parametrize("finish", [lambda packer: packer.flush()[:-4], lambda packer: packer.flush(zlib.Z_SYNC_FLUSH)])
+def test_a_stream_without_its_checksum_is_no_damage(finish):
+    packer = zlib.compressobj()
+    packed = (packer.compress(b"BT /F 10 Tf 72 700 Td (All here) Tj ET") + finish(packer)).decode("latin-1")
+    document = read(raw_pdf(packed).replace(b"<</Length", b"<</Filter/FlateDecode/Length"))
+    assert (document.blocks[0].text, document.warnings) == ("All here", ())
+
+
+def test_a_blank_page_is_no_damage():
+    document, saved = pypdfium2.PdfDocument(report()), BytesIO()
+    document.new_page(600, 800)
+    document.save(saved)
+    assert read(saved.getvalue()).warnings == ()
+
+
+def test_values_are_parsed():
+    text = rb"<</A#20B[1 2 0 R/C(a \) >> b)]/D<</E<4f>>>/F -3>>"
+    assert parse(text) == {"A B": [1, Reference(2), "C", rb"(a \) >> b)"], "D": {"E": b"<4f>"}, "F": -3}
+
+
+PARTS = [
+    b"1 0 obj",
+    b"endobj",
+    b"stream\n",
+    b"endstream",
+    b"<<",
+    b">>",
+    b"[",
+    b"]",
+    b"(",
+    b")",
+    b"1 0 R",
+    b" ",
+    b"\x78",
+]
+
+
+@given(st.lists(st.sampled_from([*PARTS, b"/Length 3", b"/Filter", b"/FlateDecode", b"/A85"])).map(b"".join))
+def test_any_syntax_gives_objects_that_lie_in_the_file(data):
+    objects = Objects(data)
+    for number, stored in objects.stored.items():
+        assert 0 < stored.value.start <= stored.value.stop <= len(data)
+        assert (objects.stream(Reference(number)) is None) == (stored.stream is None)
+
+
+def harmed(data, chance):
+    """A copy that is cut short, has bits flipped, or has a stretch wiped, overwritten or taken out."""
+    data, at = bytearray(data), chance.randrange(20, len(data))
+    match chance.choice(["cut", "flip", "flips", "wipe", "noise", "drop"]):
+        case "cut":
+            del data[at:]
+        case "flip":
+            data[at] ^= 1 << chance.randrange(8)
+        case "flips":
+            for _ in range(10):
+                data[chance.randrange(20, len(data))] ^= 1 << chance.randrange(8)
+        case "wipe":
+            data[at : at + 512] = bytes(len(data[at : at + 512]))
+        case "noise":
+            data[at : at + 64] = chance.randbytes(len(data[at : at + 64]))
+        case "drop":
+            del data[at : at + 200]
+    return bytes(data)
+
+
+def words_of(document):
+    return Counter(re.findall(r"\w+", " ".join(plain_text(block.text) for block in document.blocks)))
+
+
+def silent_losses(seeds):
+    """The seeds whose damaged copy loses over 2% of its words with no new warning and no error."""
+    paths = [path for path in corpus_files("pdf*/**/*.pdf") if path.stat().st_size < 100_000]
+    paths = [path for path in paths if not path.name.startswith(("password", "scanned"))]
+    originals, silent = {}, []
+    for seed in seeds:
+        chance = random.Random(seed)
+        path = chance.choice(paths)
+        original = originals.get(path) or originals.setdefault(path, read(path.read_bytes()))
+        try:
+            document = read(harmed(path.read_bytes(), chance))
+        except ParseError:
+            continue
+        lost = (words_of(original) - words_of(document)).total()
+        if lost > 0.02 * words_of(original).total() and set(document.warnings) <= set(original.warnings):
+            silent.append((seed, path.name, lost))
+    return silent
+
+
+@pytest.mark.slow
+def test_no_damaged_copy_loses_words_in_silence(corpus):
+    assert silent_losses(range(200)) == []
