@@ -44,9 +44,11 @@ Parameters:
     Default: ""
     AllowedPattern: "[a-z0-9.-]*"
   WatchPrefix:
-    Description: Optional. Parse only the keys of WatchBucket that start with this.
+    Description: Optional. Parse only the keys of WatchBucket that start with this. Percent-encode what is not ASCII.
     Type: String
     Default: ""
+    AllowedPattern: "([ -$&-~]|%[0-9A-Fa-f]{2})*"
+    ConstraintDescription: must be ASCII, with other characters and the percent sign encoded as in a URL, such as %E6%96%87/
   WatchKeyArn:
     Description: Optional. The KMS key of WatchBucket's objects, if it is one of your own.
     Type: String
@@ -55,17 +57,36 @@ Parameters:
     Description: Keep one file for each chunk under bedrock/, for an Amazon Bedrock knowledge base.
     Type: String
     Default: "false"
-    AllowedValues: ["false", "true"]
+    AllowedValues: ["false", "true", "False", "True"]  # SAM CLI passes an unquoted YAML true as True
+  # Together, these defaults stay within the 10 Lambda executions at once that a new account may have.
   MaxRunningFiles:
-    Description: How many files may be in the state machine at once. It caps the calls to providers too.
+    Description: How many files may be read and published at once. One that waits for OCR or a provider does not count.
     Type: Number
-    Default: 20
+    Default: 3
     MinValue: 1
-    MaxValue: 1000
-  RouterConcurrency:
-    Description: How many routers may take events from the queue at once.
+    MaxValue: 5000
+  MaxOcrPages:
+    Description: How many pages and pictures local OCR may read at once, of all files together.
     Type: Number
-    Default: 5
+    Default: 2
+    MinValue: 1
+    MaxValue: 5000
+  MaxDocMindJobs:
+    Description: How many jobs Document Mind may have at once. A job needs a function only for each poll.
+    Type: Number
+    Default: 10
+    MinValue: 1
+    MaxValue: 5000
+  MaxVisionRequests:
+    Description: How many requests the vision endpoint may have at once, of all files together.
+    Type: Number
+    Default: 2
+    MinValue: 1
+    MaxValue: 5000
+  RouterConcurrency:
+    Description: How many routers may take events from the queue at once, and how many more a backfill may have.
+    Type: Number
+    Default: 2
     MinValue: 2
     MaxValue: 1000
   WorkerMemory:
@@ -99,7 +120,6 @@ Globals:
     Runtime: python3.13
     Architectures: [arm64]  # or x86_64; the layer's Makefile reads this line
     Handler: app.handler
-    Layers: [!Ref CoreLayer]
     MemorySize: 1769  # one whole core; docs/deploying.md shows what each function needs
     Timeout: 900
     LoggingConfig:
@@ -112,12 +132,16 @@ Globals:
         STACK_INBOX_BUCKET: !Ref Inbox
         STACK_RESULTS_BUCKET: !Ref Results
         STACK_TABLE: !Ref Records
+        STACK_LEDGER_TABLE: !Ref Ledger
         STACK_WATCH_BUCKET: !Ref WatchBucket
         STACK_WATCH_PREFIX: !Ref WatchPrefix
         STACK_DOCMIND_SECRET: !Ref DocMindSecretArn
         STACK_VISION_SECRET: !Ref VisionSecretArn
         STACK_BEDROCK_EXPORT: !Ref BedrockExport
         STACK_MAX_RUNNING_FILES: !Ref MaxRunningFiles
+        STACK_MAX_OCR_PAGES: !Ref MaxOcrPages
+        STACK_MAX_DOCMIND_JOBS: !Ref MaxDocMindJobs
+        STACK_MAX_VISION_REQUESTS: !Ref MaxVisionRequests
         STACK_MORE_SETTINGS: !Ref MoreSettings
         DOCSLUICE_ROUTING: !If [RoutingIsAuto, !If [HasDocMind, docmind, local-first], !Ref Routing]
         DOCSLUICE_VISION_BASE_URL: !Ref VisionBaseUrl
@@ -196,19 +220,24 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       AttributeDefinitions:
         - {AttributeName: document_id, AttributeType: S}
-        - {AttributeName: status, AttributeType: S}
-        - {AttributeName: updated_at, AttributeType: S}
         - {AttributeName: agenda, AttributeType: S}
         - {AttributeName: due_at, AttributeType: "N"}
       KeySchema:
         - {AttributeName: document_id, KeyType: HASH}
-      GlobalSecondaryIndexes:
-        - IndexName: by-status
-          KeySchema: [{AttributeName: status, KeyType: HASH}, {AttributeName: updated_at, KeyType: RANGE}]
-          Projection: {ProjectionType: ALL}
+      GlobalSecondaryIndexes:  # CloudFormation can add or remove only one in an update
         - IndexName: by-agenda
           KeySchema: [{AttributeName: agenda, KeyType: HASH}, {AttributeName: due_at, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
+
+  Ledger:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+      KeySchema: [{AttributeName: id, KeyType: HASH}]
 
   Logs:
     Type: AWS::Logs::LogGroup
@@ -242,6 +271,15 @@ Resources:
       VisibilityTimeout: 720  # six times the router's timeout
       RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
 
+  # A queue of its own, so that a million hints keep no upload waiting.
+  BackfillQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 720
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 5}
+
   DeadLetters:
     Type: AWS::SQS::Queue
     Properties:
@@ -272,11 +310,20 @@ Resources:
       CompatibleRuntimes: [python3.13]
       RetentionPolicy: Delete
 
+  OcrLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      ContentUri: layers/ocr
+      CompatibleRuntimes: [python3.13]
+      RetentionPolicy: Delete
+
   RouterFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/router
+      Layers: [!Ref CoreLayer]
       Timeout: 120
       Environment:
         Variables:
@@ -290,7 +337,7 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-              Resource: !GetAtt Queue.Arn
+              Resource: [!GetAtt Queue.Arn, !GetAtt BackfillQueue.Arn]
 
   # Not one of SAM's SQS events, which would let the function read every queue in the account.
   RouterEvents:
@@ -302,12 +349,31 @@ Resources:
       FunctionResponseTypes: [ReportBatchItemFailures]
       ScalingConfig: {MaximumConcurrency: !Ref RouterConcurrency}
 
+  BackfillEvents:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref RouterFunction
+      EventSourceArn: !GetAtt BackfillQueue.Arn
+      BatchSize: 10
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: !Ref RouterConcurrency}
+
   ReaderFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/reader
+      Layers: [!Ref CoreLayer]
       MemorySize: !Ref WorkerMemory
+      Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref KeepWork]
+
+  OcrFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/ocr
+      Layers: [!Ref OcrLayer]
+      MemorySize: 2560
       Policies: [!Ref ReadSources, !Ref KeepRecords, !Ref KeepWork]
 
   DocMindFunction:
@@ -315,6 +381,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/docmind
+      Layers: [!Ref CoreLayer]
       Policies:
         - !Ref ReadSources
         - !Ref KeepRecords
@@ -329,6 +396,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/vision
+      Layers: [!Ref CoreLayer]
       MemorySize: 2560
       Policies:
         - !Ref ReadSources
@@ -344,6 +412,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/publisher
+      Layers: [!Ref CoreLayer]
       MemorySize: !Ref WorkerMemory
       Policies:
         - !Ref KeepRecords
@@ -356,19 +425,27 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/janitor
+      Layers: [!Ref CoreLayer]
       Timeout: 300
       Environment:
         Variables:
+          STACK_QUEUE_URL: !Ref Queue
           STACK_WORKFLOW_ARN: !Ref Workflow
       Policies:
         - !Ref ReadSources
         - !Ref KeepRecords
+        - !Ref ListRecords
         - !Ref StartRuns
         - !Ref SettleOutcomes
         - Statement:
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
               Resource: !GetAtt DeadLetters.Arn
+            - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt Queue.Arn}
+            - {Effect: Allow, Action: [dynamodb:DeleteItem, dynamodb:Scan], Resource: !GetAtt Ledger.Arn}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${Workflow.Name}:*
       Events:
         ExecutionEnded:
           Type: EventBridgeRule
@@ -401,6 +478,7 @@ Resources:
       DefinitionSubstitutions:
         Reader: !GetAtt ReaderFunction.Arn
         DocMind: !GetAtt DocMindFunction.Arn
+        Ocr: !GetAtt OcrFunction.Arn
         Vision: !GetAtt VisionFunction.Arn
         Publisher: !GetAtt PublisherFunction.Arn
       Policies:
@@ -410,6 +488,7 @@ Resources:
               Resource:
                 - !GetAtt ReaderFunction.Arn
                 - !GetAtt DocMindFunction.Arn
+                - !GetAtt OcrFunction.Arn
                 - !GetAtt VisionFunction.Arn
                 - !GetAtt PublisherFunction.Arn
 
@@ -431,7 +510,10 @@ Resources:
               Action: [s3:GetObject, s3:ListBucket]
               Resource:
                 - !Sub arn:${AWS::Partition}:s3:::${WatchBucket}
-                - !Sub arn:${AWS::Partition}:s3:::${WatchBucket}/${WatchPrefix}*
+                # A policy takes only Latin-1, so it has the prefix up to its first encoded character.
+                - !Sub
+                  - arn:${AWS::Partition}:s3:::${WatchBucket}/${Start}*
+                  - Start: !Select [0, !Split ["%", !Sub "${WatchPrefix}%"]]
             - !Ref AWS::NoValue
           - !If [HasWatchKey, {Effect: Allow, Action: kms:Decrypt, Resource: !Ref WatchKeyArn}, !Ref AWS::NoValue]
 
@@ -442,6 +524,20 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:PutItem], Resource: !GetAtt Records.Arn}
+          - Effect: Allow
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Ledger.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: [count-*]}}
+
+  ListRecords:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-agenda"}
+          - {Effect: Allow, Action: [dynamodb:BatchGetItem, dynamodb:Scan], Resource: !GetAtt Records.Arn}
+          - {Effect: Allow, Action: dynamodb:GetItem, Resource: !GetAtt Ledger.Arn}
 
   KeepWork:
     Type: AWS::IAM::ManagedPolicy
@@ -458,7 +554,7 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-agenda"}
+          - {Effect: Allow, Action: [dynamodb:BatchGetItem, dynamodb:PutItem], Resource: !GetAtt Ledger.Arn}
           - {Effect: Allow, Action: states:StartExecution, Resource: !Ref Workflow}
 
   WriteResults:
@@ -496,19 +592,32 @@ Resources:
       BinaryMediaTypes: ["*~1*"]  # */*, as CloudFormation wants it escaped
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40}
-      GatewayResponses:  # API Gateway's own errors, in the shape of ours
-        DEFAULT_4XX:
+      # API Gateway's own errors, in the shape of ours. No DEFAULT_4XX: it would take the place of each 400 and 413 too.
+      GatewayResponses:
+        ACCESS_DENIED:
           StatusCode: 403
           ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
           ResponseTemplates:
             application/json: >-
               {"title": "Forbidden", "status": 403, "code": "forbidden", "detail": $context.error.messageString}
-        REQUEST_TOO_LARGE:
-          StatusCode: 413
+        EXPIRED_TOKEN:
+          StatusCode: 403
           ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
           ResponseTemplates:
             application/json: >-
-              {"title": "Content Too Large", "status": 413, "code": "too_large", "detail": $context.error.messageString}
+              {"title": "Forbidden", "status": 403, "code": "forbidden", "detail": $context.error.messageString}
+        INVALID_SIGNATURE:
+          StatusCode: 403
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Forbidden", "status": 403, "code": "forbidden", "detail": $context.error.messageString}
+        MISSING_AUTHENTICATION_TOKEN:
+          StatusCode: 403
+          ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
+          ResponseTemplates:
+            application/json: >-
+              {"title": "Forbidden", "status": 403, "code": "forbidden", "detail": $context.error.messageString}
         THROTTLED:
           StatusCode: 429
           ResponseParameters: {Headers: {Content-Type: "'application/problem+json'"}}
@@ -533,20 +642,23 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/api
+      Layers: [!Ref CoreLayer]
       Timeout: 29
       Environment:
         Variables:
+          STACK_QUEUE_URL: !Ref Queue
           STACK_WORKFLOW_ARN: !Ref Workflow
       Policies:
         - !Ref ReadSources
         # It updates a record itself after an upload, a retry or a delete, so the caller's next request sees that.
         - !Ref KeepRecords
+        - !Ref ListRecords
         - !Ref StartRuns
         - !Ref SettleOutcomes
         - Statement:
             - {Effect: Allow, Action: [s3:PutObject, s3:DeleteObject], Resource: !Sub "${Inbox.Arn}/*"}
             - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Results.Arn}/replies/*"}
-            - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Records.Arn}/index/by-status"}
+            - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt Queue.Arn}
       Events:
         Parse: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /parse}}
         Upload: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: /documents}}
@@ -608,7 +720,7 @@ Resources:
   LongWaitAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A file has waited for the state machine for over an hour. Raise MaxRunningFiles.
+      AlarmDescription: An upload has waited for a slot for over an hour. docsluice status shows which cap is full.
       Namespace: docsluice
       MetricName: LongWaits
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
@@ -645,12 +757,18 @@ Outputs:
   RecordsTable:
     Description: One record for each source object
     Value: !Ref Records
+  LedgerTable:
+    Description: The counts of records, and the slots in use
+    Value: !Ref Ledger
   ApiUrl:
     Description: Sign requests with AWS credentials
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/v1
   QueueUrl:
-    Description: Where retries and backfills are queued
+    Description: Where events, uploads and retries are queued
     Value: !Ref Queue
+  BackfillQueueUrl:
+    Description: Where backfills are queued
+    Value: !Ref BackfillQueue
   WorkflowArn:
     Value: !Ref Workflow
   LogGroup:

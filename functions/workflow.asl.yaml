@@ -1,11 +1,27 @@
-# Each step returns a State (docsluice/aws/workflow/state.py) whose `next` names the step after it.
+# Each step returns a State (docsluice/aws/workflow/step.py) whose `next` names the step after it.
+# An execution is one leg of a run, and holds slots of one pool (docsluice/aws/admission.py). A step that needs another
+# pool puts the run in that pool's line and ends the execution, so nothing waits here for a slot.
 # Every task has the same Retry and Catch, because the language cannot share them: a refusal is final, a busy provider
 # or a passing fault of Lambda's is retried for up to a quarter of an hour, and a crash twice.
 Comment: Parse one version of one file
 QueryLanguage: JSONata
 TimeoutSeconds: 86400
-StartAt: ReadLocal
+StartAt: WhatNext
 States:
+  WhatNext:
+    Type: Choice
+    Choices:
+      - {Condition: "{% $states.input.next = 'ReadLocal' %}", Next: ReadLocal}
+      - {Condition: "{% $states.input.next = 'Submit' %}", Next: Submit}
+      - {Condition: "{% $states.input.next = 'Poll' %}", Next: Wait}
+      - {Condition: "{% $states.input.next = 'Fetch' %}", Next: Fetch}
+      - {Condition: "{% $states.input.next = 'ReadLayouts' %}", Next: ReadLayouts}
+      - {Condition: "{% $states.input.next = 'LocalTasks' %}", Next: LocalTasks}
+      - {Condition: "{% $states.input.next = 'VisionTasks' %}", Next: VisionTasks}
+      - {Condition: "{% $states.input.next = 'Merge' %}", Next: Merge}
+      - {Condition: "{% $states.input.next = 'Normalize' %}", Next: Normalize}
+    Default: Done
+
   ReadLocal:
     Comment: Follow the file's route until a reader accepts it or Document Mind is next
     Type: Task
@@ -20,18 +36,6 @@ States:
         Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
         Next: RecordFailure
     Next: WhatNext
-
-  WhatNext:
-    Type: Choice
-    Choices:
-      - {Condition: "{% $states.input.next = 'Submit' %}", Next: Submit}
-      - {Condition: "{% $states.input.next = 'Poll' %}", Next: Wait}
-      - {Condition: "{% $states.input.next = 'Fetch' %}", Next: Fetch}
-      - {Condition: "{% $states.input.next = 'ReadLayouts' %}", Next: ReadLayouts}
-      - {Condition: "{% $states.input.next = 'ReadScans' %}", Next: ReadScans}
-      - {Condition: "{% $states.input.next = 'DescribeFigures' %}", Next: DescribeFigures}
-      - {Condition: "{% $states.input.next = 'Normalize' %}", Next: Normalize}
-    Default: Done
 
   Submit:
     Comment: Upload the file, unless a job for it is already saved
@@ -98,20 +102,61 @@ States:
         Next: RecordFailure
     Next: WhatNext
 
-  ReadScans:
+  LocalTasks:
+    Comment: Do a stage's tasks with the local models, one for each slot at a time
     Type: Map
-    Items: "{% $states.input.scans %}"
-    MaxConcurrency: "{% $states.input.scan_concurrency %}"
+    Items: "{% $states.input.tasks %}"
+    MaxConcurrency: "{% $count($states.input.slots) %}"
     ItemSelector:
       document_id: "{% $states.input.document_id %}"
       run_id: "{% $states.input.run_id %}"
-      next: ReadScans
-      scans: ["{% $states.context.Map.Item.Value %}"]
+      leg: "{% $states.input.leg %}"
+      slots: "{% $states.input.slots %}"
+      next: LocalTasks
+      tasks: ["{% $states.context.Map.Item.Value %}"]
     ItemProcessor:
       ProcessorConfig: {Mode: INLINE}
-      StartAt: ReadPages
+      StartAt: LocalTask
       States:
-        ReadPages:
+        LocalTask:
+          Type: Task
+          Resource: ${Ocr}
+          Retry:
+            - {ErrorEquals: [Refused], MaxAttempts: 0}
+            - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
+               Lambda.SdkClientException], MaxAttempts: 12, MaxDelaySeconds: 120, JitterStrategy: FULL}
+            - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+          Output: {}
+          End: true
+    Output:
+      document_id: "{% $states.input.document_id %}"
+      run_id: "{% $states.input.run_id %}"
+      leg: "{% $states.input.leg %}"
+      slots: "{% $states.input.slots %}"
+      next: Merge
+    Catch:
+      - ErrorEquals: [States.ALL]
+        Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
+        Next: RecordFailure
+    Next: Merge
+
+  VisionTasks:
+    Comment: Do a stage's tasks with the vision endpoint, likewise
+    Type: Map
+    Items: "{% $states.input.tasks %}"
+    MaxConcurrency: "{% $count($states.input.slots) %}"
+    ItemSelector:
+      document_id: "{% $states.input.document_id %}"
+      run_id: "{% $states.input.run_id %}"
+      leg: "{% $states.input.leg %}"
+      slots: "{% $states.input.slots %}"
+      next: VisionTasks
+      tasks: ["{% $states.context.Map.Item.Value %}"]
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: VisionTask
+      States:
+        VisionTask:
           Type: Task
           Resource: ${Vision}
           Retry:
@@ -124,17 +169,19 @@ States:
     Output:
       document_id: "{% $states.input.document_id %}"
       run_id: "{% $states.input.run_id %}"
-      next: DescribeFigures
+      leg: "{% $states.input.leg %}"
+      slots: "{% $states.input.slots %}"
+      next: Merge
     Catch:
       - ErrorEquals: [States.ALL]
         Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
         Next: RecordFailure
-    Next: DescribeFigures
+    Next: Merge
 
-  DescribeFigures:
-    Comment: Merge the scanned pages in, and describe the figures
+  Merge:
+    Comment: Put the answers into the reading, and find the next stage
     Type: Task
-    Resource: ${Vision}
+    Resource: ${Reader}
     Retry:
       - {ErrorEquals: [Refused], MaxAttempts: 0}
       - {ErrorEquals: [ProviderBusy, Lambda.TooManyRequestsException, Lambda.ServiceException, Lambda.AWSLambdaException,
@@ -159,7 +206,7 @@ States:
       - ErrorEquals: [States.ALL]
         Output: {state: "{% $states.input %}", fault: "{% $states.errorOutput %}"}
         Next: RecordFailure
-    Next: Done
+    End: true
 
   RecordFailure:
     Comment: If this fails too, the janitor records the failure when the execution ends

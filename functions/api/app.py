@@ -5,7 +5,9 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from docsluice.aws.api.routes import respond
+from docsluice.collector import collecting_seldom
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return respond(event, context)
+    with collecting_seldom():
+        return respond(event, context)

@@ -4,7 +4,7 @@ from typing import Any
 
 from docsluice.aws.recovery import record_failure
 from docsluice.aws.stack import Stack
-from docsluice.aws.workflow.normalize import normalize
+from docsluice.aws.workflow.stages import normalize
 from docsluice.aws.workflow.step import run_step
 
 stack = Stack()

@@ -1,13 +1,14 @@
-"""Talks to the vision endpoint."""
+"""Does the tasks that call the vision endpoint."""
 
 from typing import Any
 
 from docsluice.aws.stack import Stack
+from docsluice.aws.workflow.credentials import vision_settings
+from docsluice.aws.workflow.stages import answering
 from docsluice.aws.workflow.step import run_step
-from docsluice.aws.workflow.vision import describe, read_scans
 
 stack = Stack()
 
 
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    return run_step(stack, event, {"ReadScans": read_scans, "DescribeFigures": describe})
+    return run_step(stack, event, {"VisionTasks": answering(vision_settings)})

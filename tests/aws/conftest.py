@@ -15,8 +15,12 @@ def emulator(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def table_properties():
-    properties = load_template(ROOT / "template.yaml")["Resources"]["Records"]["Properties"]
-    return {name: value for name, value in properties.items() if name != "PointInTimeRecoverySpecification"}
+    """Those of the template's two tables, by the ending of their names in a world."""
+    resources = load_template(ROOT / "template.yaml")["Resources"]
+    tables = {"": resources["Records"]["Properties"], "-ledger": resources["Ledger"]["Properties"]}
+    for properties in tables.values():
+        del properties["PointInTimeRecoverySpecification"]
+    return tables
 
 
 @pytest.fixture

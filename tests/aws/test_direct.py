@@ -4,9 +4,9 @@ import pytest
 
 from docsluice import ParseError, Settings
 from docsluice.aws import direct
-from tests.aws.files import scanned_pdf
 from tests.support import CASES
 from tools.fakes.docmind import FakeDocMind
+from tools.fakes.files import scanned_pdf
 from tools.fakes.vision import FakeVision
 
 

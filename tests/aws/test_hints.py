@@ -4,6 +4,7 @@ from urllib.parse import quote_plus
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docsluice.aws.claim import Ticket
 from docsluice.aws.hints import Hint, Queue, hints_in
 from docsluice.aws.record import new_run_id
 
@@ -27,12 +28,18 @@ def test_a_key_is_found_however_an_event_spells_it(key):
     assert keys_in({"Records": [{"s3": {"bucket": {"name": "b"}, "object": {"key": encoded}}}]}) == [key]
 
 
-@given(KEYS)
-def test_any_key_gives_a_legal_execution_name(key):
-    name = f"{Hint(bucket='b', key=key + 'x' * 100).document_id}-{new_run_id()}"
+@given(KEYS, st.integers(0, 99_999))
+def test_any_key_gives_a_legal_execution_name(key, leg):
+    name = Ticket(document_id=Hint(bucket="b", key=key + "x" * 100).document_id, run_id=new_run_id(), leg=leg).execution
 
     assert len(name) <= 80
     assert set(name) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
+
+
+def test_a_sidecars_event_is_about_its_file():
+    event = {"source": "aws.s3", "detail": {"bucket": {"name": "b"}, "object": {"key": "hr/a.pdf.metadata.json"}}}
+
+    assert keys_in(event) == ["hr/a.pdf"]
 
 
 def test_the_test_event_of_a_new_notification_names_nothing():

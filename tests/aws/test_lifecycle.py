@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from docsluice.aws import lifecycle
 from docsluice.aws.hints import Hint
-from tests.aws.files import text_pdf
+from docsluice.metadata import sidecar_bytes
+from tools.fakes.files import mail, scanned_pdf, text_pdf
 
 ONE, TWO = text_pdf(["The first version"]), text_pdf(["The second version"])
 
@@ -241,23 +242,14 @@ def test_the_router_hands_on_what_is_not_small_text(world, monkeypatch, key, dat
     assert world.finish(key).status == "succeeded"
 
 
-def test_files_past_the_cap_wait_their_turn(world):
-    world.configure(max_running_files=2)
-    for number in range(5):
-        world.put(f"{number}.pdf", ONE)
-        world.event(f"{number}.pdf")
-    world.sweep_later()  # it takes over the two that run; waiting never expires
-    world.executions = world.executions[2:]
+def test_an_unread_page_of_an_attachment_makes_the_record_partial(world):
+    record = world.parse("a.eml", mail("See the scan.", {"scan.pdf": scanned_pdf(2)}))
 
-    while world.executions:
-        assert len(world.executions) <= 2
-        world.run(world.executions.pop(0))
-
-    assert len(list(world.stack.records.with_status("succeeded"))) == 5
+    assert (record.status, record.result.counts.unread_pages) == ("partial", 2)
 
 
 MOVES = st.lists(
-    st.sampled_from(["text", "pdf", "other pdf", "bad", "delete", "event", "event", "step", "step", "sweep"])
+    st.sampled_from(["text", "pdf", "other pdf", "bad", "delete", "sidecar", "event", "event", "step", "step", "sweep"])
 )
 
 
@@ -270,12 +262,15 @@ def test_any_order_of_uploads_deletes_events_and_steps_ends_in_agreement(world, 
             world.put("a.txt", contents[move])
         elif move == "delete":
             world.delete("a.txt")
+        elif move == "sidecar":
+            world.put("a.txt.metadata.json", sidecar_bytes({"at": time.time()}))
         elif move == "event":
             world.event("a.txt")
         elif move == "sweep":
             world.sweep_later()
         elif world.executions and world.executions[0]["next"] != "Done":
             world.executions.append(world.step(world.executions.pop(0)))
-    world.finish("a.txt")
+    world.inventory()
 
     assert world.faults() == []
+    assert world.stack.ledger.holders() == {}

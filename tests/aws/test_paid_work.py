@@ -3,16 +3,19 @@
 import json
 from base64 import b64encode
 from io import BytesIO
+from itertools import count
 from zipfile import ZipFile
 
 import pytest
 
-from docsluice.aws.workflow import read
-from docsluice.aws.workflow.faults import ProviderBusy
-from tests.aws.files import damaged_docx, png, scanned_pdf, text_pdf
+from docsluice.aws import admission
+from docsluice.aws.workflow.step import ProviderBusy
+from docsluice.metadata import sidecar_bytes
+from docsluice.writers.folder import load_chunks
 from tests.support import CASES
 from tools.fakes import vision
 from tools.fakes.docmind import SERVER_ERROR, THROTTLED, FakeDocMind, refusal, text_layout
+from tools.fakes.files import damaged_docx, mail, png, scanned_pdf, text_pdf
 from tools.fakes.vision import FakeVision
 from tools.localstack.providers import provider_parameters
 
@@ -28,6 +31,11 @@ def world(world):
         addresses = json.loads(parameters["MoreSettings"])
         world.change_settings(**addresses, vision_base_url=parameters["VisionBaseUrl"], ocr="vision")
         yield world
+
+
+def markdown_with_pictures(number):
+    pictures = (b64encode(png(f"Chart {index}")).decode() for index in range(number))
+    return "".join(f"Words.\n\n![chart](data:image/png;base64,{picture})\n\n" for picture in pictures).encode()
 
 
 def trace(world, key):
@@ -166,17 +174,11 @@ def test_a_retry_pays_only_for_the_scanned_pages_still_missing(world):
     answers = iter([world.vision.ocr, world.vision.ocr, vision.refusal("Arrearage", 400)])
     words, world.vision.ocr = world.vision.ocr, lambda picture: next(answers, words)
     error = world.parse("a.pdf", scanned_pdf(pages=4)).error
-    assert (error.stage, "Page 3" in error.message) == ("ReadScans", True)
+    assert (error.stage, "Page 3" in error.message) == ("VisionTasks", True)
 
     assert world.finish("a.pdf", retry=True).status == "succeeded"
     assert len(world.vision.requests) == 5
     assert world.read("a.pdf", "document.md").count(words.encode()) == 4
-
-
-def test_many_scanned_pages_share_the_turns_of_the_map(world, monkeypatch):
-    monkeypatch.setattr(read, "MAX_MAP_TURNS", 2)
-
-    assert world.start("a.pdf", scanned_pdf(pages=5), until="ReadScans")["scans"] == [[1, 2, 3], [4, 5]]
 
 
 def test_too_many_scanned_pages_are_refused_before_any_is_sent(world):
@@ -186,7 +188,110 @@ def test_too_many_scanned_pages_are_refused_before_any_is_sent(world):
     assert world.vision.calls == 0
 
 
-def test_a_picture_in_markdown_is_described_too(world):
-    world.parse("a.md", b"Words.\n\n![chart](data:image/png;base64," + b64encode(png()) + b")\n")
+def test_the_router_hands_off_before_a_stage_and_posts_nothing_itself(world):
+    world.put("a.md", b"Words.\n\n![chart](data:image/png;base64," + b64encode(png()) + b")\n")
 
+    assert (world.event("a.md").run.place, world.vision.calls) == ("workflow", 0)
+
+    world.run_all()
     assert world.vision.description.encode() in world.read("a.md", "document.md")
+    assert world.vision.calls == len(world.vision.requests)  # none was refused for its key
+
+
+def test_each_description_is_saved_as_it_comes(world):
+    world.change_settings(ocr="off")
+    state = world.start("a.md", markdown_with_pictures(3), until="VisionTasks")
+    assert world.crashes_after_write(3, lambda: world.step(state))  # the claim is renewed, then two answers saved
+
+    world.run(state)
+
+    assert len(world.vision.requests) == 3
+    assert world.read("a.md", "document.md").count(world.vision.description.encode()) == 3
+
+
+def test_a_retry_asks_again_only_for_the_description_that_could_not_be_had(world):
+    world.change_settings(ocr="off")
+    world.vision.inject(vision.refusal("data_inspection_failed", 400))
+    assert [note.code for note in world.parse("a.md", markdown_with_pictures(2)).result.warnings] == [
+        "figure_undescribed"
+    ]
+
+    assert world.finish("a.md", retry=True).result.warnings == ()
+    assert world.vision.calls == 3
+    assert world.faults() == []
+
+
+def test_a_change_of_metadata_pays_no_provider_again_even_while_the_job_is_being_submitted(world):
+    world.docmind.layouts = [text_layout("Words."), world.docmind.figure_layout(png())]
+    state = world.start("a.docx", damaged_docx(), until="Submit")
+
+    def describe(group):
+        world.put("a.docx.metadata.json", sidecar_bytes({"group": group}))
+        world.finish("a.docx")
+
+    with world.once_after("GetObject", lambda: describe("hr")):
+        world.run(state)
+    world.run_all()
+    first, calls = load_chunks(world.read("a.docx", "chunks.jsonl")), world.vision.calls
+    describe("legal")
+
+    second = load_chunks(world.read("a.docx", "chunks.jsonl"))
+    assert (first[0].metadata["group"], second[0].metadata["group"]) == ("hr", "legal")
+    assert (len(world.docmind.jobs), world.vision.calls) == (1, calls)
+
+
+def test_routing_docmind_sends_only_the_formats_that_it_takes(world):
+    world.change_settings(routing="docmind")
+
+    assert world.parse("a.eml", mail("Words.", {"a.pdf": PDF})).status == "succeeded"
+    assert world.docmind.jobs == []
+    assert world.parse("a.pdf", PDF).result.reader == "docmind"
+
+
+def test_a_job_that_is_waited_for_holds_no_workers_slot(world):
+    world.configure(max_running_files=1, max_docmind_jobs=2)
+    polling = [world.start(f"{number}.docx", damaged_docx(str(number)), until="Poll") for number in range(2)]
+
+    third = world.parse("2.docx", damaged_docx("2"))
+    assert (third.run.place, third.run.leg.pool, len(world.docmind.jobs)) == ("waiting", "docmind", 2)
+    assert world.parse("local.pdf", PDF).status == "succeeded"
+
+    world.run(polling[0])
+    world.run_all()
+    assert world.record("2.docx").status == "succeeded"
+
+
+def test_a_long_scan_takes_the_free_slots_and_lets_a_short_one_pass(world, monkeypatch):
+    monkeypatch.setattr(admission, "TASKS_PER_SLOT", 1)
+    world.configure(max_vision_requests=2)
+    long = world.start("long.pdf", scanned_pdf(5, "Long"), until="VisionTasks")
+    assert (len(long["slots"]), long["tasks"]) == (2, [0, 1])
+    assert world.parse("short.pdf", scanned_pdf(1)).run.place == "waiting"
+
+    world.run(long)
+    world.run(world.executions.pop(0))
+
+    assert [world.record(key).status for key in ("short.pdf", "long.pdf")] == ["succeeded", "processing"]
+    world.run_all()
+    assert world.read("long.pdf", "document.md").count(world.vision.ocr.encode()) == 5
+    assert (len(world.vision.requests), world.faults()) == (6, [])
+
+
+@pytest.mark.slow
+def test_a_scan_converges_after_a_crash_at_each_write_and_is_paid_for_once(world):
+    world.configure(bedrock_export=False)
+    for number in count(1):
+        key, before = f"{number}.pdf", len(world.vision.requests)
+        world.put(key, scanned_pdf(1))
+        world.event(key)
+        crashed = world.crashes_after_write(number, world.run_all)
+
+        for _ in range(2):
+            world.sweep_later()
+            world.run_all()
+
+        assert (world.record(key).status, len(world.vision.requests) - before) == ("succeeded", 1)
+        assert world.stack.ledger.holders() == {}
+        if not crashed:
+            break
+    assert (number > 15, world.faults()) == (True, [])

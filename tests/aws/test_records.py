@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from docsluice.aws.record import Record
@@ -14,7 +16,7 @@ def test_a_change_is_made_again_on_top_of_a_rival_write(world):
     add(world, "a")
 
     def append(letter):
-        return records.update("a", lambda record: record.but(source_key=record.source_key + letter))
+        return records.update("a", lambda record: record.replace(source_key=record.source_key + letter))
 
     with world.once_after("GetItem", lambda: append("b")):
         append("c")
@@ -34,10 +36,48 @@ def test_pages_hold_each_record_of_a_status_once(world):
     assert second.cursor is None
 
 
-@pytest.mark.parametrize("cursor", ["x", "!!!!", "中文", "bm90IGEgY3Vyc29y", "/w=="])
+@pytest.mark.parametrize("cursor", ["x", "!!!!", "中文", "bm90IGEgY3Vyc29y", "/w==", "NaN", "1e999", "-1"])
 def test_a_cursor_that_no_page_gave_is_refused(world, cursor):
     with pytest.raises(ParseError, match="cursor"):
         world.stack.records.page("failed", cursor=cursor)
+
+
+def test_the_records_of_one_status_are_spread_over_the_partitions_of_every_index(world, table_properties):
+    for number in range(40):
+        add(world, f"file-{number}")
+
+    items = world.stack.records.client.scan(TableName=world.stack.table)["Items"]
+    for index in table_properties[""]["GlobalSecondaryIndexes"]:
+        partitions = Counter(item[index["KeySchema"][0]["AttributeName"]]["S"] for item in items)
+        assert max(partitions.values()) < 20
+
+
+def test_counts_follow_each_change_and_read_no_record(world):
+    for name in "abc":
+        add(world, name, "processing")
+    world.stack.records.update("a", lambda record: record.replace(status="failed"))
+    tables = []
+
+    def note(params, **_):
+        tables.extend(params.get("RequestItems") or [params["TableName"]])
+
+    with world.watching("provide-client-params", note):
+        assert world.stack.records.counts() == Counter(processing=2, failed=1)
+    assert set(tables) == {world.stack.ledger_table}
+
+
+def test_keys_that_dynamodb_leaves_unanswered_are_asked_for_again(world):
+    for name in "ab":
+        add(world, name)
+    table, halved = world.stack.table, []
+
+    def answer_a_part(parsed, **_):
+        if not halved:
+            halved.append(parsed["Responses"][table].pop())
+            parsed["UnprocessedKeys"] = {table: {"Keys": [{"document_id": halved[0]["document_id"]}]}}
+
+    with world.watching("after-call.dynamodb.BatchGetItem", answer_a_part):
+        assert world.stack.records.get_many("ab").keys() == {"a", "b"}
 
 
 def test_an_id_that_cannot_exist_is_simply_not_found(world):

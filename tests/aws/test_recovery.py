@@ -1,18 +1,19 @@
 """No record stays `processing`, wherever the work dies."""
 
 import json
+import time
 from itertools import count
 
 import pytest
 from botocore.exceptions import ClientError
 
-from docsluice.aws import lifecycle
+from docsluice.aws import lifecycle, recovery
 from docsluice.aws.batches import process_hints
 from docsluice.aws.hints import Hint
-from docsluice.aws.recovery import dead_lettered, record_failure
-from docsluice.aws.workflow import normalize
-from docsluice.aws.workflow.faults import StepCrashed
-from tests.aws.files import text_pdf
+from docsluice.aws.recovery import dead_lettered, record_failure, sweep
+from docsluice.aws.workflow import stages
+from docsluice.aws.workflow.step import StepCrashed
+from tools.fakes.files import text_pdf
 
 OLD, NEW = text_pdf(["Old words"]), text_pdf(["New words"])
 
@@ -77,12 +78,12 @@ def test_a_delete_converges_after_a_crash_at_each_write(world):
     assert number > 4
 
 
-def test_a_run_that_was_admitted_but_never_started_is_taken_over(world):
+def test_a_run_that_was_admitted_but_never_started_is_started_within_minutes(world):
     world.put("a.pdf", NEW)
     assert world.crashes_after_write(2, lambda: world.event("a.pdf"))
     assert world.executions == []
 
-    world.sweep_later()
+    sweep(world.stack, time.time() + 120)
     world.run_all()
 
     assert_converged(world, "a.pdf")
@@ -97,7 +98,7 @@ def test_what_a_displaced_worker_wrote_before_it_died_is_swept_up(world):
     world.sweep_later()
 
     assert world.faults() == []
-    assert world.stack.records.due("chores", 10) == []
+    assert world.record("a.pdf").tidy_at is None
 
 
 def test_work_that_keeps_vanishing_ends_as_failed(world):
@@ -143,7 +144,7 @@ def test_a_bug_is_named_without_its_message(world, monkeypatch, caplog):
     def broken(reading, *_):
         raise ValueError(reading.blocks[0].text)
 
-    monkeypatch.setattr(normalize, "assemble", broken)
+    monkeypatch.setattr(stages, "assemble", broken)
     state = world.start("a.pdf", NEW, until="Normalize")
     with pytest.raises(StepCrashed) as raised:
         world.step(state)
@@ -195,6 +196,18 @@ def test_a_run_on_a_key_that_is_no_longer_watched_does_not_stay_processing(world
     world.sweep_later()
 
     assert "no longer watches" in world.record("a.pdf").error.message
+
+
+def test_one_sweep_sees_to_all_that_is_overdue(world, monkeypatch):
+    monkeypatch.setattr(recovery, "_ENTRIES_PER_QUERY", 2)
+    with world.refusing("PutEvents", "InternalException", 500):
+        for number in range(20):
+            with pytest.raises(ClientError):
+                world.parse(f"{number}.md", b"")
+
+    world.sweep_later()
+
+    assert (len(world.subscriber.heard()), world.faults()) == (20, [])
 
 
 def test_only_the_message_that_failed_comes_back():

@@ -7,14 +7,16 @@ from contextlib import contextmanager
 
 from botocore.awsrequest import AWSResponse
 
-from docsluice.aws.hints import Hint
+from docsluice.aws.hints import Hint, hints_in
+from docsluice.aws.inventory import take_inventory
+from docsluice.aws.ledger import Progress
 from docsluice.aws.lifecycle import reconcile
 from docsluice.aws.record import LEASE_SECONDS
 from docsluice.aws.recovery import execution_ended, record_failure, sweep
 from docsluice.aws.stack import Stack
-from docsluice.aws.workflow import docmind, normalize, read, vision
-from docsluice.aws.workflow.faults import Refused
-from docsluice.aws.workflow.step import run_step
+from docsluice.aws.workflow import docmind, read, stages
+from docsluice.aws.workflow.credentials import vision_settings
+from docsluice.aws.workflow.step import Refused, run_step
 from tools.localstack.audit import audit
 from tools.localstack.subscriber import Subscriber
 
@@ -24,11 +26,12 @@ STEPS = {
     "Poll": docmind.poll,
     "Fetch": docmind.fetch,
     "ReadLayouts": read.read,
-    "ReadScans": vision.read_scans,
-    "DescribeFigures": vision.describe,
-    "Normalize": normalize.normalize,
+    "LocalTasks": stages.answering(lambda stack: stack.settings),
+    "VisionTasks": stages.answering(vision_settings),
+    "Merge": stages.merge,
+    "Normalize": stages.normalize,
 }
-WRITES = {"PutObject", "DeleteObjects", "PutItem", "PutEvents", "StartExecution"}
+WRITES = {"PutObject", "DeleteObjects", "PutItem", "DeleteItem", "TransactWriteItems", "PutEvents", "StartExecution"}
 
 
 class Crash(BaseException):
@@ -41,16 +44,45 @@ class World:
         self.emulator, self.s3, self.inbox = emulator, emulator.client("s3"), f"{name}-inbox"
         self.s3.create_bucket(Bucket=self.inbox)
         self.s3.create_bucket(Bucket=name)
-        emulator.client("dynamodb").create_table(TableName=name, **table_properties)
+        for ending, properties in table_properties.items():
+            emulator.client("dynamodb").create_table(TableName=name + ending, **properties)
         idle = json.dumps({"StartAt": "Done", "States": {"Done": {"Type": "Succeed"}}})
         workflow = emulator.client("stepfunctions").create_state_machine(
             name=name, definition=idle, roleArn="arn:aws:iam::000000000000:role/none"
         )
         self._config = {"name": name, "inbox_bucket": self.inbox, "results_bucket": name, "table": name}
+        self._config |= {"ledger_table": f"{name}-ledger", "queue_url": self.new_queue(name)}
         self.subscriber = Subscriber(emulator, name)
         self.executions = []
         """The state of each execution that has started and not yet been run to its end."""
         self.configure(workflow_arn=workflow["stateMachineArn"], bedrock_export=True)
+        self.stack.ledger.save_progress(Progress(phase="inbox"))  # as after a new stack's first minute
+
+    def new_queue(self, name):
+        return self.emulator.client("sqs").create_queue(QueueName=name)["QueueUrl"]
+
+    def queued(self, url=None):
+        """Take the hints out of the router's queue."""
+        sqs, url, hints = self.emulator.client("sqs"), url or self.stack.queue_url, []
+        while messages := sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=10).get("Messages"):
+            for message in messages:
+                hints += hints_in(json.loads(message["Body"]))
+                sqs.delete_message(QueueUrl=url, ReceiptHandle=message["ReceiptHandle"])
+        return hints
+
+    def route(self, hints):
+        """Do the router's work and then the state machine's, and return the hints."""
+        for hint in hints:
+            reconcile(self.stack, hint, seconds_left=120)
+        self.run_all()
+        return hints
+
+    def inventory(self):
+        """Take a whole inventory now, act on it, and return the keys that it hinted at."""
+        ledger = self.stack.ledger
+        ledger.save_progress(ledger.progress().replace(next_at=0))
+        take_inventory(self.stack, time.time(), seconds=600)
+        return sorted(hint.key for hint in self.route(self.queued()))
 
     def configure(self, **changes):
         self._config |= changes
@@ -75,8 +107,8 @@ class World:
     def read(self, key, name):
         return self.stack.results.read(self.record(key).result.prefix + name)
 
-    def event(self, key, retry=False):
-        reconcile(self.stack, Hint(bucket=self.inbox, key=key, retry=retry), seconds_left=120)
+    def event(self, key, retry=False, backfill=False):
+        reconcile(self.stack, Hint(bucket=self.inbox, key=key, retry=retry, backfill=backfill), seconds_left=120)
         return self.record(key)
 
     def parse(self, key, data):
@@ -91,17 +123,18 @@ class World:
     def step(self, state):
         """Do what the state machine does with one state, but for retries, and return the next."""
         try:
-            if state["next"] != "ReadScans":
+            if not state["next"].endswith("Tasks"):
                 return run_step(self.stack, state, STEPS)
-            for pages in state["scans"]:
-                run_step(self.stack, {**state, "scans": [pages]}, STEPS)
-            return {**state, "next": "DescribeFigures"}
+            for task in state["tasks"]:
+                run_step(self.stack, {**state, "tasks": [task]}, STEPS)
+            return {**state, "next": "Merge"}
         except Refused as error:
             fault = {"Error": "Refused", "Cause": json.dumps({"errorMessage": str(error)})}
             record_failure(self.stack, {"state": state, "fault": fault})
             return {**state, "next": "Done"}
 
     def run(self, state, until="Done"):
+        """Take one execution to a state, or to its end."""
         while state["next"] not in (until, "Done"):
             state = self.step(state)
         if state["next"] == "Done":
@@ -109,10 +142,12 @@ class World:
         return state
 
     def start(self, key, data, until):
-        """Upload a file, and take its execution as far as a state."""
+        """Upload a file, and take its run, through as many executions as that needs, as far as a state."""
         self.put(key, data)
         self.event(key)
-        return self.run(self.executions.pop(), until)
+        while (state := self.run(self.executions.pop(), until))["next"] != until:
+            pass
+        return state
 
     def run_all(self):
         while self.executions:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.aws.files import text_pdf
+from tools.fakes.files import text_pdf
 
 
 def keys_in(outcome):
@@ -89,7 +89,8 @@ def test_backfill_shows_where_files_would_go_and_sends_nothing_without_a_yes(com
         assert (outcome.exit_code, deployed.drain()) == (1, [])
     assert outcome.stdout.splitlines()[:3] == [
         f"Files in s3://{theirs}/team/: 3",
-        "        2  to Alibaba Cloud Document Mind at docmind-api.cn-hangzhou.aliyuncs.com",
+        "        2  to Alibaba Cloud Document Mind at docmind-api.cn-hangzhou.aliyuncs.com, "
+        "through its file store for cn-hangzhou",
         "        1  local, in your AWS account",
     ]
     assert "no files" in command("backfill", "--prefix", "private/").stderr
@@ -103,9 +104,18 @@ def test_backfill_parses_what_is_new_and_leaves_the_rest(command, deployed, worl
     for key in "abcd":
         world.put(key, b"Text")
     assert "5 queued" in command("backfill", "--yes").stderr
-    deployed.drain()
+    assert world.queued() == []  # the queue of fresh uploads stays clear
+    assert all(hint.backfill for hint in deployed.drain())
     assert [world.record(key).status for key in "abcd"] == ["succeeded"] * 4
     assert world.record("done.md") == done
+
+
+def test_a_stack_that_has_not_been_updated_gives_its_results_and_says_so_for_the_rest(command, deployed, world):
+    world.parse("a.md", b"Text")
+    deployed.describe("old", without=("LedgerTable", "BackfillQueueUrl"))
+    assert command("download").exit_code == command("status", "a.md").exit_code == 0
+    for arguments in (["status"], ["backfill", "--yes"], ["retry", "--failed"]):
+        assert "older than this command" in command(*arguments).stderr
 
 
 def test_progress_goes_to_the_terminal_and_rows_to_the_pipe():

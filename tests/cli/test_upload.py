@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -5,8 +6,8 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from docsluice.aws.client import uploads
-from tests.aws.files import drawing
 from tests.cli.test_parse import write
+from tools.fakes.files import drawing
 
 
 def inbox(world):
@@ -58,6 +59,33 @@ def test_a_file_that_arrives_meanwhile_is_not_replaced(command, world, monkeypat
     monkeypatch.setattr("docsluice.aws.sources.Sources.look", lambda *_: world.put("a.md", b"Theirs"))
     assert "--overwrite" in command("upload", "a.md").stderr
     assert inbox(world) == {"a.md": "Theirs"}
+
+
+def test_an_upload_is_parsed_although_its_event_never_comes(command, deployed, world):
+    write(Path(), {"a.md": "A"})
+    command("upload", "a.md")
+    deployed.drain()
+    assert world.record("a.md").status == "succeeded"
+
+
+def test_metadata_goes_with_a_file_and_waiting_sees_a_change_to_it_alone(command, world, router):
+    def metadata():
+        return json.loads(world.read("a.md", "chunks.jsonl"))["metadata"]
+
+    write(Path("in"), {"a.md": "A", "a.md.metadata.json": '{"metadataAttributes": {"year": 2026}}'})
+    outcome = command("upload", "in", "--metadata", "部门=法务", "--wait")
+    assert outcome.stderr.endswith("1 parsed, 0 partial, 0 failed\n")
+    assert metadata().items() >= {"year": 2026, "部门": "法务"}.items()
+
+    write(Path("in"), {"a.md.metadata.json": '{"metadataAttributes": {"year": 2027}}'})
+    assert command("upload", "in", "--wait").exit_code == 0
+    assert (metadata()["year"], "部门" in metadata()) == (2027, False)
+
+
+def test_a_file_with_a_bad_sidecar_is_not_sent(command, world):
+    write(Path("in"), {"a.md": "A", "a.md.metadata.json": "{"})
+    assert "not valid JSON" in command("upload", "in").stderr
+    assert inbox(world) == {}
 
 
 def test_waiting_reports_each_outcome(command, router):

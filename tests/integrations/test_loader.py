@@ -7,8 +7,8 @@ import pytest
 from docsluice import ParseError, Settings
 from docsluice.aws.client.errors import StackError
 from docsluice.integrations.loader import ChunkSource
-from tests.aws.files import text_pdf
 from tests.cli.test_parse import write
+from tools.fakes.files import text_pdf
 
 
 @pytest.fixture(autouse=True)

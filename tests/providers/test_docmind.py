@@ -1,6 +1,7 @@
 """The real SDK against the fake service."""
 
 import json
+import logging
 import math
 from itertools import accumulate, count, takewhile
 
@@ -9,6 +10,7 @@ import pytest
 from docsluice import ParseError, Settings, to_markdown
 from docsluice.providers import docmind as steps
 from docsluice.providers.docmind import results
+from docsluice.providers.docmind.limits import upload_region
 from docsluice.readers.docmind import read_batches, read_saved_reply
 from docsluice.readers.docmind.reply import Batch, Status
 from docsluice.reading import open_file
@@ -222,6 +224,30 @@ def test_no_signature_is_kept_anywhere(docmind):
     assert all("asset://" in text for text in texts(result))
     for file in result_files(result, []).values():
         assert not any(secret in file.data for secret in (b"Signature", b"STS.fake", b"security-token"))
+
+
+def test_debug_logs_hold_no_signed_link_although_no_logger_was_touched(docmind, caplog):
+    docmind.layouts = [text_layout("Words"), docmind.figure_layout(FIGURE)]
+    with caplog.at_level("DEBUG"):
+        assert read(docmind).assets
+    assert "GET /results/" in caplog.text
+    assert "Signature=" not in caplog.text
+    assert not any(logging.getLogger(f"urllib3.{name}").filters for name in ("connection", "connectionpool"))
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "region"),
+    [
+        ("https://docmind-api.ap-southeast-1.aliyuncs.com", "ap-southeast-1"),
+        ("docmind-api-dualstack.cn-hangzhou.aliyuncs.com/", "cn-hangzhou"),
+        ("docmind-api.aliyuncs.com", "cn-hangzhou"),
+    ],
+)
+def test_the_upload_is_granted_for_the_endpoints_region(docmind, endpoint, region, monkeypatch):
+    named = upload_region(Settings(docmind_endpoint=endpoint))
+    monkeypatch.setattr("docsluice.providers.docmind.sdk.upload_region", lambda settings: named)  # it stays on loopback
+    read(docmind)
+    assert docmind.granted_regions == [region]
 
 
 def test_figures_come_from_the_providers_hosts_only(docmind):

@@ -44,7 +44,6 @@ def as_json(*models):
     return {"application/json": {"schema": schemas[0] if len(schemas) == 1 else {"oneOf": schemas}}}
 
 
-TOO_LARGE_TO_RETURN = ("Too large to return: GET the link, which is also in Location.", as_json(Link))
 OPERATIONS = {
     ("post", "/parse"): {
         "name": "parse_file",
@@ -91,17 +90,18 @@ OPERATIONS = {
         "name": "get_asset",
         "summary": "Get a picture that the document holds",
         200: (
-            "A bitmap under its own type, or anything else as a download.",
-            {"image/*": BYTES, "application/octet-stream": BYTES},
+            "A bitmap under its own type, anything else as a download, or a link to what is too large.",
+            {"image/*": BYTES, "application/octet-stream": BYTES, **as_json(Link)},
         ),
-        303: TOO_LARGE_TO_RETURN,
     },
     ("get", "/documents/{id}/blocks/{block_id}/crop"): {
         "name": "crop_block",
-        "summary": "Get a block of a PDF as a picture",
+        "summary": "Get a block of a PDF or an image as a picture",
         "query": CropQuery,
-        200: ("The block's box, with a small margin.", {"image/png": BYTES}),
-        303: TOO_LARGE_TO_RETURN,
+        200: (
+            "The block's box, with a small margin, or a link if that is too large.",
+            {"image/png": BYTES, **as_json(Link)},
+        ),
     },
 }
 

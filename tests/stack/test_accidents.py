@@ -3,7 +3,7 @@
 import pytest
 
 from docsluice.aws.hints import Hint
-from tests.aws.files import text_pdf
+from tools.fakes.files import text_pdf
 from tools.soak.storm import plan, storm
 from tools.soak.verdict import faults
 

@@ -13,9 +13,9 @@ from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from PIL import Image
 
-from tests.aws.files import text_pdf
 from tests.stack.openapi import OPERATIONS
 from tests.support import ROOT
+from tools.fakes.files import text_pdf
 from tools.localstack.tools import REGION, environment
 
 

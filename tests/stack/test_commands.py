@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from docsluice.cli.app import app
 from docsluice.integrations.loader import ChunkSource
-from tests.aws.files import text_pdf
+from tools.fakes.files import text_pdf
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 import docsluice
 from docsluice.aws.hints import Hint
 from docsluice.model import Document
-from tests.aws.files import damaged_docx, scanned_pdf, text_pdf
 from tests.support import CASES
 from tools.fakes.docmind import THROTTLED, text_layout
+from tools.fakes.files import damaged_docx, scanned_pdf, text_pdf
 from tools.localstack.stack import LOCAL_PARAMETERS
 from tools.localstack.tools import wait_for
 

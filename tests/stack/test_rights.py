@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from tests.aws.files import damaged_docx, scanned_pdf
+from tools.fakes.files import damaged_docx, scanned_pdf
 from tools.localstack.tools import REGION, wait_for
 
 FUNCTIONS = [f"{name}Function" for name in ("Router", "Reader", "DocMind", "Vision", "Publisher", "Janitor", "Api")]

@@ -8,11 +8,11 @@ from typing import get_args
 
 import pytest
 import yaml
+from docsluice.aws.workflow.state import State, StateName
 
 from docsluice.aws.record import LEASE_SECONDS
 from docsluice.aws.workflow import faults
 from docsluice.aws.workflow.read import MAX_MAP_TURNS
-from docsluice.aws.workflow.state import State, StateName
 from docsluice.providers.docmind import poll_delay
 from docsluice.providers.docmind.results import MAX_BATCHES
 from docsluice.settings import Settings

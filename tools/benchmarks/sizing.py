@@ -16,7 +16,7 @@ from PIL import Image
 from pptx import Presentation
 
 import docsluice
-from docsluice.aws.workflow.shelves import Draft
+from docsluice.aws.workflow.store import Draft
 from docsluice.pipeline import assemble, read_file
 from docsluice.reading import open_file
 from docsluice.routes import route_for

@@ -87,6 +87,7 @@ class FakeDocMind:
         self.longest_batch = 3000
         self.fault_rate = 0
         self.jobs = []
+        self.granted_regions = []
         self.calls = Counter()
         self.files = {}
         self._faults = Faults(THROTTLED, SERVER_ERROR, DROPPED)
@@ -153,6 +154,7 @@ class FakeDocMind:
         return None if signature == claim["Signature"] else refusal("SignatureDoesNotMatch", 400)
 
     def _authorize(self, query):
+        self.granted_regions.append(query["RegionId"])
         # The SDK uploads to https://<Bucket>.<Endpoint>.
         bucket, _, endpoint = self._store.address.partition(".")
         grant = {"AccessKeyId": "STS.fake", "EncodedPolicy": "policy", "Signature": "granted", "UseAccelerate": False}

@@ -1,10 +1,10 @@
 """Compare the inbox, the records and the results, and name every way in which they disagree."""
 
 import json
+from collections import Counter
 from hashlib import sha256
-from typing import get_args
 
-from docsluice.aws.record import Status
+from docsluice.aws.agendas import STATUSES
 from docsluice.aws.sources import Sources
 from docsluice.ids import document_id
 
@@ -13,7 +13,7 @@ def audit(records, results, inbox, prefix="", bedrock=False):
     """Return the faults among the keys under `prefix`; none, once the stack is quiet."""
     s3 = results.client
     sources = {key: s3.get_object(Bucket=inbox, Key=key)["Body"].read() for key, _ in Sources(s3).sizes(inbox, prefix)}
-    everything = {record.document_id: record for status in get_args(Status) for record in records.with_status(status)}
+    everything = all_records(records)
     stored = {}
     for key in results.etags(""):
         stored.setdefault(key.split("/")[1], set()).add(key)
@@ -29,7 +29,21 @@ def audit(records, results, inbox, prefix="", bedrock=False):
         if record.source_bucket == inbox and record.source_key.startswith(prefix):
             found = _faults(record, sources.get(record.source_key), results, stored.get(name, set()), bedrock)
             faults += (f"{fault}: {record.source_key}" for fault in found)
-    return faults
+    return faults + list(_miscounts(records, everything))
+
+
+def all_records(records):
+    """Return every record by its id, from the table itself and not from its index."""
+    items = records.client.get_paginator("scan").paginate(TableName=records.table, ProjectionExpression="document_id")
+    return records.get_many(items.search("Items[].document_id.S"))
+
+
+def _miscounts(records, everything):
+    counts, statuses = records.counts(), Counter(record.status for record in everything.values())
+    for status in STATUSES:
+        listed = sum(1 for _ in records.with_status(status))
+        if not statuses[status] == counts[status] == listed:
+            yield f"miscounted: {statuses[status]} {status}, but {counts[status]} counted and {listed} listed"
 
 
 def _faults(record, source, results, stored, bedrock):
@@ -43,6 +57,11 @@ def _faults(record, source, results, stored, bedrock):
             yield "stale (the failure is another version's)"
     elif source is not None and record.result.sha256 != sha256(source).hexdigest():
         yield "stale (the result is another version's)"
+
+    if record.status in ("succeeded", "partial"):
+        said = Sources(results.client).describe(record.source_bucket, record.source_key)
+        if said and (said.metadata, record.metadata_hash) != (record.metadata, record.result.metadata_hash):
+            yield "stale (the metadata is another version's)"
 
     expected = _result_keys(record, results, bedrock) if record.result else set()
     saved = [record.saved, record.result and record.result.saved]

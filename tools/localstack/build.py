@@ -47,14 +47,18 @@ def one_build_at_a_time():
         yield
 
 
-def sam_build(build):
-    """Build the real template, with the layer made for this machine and this Python."""
+def sam_build(build, root=ROOT):
+    """Build the real template, with the layers made for this machine and this Python."""
     with one_build_at_a_time():
-        run(SAM, "build", "--build-dir", build, LAYER_INTERPRETER=sys.executable)
+        run(SAM, "build", "--template", root / "template.yaml", "--build-dir", build, LAYER_INTERPRETER=sys.executable)
+
+
+def layer_of(function):
+    return "OcrLayer" if function == "OcrFunction" else "CoreLayer"
 
 
 def write_bootstrap(path, build, function, notes, portable=sys.platform != "linux"):
-    folders = [build / function, build / "CoreLayer" / "python", *([PORTABLE] if portable else []), RUNTIME]
+    folders = [build / function, build / layer_of(function) / "python", *([PORTABLE] if portable else []), RUNTIME]
     values = {
         "path": ":".join(map(str, folders)),
         "function": function,
@@ -66,7 +70,7 @@ def write_bootstrap(path, build, function, notes, portable=sys.platform != "linu
     path.chmod(0o755)
 
 
-def local_copy(build, copy, notes):
+def local_copy(build, copy, notes, root=ROOT):
     """Return the copy's template. It differs from the build's only where the emulator needs it to."""
     template = load_template(build / "template.yaml")
     resources = template["Resources"]
@@ -75,17 +79,20 @@ def local_copy(build, copy, notes):
         shutil.copytree(build / name, copy / name)
         write_bootstrap(copy / name / "bootstrap", build, name, notes)
 
-    # The layer loads from the build folder, so zipping and uploading it would only take time.
-    (copy / "CoreLayer").mkdir()
-    shutil.copy(build / "CoreLayer" / "python" / "docsluice" / "py.typed", copy / "CoreLayer")
+    # A layer loads from the build folder, so zipping and uploading it would only take time.
+    for layer in set(map(layer_of, functions_of(template))):
+        (copy / layer).mkdir()
+        shutil.copy(build / layer / "python" / "docsluice" / "py.typed", copy / layer)
     # The emulator reads a state machine only as JSON.
-    (copy / "workflow.json").write_text(json.dumps(yaml.safe_load(WORKFLOW.read_text())))
+    (copy / "workflow.json").write_text(json.dumps(yaml.safe_load((root / WORKFLOW.relative_to(ROOT)).read_text())))
     resources["Workflow"]["Properties"]["DefinitionUri"] = "workflow.json"
-    # Nobody wants to wait twelve minutes for a message to come back. An early repeat does no harm.
-    resources["Queue"]["Properties"]["VisibilityTimeout"] = 30
-    resources["DeadLetters"]["Properties"]["VisibilityTimeout"] = 30
-    # Every running function is a process on this machine. (The emulator would take the parameter as a string.)
-    resources["RouterEvents"]["Properties"]["ScalingConfig"]["MaximumConcurrency"] = 2
+    for resource in resources.values():
+        # Nobody wants to wait twelve minutes for a message to come back. An early repeat does no harm.
+        if resource["Type"] == "AWS::SQS::Queue":
+            resource["Properties"]["VisibilityTimeout"] = 30
+        # Every running function is a process on this machine. (The emulator would take the parameter as a string.)
+        if resource["Type"] == "AWS::Lambda::EventSourceMapping":
+            resource["Properties"]["ScalingConfig"]["MaximumConcurrency"] = 2
     # The emulator does not undo CloudFormation's escapes.
     api = resources["Api"]["Properties"]
     api["BinaryMediaTypes"] = [media_type.replace("~1", "/") for media_type in api["BinaryMediaTypes"]]

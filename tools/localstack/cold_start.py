@@ -4,6 +4,7 @@ import json
 import sys
 from typing import NamedTuple
 
+from tools.localstack.build import layer_of
 from tools.localstack.tools import run
 
 _PROBE = """
@@ -25,7 +26,7 @@ def cold_start(stack, function, event=None, load="import app"):
     printed = run(
         *(sys.executable, "-S", "-P", "-c", _PROBE.format(load=load), json.dumps(event)),
         **stack.emulator.environment | stack.variables(function),
-        PYTHONPATH=f"{stack.build / function}:{stack.build / 'CoreLayer' / 'python'}",
+        PYTHONPATH=f"{stack.build / function}:{stack.build / layer_of(function) / 'python'}",
     )
     return ColdStart(*json.loads(printed.splitlines()[-1]))
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from docsluice.aws.hints import Queue
+from docsluice.aws.ledger import Ledger
 from docsluice.aws.records import Records
 from docsluice.aws.results import Results
 from docsluice.ids import document_id
@@ -17,7 +18,7 @@ from tools.localstack.emulator import run_emulator
 from tools.localstack.notes import Notes
 from tools.localstack.tools import SAM, run, wait_for
 
-LOCAL_PARAMETERS = {"MaxRunningFiles": 3}
+QUEUES = ("Queue", "BackfillQueue", "DeadLetters")
 
 
 class LocalStack:
@@ -34,7 +35,7 @@ class LocalStack:
         """Create or update the stack."""
         self.parameters = parameters
         overrides = self.folder / "parameters.yaml"
-        overrides.write_text(json.dumps({name: str(value) for name, value in (LOCAL_PARAMETERS | parameters).items()}))
+        overrides.write_text(json.dumps({name: str(value) for name, value in parameters.items()}))
         run(
             *(SAM, "deploy", "--template", self.template, "--stack-name", self.name, "--s3-bucket", "artifacts"),
             *("--capabilities", "CAPABILITY_IAM", "--no-confirm-changeset", "--no-fail-on-empty-changeset"),
@@ -49,7 +50,8 @@ class LocalStack:
         self.resources = {entry["LogicalResourceId"]: entry["PhysicalResourceId"] for entry in resources}
         self.inbox = self.outputs["InboxBucket"]
         self.api_url = f"{self.emulator.endpoint}/_aws/execute-api/{self.resources['Api']}/v1"
-        self.records = Records(self.client("dynamodb"), self.outputs["RecordsTable"])
+        self.ledger = Ledger(self.client("dynamodb"), self.outputs.get("LedgerTable"))
+        self.records = Records(self.client("dynamodb"), self.outputs["RecordsTable"], self.ledger)
         self.results = Results(self.client("s3"), self.outputs["ResultsBucket"])
         self.queue = Queue(self.client("sqs"), self.outputs["QueueUrl"])
 
@@ -106,7 +108,7 @@ class LocalStack:
 
     def _has_work(self):
         names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
-        for url in (self.queue.url, self.resources["DeadLetters"]):
+        for url in (self.resources[name] for name in QUEUES if name in self.resources):
             counts = self.client("sqs").get_queue_attributes(QueueUrl=url, AttributeNames=names)["Attributes"]
             if any(int(counts[name]) for name in names):
                 return True

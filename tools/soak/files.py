@@ -8,8 +8,8 @@ import docx
 import openpyxl
 import pptx
 
-from tests.aws.files import damaged_docx, scanned_pdf, text_pdf
 from tools.fakes.docmind import text_layout
+from tools.fakes.files import damaged_docx, scanned_pdf, text_pdf
 
 _UNREADABLE = b"unreadable"
 

@@ -3,7 +3,7 @@ import requests
 
 from docsluice.aws.hints import Hint
 from docsluice.aws.lifecycle import reconcile
-from tests.aws.files import text_pdf
+from tools.fakes.files import text_pdf
 
 LIST, SHOW = "GET /documents", "GET /documents/{id}"
 RETRY, DELETE = "POST /documents/{id}/retry", "DELETE /documents/{id}"

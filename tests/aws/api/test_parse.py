@@ -8,8 +8,8 @@ import requests
 
 import docsluice
 from docsluice.aws.api import parse, replies
-from tests.aws.files import png, text_pdf
 from tests.support import CASES
+from tools.fakes.files import png, text_pdf
 
 PARSE = "POST /parse"
 MARKDOWN = "# 标题\n\nSome text.\n"

@@ -12,8 +12,8 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from docsluice.aws.api import chunks, replies
-from tests.aws.files import png, text_pdf
 from tools.fakes.docmind import PAGE_HEIGHT, PAGE_WIDTH, FakeDocMind, text_layout
+from tools.fakes.files import mail, png, text_pdf
 from tools.fakes.vision import FakeVision
 from tools.localstack.providers import provider_parameters
 
@@ -79,11 +79,11 @@ def test_an_asset_that_could_run_scripts_is_only_a_download(api, world):
     assert reply.headers["Content-Disposition"] == "attachment"
 
 
-def test_a_large_asset_is_a_redirect(api, world, monkeypatch):
+def test_a_large_asset_is_a_link_and_no_redirect_that_would_carry_the_callers_headers_to_s3(api, world, monkeypatch):
     monkeypatch.setattr(replies, "_MAX_BINARY_BYTES", 100)
     reply = api(ASSET, **with_picture(world, png(), "image/png"))
-    assert reply.status == 303
-    assert requests.get(reply.headers["Location"]).content == png()
+    assert (reply.status, "Location" in reply.headers) == (200, False)
+    assert requests.get(reply.json["link"]).content == png()
 
 
 def red_and_blue_pdf(rotation, crop_box):
@@ -154,4 +154,20 @@ def test_a_crop_is_never_cut_from_another_file(api, world):
     assert api(CROP, id=its_id, block_id="none").problem == (404, "not_found")
     world.put("a.pdf", text_pdf(["Another"]))
     assert api(CROP, id=its_id, block_id=block_id).problem == (409, "source_changed")
-    assert api(CROP, id=world.parse("b.md", b"Text").document_id, block_id="any").problem == (422, "unsupported_format")
+    its_id, block_id = world.parse("b.md", b"Text").document_id, document(world, "b.md")["blocks"][0]["id"]
+    assert api(CROP, id=its_id, block_id=block_id).problem == (422, "unsupported_format")
+
+
+def test_a_block_of_an_attachment_is_cited_by_part_and_page_and_cropped_from_that_file(api, world):
+    pdf = text_pdf(["The first page of the terms", "The second page of the terms"])
+    crops = []
+    for key, data in (
+        ("a.eml", mail("See the terms.", {"other.pdf": text_pdf(["Other"]), "terms.pdf": pdf})),
+        ("a.pdf", pdf),
+    ):
+        its_id = world.parse(key, data).document_id
+        block = document(world, key)["blocks"][-1]
+        crops.append(api(CROP, id=its_id, block_id=block["id"]).content)
+        assert (block["locator"].get("part"), block["locator"]["page"]) == ("terms.pdf" if key == "a.eml" else None, 2)
+    assert crops[0] == crops[1]
+    assert crops[0].startswith(b"\x89PNG")

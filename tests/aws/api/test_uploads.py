@@ -22,6 +22,16 @@ def test_a_form_uploads_to_its_key_and_foretells_the_id(api, world, key):
     assert (record.document_id, record.status) == (form["id"], "succeeded")
 
 
+def test_a_form_queues_a_look_at_its_key_and_may_bring_metadata(api, world, monkeypatch):
+    monkeypatch.setattr("docsluice.aws.api.uploads._LOOK_AFTER_SECONDS", 0)
+    form = api(UPLOAD, {"fileName": "a.md", "metadata": {"group": ["hr"]}}).json
+    assert post(form, b"# Hello").ok
+    world.route(world.queued())
+    shown = api("GET /documents/{id}", id=form["id"]).json
+    assert (shown["status"], shown["metadata"]) == ("succeeded", {"group": ["hr"]})
+    assert api(UPLOAD, {"fileName": "a.md", "metadata": {"group": {}}}).problem == (422, "invalid_request")
+
+
 def test_a_form_takes_no_other_key_and_no_size_past_the_limit(api, world):
     world.change_settings(max_file_bytes=10)
     form = api(UPLOAD, {"fileName": "a.md"}).json

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from docsluice.aws.hints import hints_in
-from docsluice.aws.lifecycle import reconcile
 from tests.aws.conftest import emulator, table_properties, world
 
 __all__ = ["deployed", "emulator", "table_properties", "world"]
@@ -19,18 +17,19 @@ PARAMETERS = {
 
 class Deployed:
     def __init__(self, world):
-        self.world, self.name, self.sqs = world, world.stack.name, world.emulator.client("sqs")
-        self.queue_url = self.sqs.create_queue(QueueName=self.name)["QueueUrl"]
+        self.world, self.name = world, world.stack.name
+        self.backfill_url = world.new_queue(f"{self.name}-backfill")
 
-    def describe(self, name, outputs=True, **parameters):
+    def describe(self, name, outputs=True, without=(), **parameters):
         """Make a CloudFormation stack that holds nothing but the parameters and the outputs."""
         stack = self.world.stack
         values = {"InboxBucket": stack.inbox_bucket, "ResultsBucket": stack.results_bucket}
-        values |= {"RecordsTable": stack.table, "QueueUrl": self.queue_url}
+        values |= {"RecordsTable": stack.table, "LedgerTable": stack.ledger_table}
+        values |= {"QueueUrl": stack.queue_url, "BackfillQueueUrl": self.backfill_url}
         template = {
             "Parameters": {key: {"Type": "String", "Default": text} for key, text in (PARAMETERS | parameters).items()},
             "Resources": {"Nothing": {"Type": "AWS::CloudFormation::WaitConditionHandle"}},
-            "Outputs": {key: {"Value": value} for key, value in values.items() if outputs},
+            "Outputs": {key: {"Value": value} for key, value in values.items() if outputs and key not in without},
         }
         cloudformation = self.world.emulator.client("cloudformation")
         self.name = f"{stack.name}-{name}"
@@ -42,15 +41,7 @@ class Deployed:
 
     def drain(self):
         """Do the router's work, and return the hints that were queued."""
-        hints = []
-        while messages := self.sqs.receive_message(QueueUrl=self.queue_url, MaxNumberOfMessages=10).get("Messages"):
-            for message in messages:
-                hints += hints_in(json.loads(message["Body"]))
-                self.sqs.delete_message(QueueUrl=self.queue_url, ReceiptHandle=message["ReceiptHandle"])
-        for hint in hints:
-            reconcile(self.world.stack, hint, seconds_left=120)
-        self.world.run_all()
-        return hints
+        return self.world.route(self.world.queued() + self.world.queued(self.backfill_url))
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from tools.localstack.build import load_template
 
 DOCMIND = {"docmind_access_key_id": "id", "docmind_access_key_secret": "secret"}
 VISION = {"vision_base_url": "https://user:secret@vision.example/v1", "ocr": "auto"}
-ALIBABA = "Alibaba Cloud Document Mind at docmind-api.cn-hangzhou.aliyuncs.com"
-SEEN = "the vision endpoint at vision.example"
+ALIBABA = "Alibaba Cloud Document Mind at docmind-api.cn-hangzhou.aliyuncs.com, through its file store for cn-hangzhou"
+SEEN = "scans and pictures to the vision endpoint at vision.example"
 LOCAL = "local, in your AWS account"
 
 
@@ -37,21 +37,33 @@ def test_a_stacks_settings_come_from_its_parameters_and_never_from_this_machine(
     ("name", "settings", "expected"),
     [
         ("a.pdf", {}, LOCAL),
-        ("a.doc", {}, "would fail as legacy_format, and be sent nowhere"),
         ("a.pdf", {"max_file_bytes": 1}, "would fail as too_large, and be sent nowhere"),
-        ("a.doc", DOCMIND, f"to {ALIBABA}"),
-        ("a.png", DOCMIND, f"to {ALIBABA}"),
-        ("a.pdf", DOCMIND, f"{LOCAL}; if scanned or unreadable, to {ALIBABA}"),
-        ("a.docx", DOCMIND, f"{LOCAL}; if unreadable, to {ALIBABA}"),
+        ("a.pdf", {"ocr": "rapidocr"}, LOCAL),
+        ("a.png", DOCMIND, f"{LOCAL}; if it cannot be read there, to {ALIBABA}"),
+        ("a.docx", DOCMIND, f"{LOCAL}; if it cannot be read there, to {ALIBABA}"),
+        ("a.pdf", {**DOCMIND, "routing": "docmind"}, f"to {ALIBABA}"),
         ("a.md", {**DOCMIND, "routing": "docmind"}, LOCAL),
+        ("a.zip", {**DOCMIND, "routing": "docmind"}, LOCAL),
         ("a.bin", {**DOCMIND, "routing": "docmind"}, f"to {ALIBABA} (no known suffix, so it may be refused)"),
-        ("a.pdf", VISION, f"{LOCAL}; scanned pages to {SEEN}; figures to {SEEN}"),
-        ("a.png", {**VISION, "describe_figures": False}, f"to {SEEN}"),
+        (
+            "a.pdf",
+            {**DOCMIND, "routing": "docmind", "docmind_endpoint": "docmind-api.ap-southeast-1.aliyuncs.com"},
+            f"to {ALIBABA.replace('cn-hangzhou', 'ap-southeast-1')}",
+        ),
+        ("a.pdf", VISION, f"{LOCAL}; {SEEN} (ocr, describe)"),
+        ("a.eml", {**VISION, "ocr": "rapidocr"}, f"{LOCAL}; {SEEN} (describe)"),
+        ("a.png", {**VISION, "describe_figures": False}, f"{LOCAL}; {SEEN} (ocr)"),
         ("a.csv", VISION, LOCAL),
     ],
 )
 def test_a_destination_names_every_provider_that_could_see_the_file(name, settings, expected):
     assert destination(name, 100, Settings(**settings)) == expected
+
+
+def test_a_watched_prefix_is_decoded(deployed):
+    stack = connect(deployed.describe("chinese", WatchBucket="theirs", WatchPrefix="%E6%96%87%E6%A1%A3/a+b%25/"))
+
+    assert stack.watched["theirs"] == "文档/a+b%/"
 
 
 def test_a_folder_is_never_a_mix_of_two_results(deployed, world):

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import time
 
-from docsluice.aws.record import LEASE_SECONDS, Failure, Record, Run
+from pydantic import ConfigDict
+
+from docsluice.aws.record import LEASE_SECONDS, Failure, Leg, Record, Run
 from docsluice.aws.stack import Stack
+from docsluice.model import Frozen
 from docsluice.reading import File
 from docsluice.settings import Settings
 
@@ -16,6 +19,24 @@ class Superseded(Exception):
     """The record belongs to another run now, or to none."""
 
 
+class Ticket(Frozen):
+    """The leg of a run that an execution works for. Its input and all its states hold these fields."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    document_id: str
+    run_id: str
+    leg: int = 0
+    slots: tuple[str, ...] = ()
+
+    @property
+    def execution(self) -> str:
+        """The execution's name, which may have 80 characters."""
+        if self.leg:
+            return f"{self.document_id[:55]}-{self.run_id}-{self.leg}"
+        return f"{self.document_id}-{self.run_id}"
+
+
 @dataclass
 class Claim:
     stack: Stack
@@ -23,15 +44,15 @@ class Claim:
     run: Run
 
     @classmethod
-    def resume(cls, stack: Stack, document_id: str, run_id: str) -> "Claim":
-        record = stack.records.get(document_id)
-        if record is None or record.run is None or record.run.id != run_id:
+    def resume(cls, stack: Stack, ticket: Ticket) -> "Claim":
+        record = stack.records.get(ticket.document_id)
+        if record is None or record.run is None or not record.is_held_by(ticket.run_id, ticket.leg):
             raise Superseded
         return cls(stack, record, record.run)
 
     def change(self, edit: Callable[[Record], Record]) -> None:
         def edit_if_held(record: Record | None) -> Record:
-            if record is None or not record.is_held_by(self.run.id):
+            if record is None or not record.is_held_by(self.run.id, self.run.leg.number):
                 raise Superseded
             return edit(record)
 
@@ -39,13 +60,17 @@ class Claim:
         self.run = self.record.run or self.run
 
     def change_run(self, **changes: object) -> None:
-        run = self.run.model_copy(update=changes)
-        self.change(lambda record: record.but(run=run))
+        self.change(lambda record: record.replace(run=(record.run or self.run).replace(**changes)))
 
     def renew(self, stage: str) -> None:
+        """Note where the run is, and keep its claim from expiring."""
         expires_at = int(time()) + LEASE_SECONDS
         if stage != self.run.stage or expires_at - self.run.expires_at > _RENEW_AFTER_SECONDS:
             self.change_run(stage=stage, expires_at=expires_at)
+
+    def get_in_line(self, leg: Leg) -> None:
+        """Wait for a slot for the next leg. This execution must then end, which frees the slots that it holds."""
+        self.change_run(place="waiting", leg=leg.replace(number=self.run.leg.number + 1, slots=()))
 
     def fail(self, failure: Failure) -> None:
         self.change(lambda record: record.failed(failure))

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -11,7 +12,7 @@ from docsluice.chunking import chunk
 from docsluice.errors import ParseError
 from docsluice.ids import document_id
 from docsluice.pipeline import convert_file
-from docsluice.reading import File, open_file
+from docsluice.reading import File, Reading, open_file
 from docsluice.result import MARKDOWN_SYNTAX
 from docsluice.settings import Settings
 from docsluice.writers.markdown import to_markdown
@@ -46,7 +47,7 @@ class DirectRequest(BaseModel):
 
 
 def without_providers(settings: Settings) -> Settings:
-    """Return settings under which nothing leaves the function."""
+    """Return settings under which nothing leaves the function, which has no OCR engine of its own either."""
     providers = ("docmind_access_key_id", "docmind_access_key_secret", "vision_api_key", "vision_base_url")
     return settings.model_copy(update={**dict.fromkeys(providers), "routing": "local-first", "ocr": "off"})
 
@@ -67,8 +68,9 @@ def answer(payload: object, settings: Settings) -> dict[str, Any]:
     return reply
 
 
-def reply_for(file: File) -> dict[str, Any]:
-    result = convert_file(file, document_id(file.name))
+def reply_for(file: File, before_stages: Callable[[Reading], None] = lambda reading: None) -> dict[str, Any]:
+    """Parse a file, and return its whole result as JSON."""
+    result = convert_file(file, document_id(file.name), before_stages=before_stages)
     chunks = chunk(result.document, max_tokens=file.settings.chunk_max_tokens, overlap=file.settings.chunk_overlap)
     syntax = result.attachments.get(MARKDOWN_SYNTAX)
     return {

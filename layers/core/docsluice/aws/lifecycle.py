@@ -40,6 +40,7 @@ def reconcile(stack: Stack, hint: Hint, seconds_left: float = 0, abandoned: str 
         started_at=now,
         expires_at=now + int(seconds_left) + 1,
         forced=hint.retry,
+        backfill=hint.backfill,
     )
     record = stack.records.update(hint.document_id, lambda record: _caught_up(stack, hint, record, run, abandoned))
     if record is None:
@@ -56,39 +57,46 @@ def reconcile(stack: Stack, hint: Hint, seconds_left: float = 0, abandoned: str 
 def give_up(stack: Stack, hint: Hint, failure: Failure) -> None:
     """Record that a hint could not be acted on. With no version noted, the next hint tries afresh."""
     stack.records.update(
-        hint.document_id, lambda record: (record or _new_record(hint)).but(version=None).failed(failure)
+        hint.document_id, lambda record: (record or _new_record(hint)).replace(version=None).failed(failure)
     )
     settle(stack, hint.document_id)
 
 
 def _caught_up(stack: Stack, hint: Hint, record: Record | None, run: Run, abandoned: str | None) -> Record | None:
+    """Return the record as the object now calls for, or None to leave it."""
     # The record was read first, so if the write succeeds, nobody has acted on a newer look at the object.
     current = record or _new_record(hint)
     try:
-        version = stack.sources.look(hint.bucket, hint.key)
-        if version is None:
+        source = stack.sources.describe(hint.bucket, hint.key)
+        if source is None:
             return record.deleted() if record and record.status != "deleted" else None
-        recipe = stack.recipe
+        settings_hash = stack.settings_hash
     except ParseError as error:
         failure = Failure.of(error, _STAGE)
-        return None if current.error == failure else current.but(version=None).failed(failure)
+        return None if current.error == failure else current.replace(version=None).failed(failure)
 
-    if current.version and (current.version.etag, current.recipe) == (version.etag, recipe):
+    version, described = source.version, current.replace(metadata=source.metadata, sidecar_etag=source.sidecar_etag)
+    if current.version and (current.version.etag, current.settings_hash) == (version.etag, settings_hash):
         if held := current.run:
-            return _taken_over(current, held, run, version, recipe) if held.expired or held.id == abandoned else None
+            if held.expired or held.id == abandoned:
+                return _taken_over(described, held, run, version, settings_hash)
+            # The run goes on, and publishes the newest metadata. A second one might pay for the same job.
+            return described.replace(run=held.replace(backfill=held.backfill and hint.backfill))
         uploaded_again = current.status == "failed" and current.version != version
-        if not (hint.retry or uploaded_again):
-            return None
+        if not (hint.retry or uploaded_again or current.metadata != source.metadata):
+            return described
     inline = version.size <= MAX_INLINE_BYTES and claimed_format(file_name(hint.key)) in {*INLINE_FORMATS, None}
-    return current.claimed(run if inline else run.model_copy(update={"place": "waiting"}), version, recipe)
+    return described.claimed(run if inline else run.replace(place="waiting"), version, settings_hash)
 
 
-def _taken_over(record: Record, lost: Run, run: Run, version: Version, recipe: str) -> Record:
+def _taken_over(record: Record, lost: Run, run: Run, version: Version, settings_hash: str) -> Record:
     if lost.attempt >= MAX_ATTEMPTS:
         return record.failed(Failure.internal(f"The work stopped without a word {lost.attempt} times.", lost.stage))
     # Never inline again: if this file killed the router, it must not take a second batch down with it.
-    heir = run.model_copy(update={"place": "waiting", "attempt": lost.attempt + 1, "forced": lost.forced or run.forced})
-    return record.claimed(heir, version, recipe)
+    heir = run.replace(
+        place="waiting", attempt=lost.attempt + 1, forced=lost.forced or run.forced, backfill=lost.backfill
+    )
+    return record.claimed(heir, version, settings_hash)
 
 
 def _new_record(hint: Hint) -> Record:
@@ -104,8 +112,7 @@ def _begin(claim: Claim, hint: Hint) -> None:
     except Superseded:
         settle(claim.stack, hint.document_id)
     else:
-        if claim.record.run:
-            start_if_room(claim.stack, hint.document_id)
+        start_if_room(claim.stack, claim.record)
         if claim.record.outbox:
             settle(claim.stack, hint.document_id)
 
@@ -127,6 +134,7 @@ def _run_inline(claim: Claim) -> None:
 
 
 def _parse_inline(claim: Claim) -> bool:
+    """Publish the file's result and return True, unless it needs a stage, which only the state machine may run."""
     file = claim.open_source()
     if file.format not in INLINE_FORMATS:
         return False

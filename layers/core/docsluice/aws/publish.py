@@ -1,10 +1,15 @@
 """Write a result under the run's own prefix, then make it the current one with a single conditional write."""
 
+import json
+from contextlib import suppress
+from dataclasses import replace
+
 from docsluice.aws.claim import Claim
-from docsluice.aws.record import ChangeCounts, Counts, Notice, Published
+from docsluice.aws.record import ChangeCounts, Counts, Notice, Published, Record
 from docsluice.aws.results import result_prefix
 from docsluice.chunking import chunk
 from docsluice.chunking.changes import Changes, chunk_changes
+from docsluice.metadata import with_custom
 from docsluice.model import Chunk
 from docsluice.result import Result
 from docsluice.writers.folder import CHANGES, CHUNKS, load_chunks, result_files
@@ -13,23 +18,56 @@ _WARNINGS_IN_RECORD = 5
 _WARNING_LENGTH = 300
 
 
+class _MetadataChanged(Exception):
+    """The record has newer metadata than the result that was about to be committed."""
+
+
 def publish(claim: Claim, result: Result) -> None:
+    """End the run with this result, and with the user's metadata as it is at that moment."""
+    while True:
+        document = with_custom(result.document, json.loads(claim.record.metadata or "{}"))
+        with suppress(_MetadataChanged):
+            return _commit(claim, _write(claim, replace(result, document=document)))
+
+
+def keep_if_unchanged(claim: Claim, sha256: str) -> bool:
+    """End the run with the result that it has, if only the ETag is new: multipart uploads and KMS do that."""
+    result = claim.record.result
+    if claim.run.forced or not result or (result.sha256, result.settings_hash) != (sha256, claim.stack.settings_hash):
+        return False
+    with suppress(_MetadataChanged):
+        _commit(claim, result.replace(version=claim.record.version))
+        return True
+    return False
+
+
+def _commit(claim: Claim, published: Published) -> None:
+    def commit(record: Record) -> Record:
+        if record.metadata_hash != published.metadata_hash:
+            claim.record = record
+            raise _MetadataChanged
+        return record.published(published)
+
+    claim.change(commit)
+
+
+def _write(claim: Claim, result: Result) -> Published:
     stack, record, document = claim.stack, claim.record, result.document
     assert record.version is not None
     chunks = chunk(document, max_tokens=stack.settings.chunk_max_tokens, overlap=stack.settings.chunk_overlap)
     changes = _changes(claim, chunks)
     prefix = result_prefix(record.document_id, claim.run.id)
     stack.results.write_folder(prefix, result_files(result, chunks, changes))
-    published = Published(
+    return Published(
         prefix=prefix,
         version=record.version,
         sha256=document.source.sha256,
-        recipe=stack.recipe,
+        settings_hash=stack.settings_hash,
         format=document.source.format,
         reader=document.parser.name,
         counts=Counts(
-            pages=len(document.pages),
-            unread_pages=len(document.unread_pages),
+            pages=len(document.pages) + sum(len(part.pages) for part in document.parts),
+            unread_pages=len(document.unread_pages) + sum(len(part.unread_pages) for part in document.parts),
             blocks=len(document.blocks),
             chunks=len(chunks),
             assets=len(document.assets),
@@ -47,17 +85,9 @@ def publish(claim: Claim, result: Result) -> None:
             for warning in document.warnings[:_WARNINGS_IN_RECORD]
         ),
         saved=record.saved_for(document.source.sha256),
+        partial=document.is_partial,
+        metadata_hash=record.metadata_hash,
     )
-    claim.change(lambda record: record.published(published))
-
-
-def keep_if_unchanged(claim: Claim, sha256: str) -> bool:
-    """End the run with the result that it has, if only the ETag is new: multipart uploads and KMS do that."""
-    result = claim.record.result
-    if claim.run.forced or result is None or (result.sha256, result.recipe) != (sha256, claim.stack.recipe):
-        return False
-    claim.change(lambda record: record.published(result.model_copy(update={"version": record.version})))
-    return True
 
 
 def _changes(claim: Claim, chunks: list[Chunk]) -> Changes:

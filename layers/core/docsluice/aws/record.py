@@ -1,19 +1,35 @@
 """What the table holds for each source object, and the changes that it can go through."""
 
+import hashlib
 import secrets
 import time
 from datetime import UTC, datetime
 from typing import Literal, Self
+
+from pydantic import ConfigDict, Field
 
 from docsluice.errors import ErrorCode, ParseError
 from docsluice.model import Frozen, WarningCode
 
 Status = Literal["processing", "succeeded", "partial", "failed", "deleted"]
 
+Pool = Literal["local", "ocr", "docmind", "vision"]
+"""A kind of work with a cap of its own."""
+
 LEASE_SECONDS = 1_200
 """Longer than a function can run, so that a claim this old has no live worker."""
 
 _MAX_MESSAGE = 1_000
+
+
+class Stored(Frozen):
+    """Something that a table holds. The table knows a field by its alias."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    def replace(self, **changes: object) -> Self:
+        """Return a copy with these fields changed."""
+        return self.model_copy(update=changes)
 
 
 class Version(Frozen):
@@ -24,7 +40,21 @@ class Version(Frozen):
     modified_at: str
 
 
-class Run(Frozen):
+class Leg(Stored):
+    """The part of a run that one execution does, with slots of one pool. Between legs, a run holds no slot."""
+
+    number: int = 0
+    pool: Pool = "local"
+    first_step: str = "ReadLocal"
+    stage: str | None = None
+    """The stage of the pipeline whose tasks it does."""
+    tasks_done: int = 0
+    tasks_left: int = 0
+    slots_wanted: int = 1
+    slots: tuple[str, ...] = ()
+
+
+class Run(Stored):
     """A claim on the work. Only the run that a record names may publish to it."""
 
     id: str
@@ -35,6 +65,9 @@ class Run(Frozen):
     attempt: int = 1
     forced: bool = False
     """Derive the result again even if the bytes and settings are those of the last one."""
+    backfill: bool = False
+    """Wait behind every fresh upload."""
+    leg: Leg = Leg()
 
     @property
     def expired(self) -> bool:
@@ -72,19 +105,22 @@ class Notice(Frozen):
     message: str
 
 
-class Published(Frozen):
+class Published(Stored):
     """A whole result folder, and the version of the source that it was made from."""
 
     prefix: str
     version: Version
     sha256: str
-    recipe: str
+    settings_hash: str = Field(alias="recipe")
     format: str
     reader: str
     counts: Counts
     changes: ChangeCounts
     warnings: tuple[Notice, ...] = ()
     saved: Saved | None = None
+    partial: bool = False
+    metadata_hash: str | None = None
+    """Of the user's metadata that its chunks carry."""
 
 
 class Failure(Frozen):
@@ -99,7 +135,7 @@ class Failure(Frozen):
 
     @classmethod
     def internal(cls, cause: str, stage: str) -> Self:
-        """A failure of the stack rather than of the file or a provider."""
+        """Return a failure of the stack rather than of the file or a provider."""
         return cls(code="internal_error", status=500, message=f"{cause} Retry the document.", stage=stage)
 
 
@@ -117,8 +153,8 @@ class Outcome(Frozen):
     error: Failure | None = None
 
 
-class Record(Frozen):
-    """`version` and `status` are about the newest source seen; `result` stays until a newer one replaces it."""
+class Record(Stored):
+    """One source object. `version` and `status` are about the newest seen; `result` stays until it is replaced."""
 
     document_id: str
     source_bucket: str
@@ -131,7 +167,10 @@ class Record(Frozen):
     error: Failure | None = None
     provider_job: str | None = None
 
-    recipe: str | None = None
+    metadata: str | None = None
+    """What the user says of the file. It is kept as JSON, since DynamoDB would change its numbers."""
+    sidecar_etag: str | None = None
+    settings_hash: str | None = Field(None, alias="recipe")
     run: Run | None = None
     saved: Saved | None = None
     outbox: tuple[Outcome, ...] = ()
@@ -139,40 +178,44 @@ class Record(Frozen):
     tidy_at: int | None = None
     """When a displaced worker is surely gone, and whatever it still wrote can be cleared away."""
 
-    def is_held_by(self, run_id: str) -> bool:
-        return self.run is not None and self.run.id == run_id
+    @property
+    def metadata_hash(self) -> str | None:
+        return self.metadata and hashlib.sha256(self.metadata.encode()).hexdigest()[:12]
+
+    def is_held_by(self, run_id: str, leg: int) -> bool:
+        return self.run is not None and (self.run.id, self.run.leg.number) == (run_id, leg)
 
     def saved_for(self, sha256: str) -> Saved | None:
         """Return the paid work that the last run or the current result left for these bytes."""
         folders = (self.saved, self.result.saved if self.result else None)
         return next((saved for saved in folders if saved and saved.sha256 == sha256), None)
 
-    def claimed(self, run: Run, version: Version, recipe: str) -> Self:
-        return self._without_run().but(
-            status="processing", run=run, version=version, recipe=recipe, error=None, provider_job=None
+    def claimed(self, run: Run, version: Version, settings_hash: str) -> Self:
+        return self._without_run().replace(
+            status="processing", run=run, version=version, settings_hash=settings_hash, error=None, provider_job=None
         )
 
     def published(self, result: Published) -> Self:
-        status = "partial" if result.counts.unread_pages else "succeeded"
-        return self.but(run=None)._ended(status=status, result=result, recipe=result.recipe, saved=None)
+        status = "partial" if result.partial or result.counts.unread_pages else "succeeded"
+        return self.replace(run=None)._ended(
+            status=status, result=result, settings_hash=result.settings_hash, saved=None
+        )
 
     def failed(self, failure: Failure) -> Self:
         return self._ended(status="failed", error=failure)
 
     def deleted(self) -> Self:
-        return self._ended(status="deleted", version=None, result=None, error=None, saved=None, provider_job=None)
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
+        gone = ("version", "result", "error", "saved", "provider_job", "metadata", "sidecar_etag")
+        return self._ended(status="deleted", **dict.fromkeys(gone))
 
     def _without_run(self) -> Self:
         # With outcomes in the outbox, someone may still be exporting the result that is about to be replaced.
-        if self.outbox or (self.run and self.run.place != "waiting"):
-            return self.but(run=None, tidy_at=int(time.time()) + LEASE_SECONDS)
-        return self.but(run=None)
+        if self.outbox or (self.run and (self.run.place != "waiting" or self.run.leg.number)):
+            return self.replace(run=None, tidy_at=int(time.time()) + LEASE_SECONDS)
+        return self.replace(run=None)
 
     def _ended(self, **changes: object) -> Self:
-        ended = self._without_run().but(**changes)
+        ended = self._without_run().replace(**changes)
         result = ended.result
         outcome = Outcome(
             document_id=self.document_id,
@@ -185,11 +228,11 @@ class Record(Frozen):
             changes=result.changes if result and not ended.error else None,
             error=ended.error,
         )
-        return ended.but(outbox=(*self.outbox, outcome))
+        return ended.replace(outbox=(*self.outbox, outcome))
 
 
 def new_run_id() -> str:
-    """Never used twice, and short enough to name an execution together with a document id."""
+    """Return an id that is never used twice, and is short enough to name an execution together with a document id."""
     return f"{int(time.time()):08x}{secrets.token_hex(5)}"
 
 

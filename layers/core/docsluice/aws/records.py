@@ -1,25 +1,34 @@
 """The table of records. Every write is conditional on the revision that was read."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from decimal import Decimal
+from heapq import nlargest
 from re import fullmatch
-from time import time
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boto3.dynamodb.types import TypeDeserializer, TypeSerializer
 
+from docsluice.aws.agendas import agendas_of, partition_of, partitions, position
+from docsluice.aws.ledger import Item, Ledger, get_many
 from docsluice.aws.record import Record, Status, timestamp
+from docsluice.aws.results import PARALLEL_REQUESTS
 from docsluice.errors import ParseError
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
+    from mypy_boto3_dynamodb.type_defs import TransactWriteItemTypeDef
 
-Agenda = Literal["waiting", "running", "chores"]
-"""Why a record needs attention. A record that needs none is left out of that index."""
-
-_SETTLE_SECONDS = 120
 _ID = r"[a-z0-9-]{1,80}"
+_END_OF_TIME = 2**40
+_RECORDS_PER_SCAN = 500
+_LOST_A_RACE = {"None", "ConditionalCheckFailed", "TransactionConflict"}
+
+
+class SlotTaken(Exception):
+    """A write that was to go with the record's own found its condition false."""
 
 
 class RecordPage(NamedTuple):
@@ -27,104 +36,181 @@ class RecordPage(NamedTuple):
     cursor: str | None
 
 
+class Entry(NamedTuple):
+    """A record on an agenda."""
+
+    position: Decimal
+    document_id: str
+
+
 @dataclass(frozen=True)
 class Records:
     client: "DynamoDBClient"
     table: str
+    ledger: Ledger
 
     def get(self, document_id: str) -> Record | None:
-        if not fullmatch(_ID, document_id):
-            return None
-        reply = self.client.get_item(TableName=self.table, Key={"document_id": {"S": document_id}}, ConsistentRead=True)
-        return _record(reply["Item"]) if "Item" in reply else None
+        item = self._get_item(document_id)
+        return _record(item) if item else None
 
-    def update(self, document_id: str, change: Callable[[Record | None], Record | None]) -> Record | None:
+    def get_many(self, document_ids: Iterable[str], consistent: bool = True) -> dict[str, Record]:
+        """Return the records that exist, by id."""
+        records = map(_record, get_many(self.client, self.table, "document_id", document_ids, consistent))
+        return {record.document_id: record for record in records}
+
+    def update(
+        self,
+        document_id: str,
+        change: Callable[[Record | None], Record | None],
+        together_with: Sequence["TransactWriteItemTypeDef"] = (),
+    ) -> Record | None:
         """Apply `change` to the newest record, again if someone else writes first, and return the record after it.
 
         `change` returns None to leave the record as it is.
         """
         while True:
-            record = self.get(document_id)
+            item = self._get_item(document_id)
+            record = _record(item) if item else None
             changed = change(record)
             if changed is None or changed == record:
                 return record
-            changed = changed.but(revision=changed.revision + 1, updated_at=timestamp())
-            try:
-                self.client.put_item(
-                    TableName=self.table,
-                    Item=_item(changed),
-                    ConditionExpression="attribute_not_exists(document_id) OR revision = :read",
-                    ExpressionAttributeValues={":read": {"N": str(changed.revision - 1)}},
-                )
-            except self.client.exceptions.ConditionalCheckFailedException:
-                continue
-            return changed
+            changed = changed.replace(revision=changed.revision + 1, updated_at=timestamp())
+            if self._write(changed, item, together_with):
+                return changed
 
     def page(self, status: Status, limit: int = 100, cursor: str | None = None) -> RecordPage:
         """Return records of one status, the last changed first. The index may lag a moment behind `get`."""
-        start: dict[str, Any] = {"ExclusiveStartKey": _start_key(status, cursor)} if cursor else {}
-        reply = self.client.query(
-            TableName=self.table,
-            IndexName="by-status",
-            KeyConditionExpression="#status = :status",
-            ExpressionAttributeNames={"#status": "status"},
-            ExpressionAttributeValues={":status": {"S": status}},
-            ScanIndexForward=False,
-            Limit=limit,
-            **start,
-        )
-        last = reply.get("LastEvaluatedKey")
-        place = f"{last['updated_at']['S']} {last['document_id']['S']}" if last else ""
+        if cursor and not fullmatch(r"[0-9]{1,12}(\.[0-9]{1,13})?", cursor):
+            raise ParseError("invalid_request", "The cursor is not one that a page gave. Start again without it.")
+        entries = nlargest(limit + 1, self._entries(status, limit + 1, Decimal(cursor or _END_OF_TIME)))
+        found = self.get_many(entry.document_id for entry in entries[:limit])
+        records = (found.get(entry.document_id) for entry in entries[:limit])
         return RecordPage(
-            [_record(item) for item in reply["Items"]], urlsafe_b64encode(place.encode()).decode() or None
+            [record for record in records if record and record.status == status],
+            str(entries[limit - 1].position) if len(entries) > limit else None,
         )
 
     def with_status(self, status: Status) -> Iterator[Record]:
-        page = self.page(status)
+        page = self.page(status, 1_000)
         yield from page.records
         while page.cursor:
-            page = self.page(status, cursor=page.cursor)
+            page = self.page(status, 1_000, page.cursor)
             yield from page.records
 
-    def due(self, agenda: Agenda, limit: int, by: float = 2**40) -> list[str]:
-        """Return the ids of up to `limit` records on an agenda, the longest due first."""
+    def counts(self) -> Counter[str]:
+        """Return the number of records of each status."""
+        if self._are_all_filed():
+            return self.ledger.counts()
+        return Counter(item["status"]["S"] for item in self._summaries())
+
+    def oldest(self, partition: str, limit: int, before: float = _END_OF_TIME, after: Decimal | int = 0) -> list[Entry]:
+        """Return the first entries of one partition of an agenda, of those that last changed between two times."""
+        entries = self._query(partition, limit + bool(after), Decimal(after), Decimal(int(before)), forward=True)
+        return [entry for entry in entries if entry.position > after]
+
+    def scan(self, after: str = "") -> RecordPage:
+        """Return the next records in the table's own order, and file those that are not yet in the index."""
+        start: dict[str, Any] = {"ExclusiveStartKey": {"document_id": {"S": after}}} if after else {}
+        reply = self.client.scan(TableName=self.table, Limit=_RECORDS_PER_SCAN, **start)
+        with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+            list(pool.map(self._file, (item for item in reply["Items"] if not _is_filed(item))))
+        last = reply.get("LastEvaluatedKey")
+        return RecordPage([_record(item) for item in reply["Items"]], last["document_id"]["S"] if last else None)
+
+    def _file(self, item: Item | None) -> None:
+        while item and not _is_filed(item) and not self._write(_record(item), item):
+            item = self._get_item(item["document_id"]["S"])
+
+    def _are_all_filed(self) -> bool:
+        return self.ledger.progress().phase != "filing"
+
+    def _entries(self, status: Status, limit: int, before: Decimal) -> Iterator[Entry]:
+        entries: Iterable[Entry]
+        if self._are_all_filed():
+            names = [name for agenda in agendas_of(status) for name in partitions(agenda)]
+            with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+                parts = pool.map(lambda name: self._query(name, limit + 1, Decimal(0), before, forward=False), names)
+                entries = [entry for part in parts for entry in part]
+        else:
+            entries = (
+                Entry(position(item["document_id"]["S"], item["updated_at"]["S"]), item["document_id"]["S"])
+                for item in self._summaries()
+                if item["status"]["S"] == status
+            )
+        return (entry for entry in entries if entry.position < before)
+
+    def _summaries(self) -> Iterator[Item]:
+        pages = self.client.get_paginator("scan").paginate(
+            TableName=self.table,
+            ProjectionExpression="document_id, updated_at, #status",
+            ExpressionAttributeNames={"#status": "status"},
+        )
+        return pages.search("Items")
+
+    def _query(self, partition: str, limit: int, first: Decimal, last: Decimal, forward: bool) -> list[Entry]:
         reply = self.client.query(
             TableName=self.table,
             IndexName="by-agenda",
-            KeyConditionExpression="agenda = :agenda AND due_at <= :by",
-            ExpressionAttributeValues={":agenda": {"S": agenda}, ":by": {"N": str(int(by))}},
+            KeyConditionExpression="agenda = :agenda AND due_at BETWEEN :first AND :last",
+            ExpressionAttributeValues={
+                ":agenda": {"S": partition},
+                ":first": {"N": str(first)},
+                ":last": {"N": str(last)},
+            },
+            ScanIndexForward=forward,
             Limit=limit,
         )
-        return [item["document_id"]["S"] for item in reply["Items"]]
+        return [Entry(Decimal(item["due_at"]["N"]), item["document_id"]["S"]) for item in reply["Items"]]
+
+    def _get_item(self, document_id: str) -> Item | None:
+        if not fullmatch(_ID, document_id):
+            return None
+        key = {"document_id": {"S": document_id}}
+        return self.client.get_item(TableName=self.table, Key=key, ConsistentRead=True).get("Item")
+
+    def _write(self, record: Record, read: Item | None, more: Sequence["TransactWriteItemTypeDef"] = ()) -> bool:
+        """Put a record in place of the item that was read, and count it. Return False if a rival wrote first."""
+        put: Any = {"TableName": self.table, "Item": _item(record), **_unchanged(read)}
+        counted = read["status"]["S"] if read and _is_filed(read) else None
+        counting = [self.ledger.counting(counted, record.status)] if counted != record.status else []
+        errors = self.client.exceptions
+        try:
+            if counting or more:
+                self.client.transact_write_items(TransactItems=[{"Put": put}, *counting, *more])
+            else:
+                self.client.put_item(**put)
+        except (errors.ConditionalCheckFailedException, errors.TransactionConflictException):
+            return False
+        except errors.TransactionCanceledException as error:
+            reasons = [reason.get("Code") for reason in error.response["CancellationReasons"]]
+            if not _LOST_A_RACE.issuperset(reasons):
+                raise
+            if "ConditionalCheckFailed" in reasons[1:]:
+                raise SlotTaken from None
+            return False
+        return True
 
 
-def _agenda(record: Record) -> tuple[Agenda, int] | None:
-    if run := record.run:
-        if run.place == "waiting":
-            return "waiting", run.started_at
-        return ("running" if run.place == "workflow" else "chores"), run.expires_at
-    if record.outbox:
-        return "chores", int(time()) + _SETTLE_SECONDS
-    return ("chores", record.tidy_at) if record.tidy_at else None
+def _is_filed(item: Item) -> bool:
+    """Whether an item is in the index and the counts. Those that release 0.1.0 wrote are not, until `scan` has run."""
+    return "#" in item.get("agenda", {}).get("S", "")
 
 
-def _item(record: Record) -> dict[str, Any]:
+def _unchanged(item: Item | None) -> dict[str, Any]:
+    """Return the condition that an item is as it was read. Filing one changes its agenda but not its revision."""
+    if item is None:
+        return {"ConditionExpression": "attribute_not_exists(document_id)"}
+    agenda = "agenda = :agenda" if "agenda" in item else "attribute_not_exists(agenda)"
+    values = {f":{name}": item[name] for name in ("revision", "agenda") if name in item}
+    return {"ConditionExpression": f"revision = :revision AND {agenda}", "ExpressionAttributeValues": values}
+
+
+def _item(record: Record) -> Item:
     fields = record.model_dump(mode="json", exclude_none=True)
-    if agenda := _agenda(record):
-        fields["agenda"], fields["due_at"] = agenda
+    fields |= {"agenda": partition_of(record), "due_at": position(record.document_id, record.updated_at)}
     return {name: TypeSerializer().serialize(value) for name, value in fields.items()}
 
 
-def _record(item: dict[str, Any]) -> Record:
+def _record(item: Item) -> Record:
     fields = {name: TypeDeserializer().deserialize(value) for name, value in item.items()}
     return Record.model_validate(fields, extra="ignore")
-
-
-def _start_key(status: Status, cursor: str) -> dict[str, Any]:
-    try:
-        place = fullmatch(rf"([0-9T:.+-]{{29}}) ({_ID})", urlsafe_b64decode(cursor).decode())
-    except ValueError:
-        place = None
-    if place is None:
-        raise ParseError("invalid_request", "The cursor is not one that a page gave. Start again without it.")
-    return {"status": {"S": status}, "updated_at": {"S": place[1]}, "document_id": {"S": place[2]}}

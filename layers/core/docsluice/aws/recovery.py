@@ -1,49 +1,56 @@
-"""Whatever goes wrong, no record stays `processing`. These overlap on purpose: each can fail too."""
+"""Whatever goes wrong, no record stays `processing` and no slot stays taken. These overlap, since each can fail too."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from time import monotonic
 from typing import Any
 
 from botocore.exceptions import ClientError
 
-from docsluice.aws.admission import admit_waiting
-from docsluice.aws.claim import Claim, Superseded
+from docsluice.aws.admission import STARTING, fill, hand_on, start, start_if_room
+from docsluice.aws.agendas import OVERDUE_AFTER, POOLS, line, partitions
+from docsluice.aws.claim import Claim, Superseded, Ticket
 from docsluice.aws.hints import Hint
+from docsluice.aws.ledger import Holder
 from docsluice.aws.lifecycle import give_up, reconcile
 from docsluice.aws.record import Failure, Record
+from docsluice.aws.results import PARALLEL_REQUESTS
 from docsluice.aws.settle import settle
 from docsluice.aws.stack import Stack
 from docsluice.aws.telemetry import count, log_fault
-from docsluice.aws.workflow.faults import failure_from
-from docsluice.aws.workflow.state import State
+from docsluice.aws.workflow.step import failure_from
 
-_SWEEP_LIMIT = 200
+_SWEEP_SECONDS = 45
+_ENTRIES_PER_QUERY = 100
+_START_SECONDS = 60
 _LONG_WAIT_SECONDS = 3_600
 _ENDINGS = {"ABORTED": "Someone stopped the execution.", "TIMED_OUT": "The execution ran out of time."}
 
 
 def record_failure(stack: Stack, event: Mapping[str, Any]) -> None:
-    """The state machine's last step when another has failed."""
-    state = State.model_validate(event["state"])
-    failure = failure_from(event["fault"]["Error"], event["fault"].get("Cause", ""), state.next)
+    """Fail the run whose step has failed. This is then the state machine's last step."""
+    ticket = Ticket.model_validate(event["state"])
+    failure = failure_from(event["fault"]["Error"], event["fault"].get("Cause", ""), event["state"]["next"])
     with suppress(Superseded):
-        Claim.resume(stack, state.document_id, state.run_id).fail(failure)
-    settle(stack, state.document_id)
+        Claim.resume(stack, ticket).fail(failure)
+    settle(stack, ticket.document_id)
 
 
 def execution_ended(stack: Stack, detail: Mapping[str, Any]) -> None:
-    """Close the run if its execution did not, clear up after it, and give its place to the next file."""
-    state = State.model_validate_json(detail["input"])
-    with suppress(Superseded):
-        claim = Claim.resume(stack, state.document_id, state.run_id)
-        if detail["status"] == "SUCCEEDED":  # it found the source changed
-            _take_over(stack, claim.record, claim.run.id)
-        elif ending := _ENDINGS.get(detail["status"]):
-            claim.fail(Failure.internal(ending, claim.run.stage))
-        else:
-            claim.fail(failure_from(detail.get("error") or "", detail.get("cause") or "", claim.run.stage))
-    admit_waiting(stack)
-    settle(stack, state.document_id)
+    """Pass an execution's slots on, then close its run if it did not, or start that run's next leg."""
+    ticket = Ticket.model_validate_json(detail["input"])
+    hand_on(stack, ticket)
+    record = stack.records.get(ticket.document_id)
+    if record and record.run and record.is_held_by(ticket.run_id, ticket.leg):
+        with suppress(Superseded):
+            _close(Claim(stack, record, record.run), detail)
+    elif record and record.run and record.run.id == ticket.run_id:
+        return start_if_room(stack, record)
+    elif record and record.result and not record.outbox and f"/{ticket.run_id}/" in record.result.prefix:
+        return None  # it published, and cleared up after itself
+    return settle(stack, ticket.document_id)
 
 
 def dead_lettered(stack: Stack, hints: Iterable[Hint]) -> None:
@@ -56,25 +63,75 @@ def dead_lettered(stack: Stack, hints: Iterable[Hint]) -> None:
 
 
 def sweep(stack: Stack, now: float) -> None:
-    """Take over expired claims, finish what crashes left undone, and fill free places."""
-    admit_waiting(stack)
-    if stack.records.due("waiting", 1, now - _LONG_WAIT_SECONDS):
+    """Free the slots that crashes left taken, fill the free ones, take over expired claims, and finish chores."""
+    deadline = monotonic() + _SWEEP_SECONDS
+    stack.connect()
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+        list(pool.map(partial(_check_on, stack), _silent_holders(stack, now)))
+        taken = stack.ledger.holders()
+        for name in POOLS:
+            with _going_on_after_a_fault():
+                fill(stack, name, [slot for slot in stack.slots[name] if slot not in taken])
+        overdue = _overdue(stack, now)
+        while monotonic() < deadline and (document_ids := next(overdue, None)):
+            list(pool.map(partial(_attend, stack, now), document_ids))
+    lines = (partition for name in POOLS for partition in partitions(line(name, backfill=False)))
+    if any(stack.records.oldest(partition, 1, now - _LONG_WAIT_SECONDS) for partition in lines):
         count("LongWaits")
-    overdue = stack.records.due("running", _SWEEP_LIMIT, now) + stack.records.due("chores", _SWEEP_LIMIT, now)
-    for document_id in overdue:
+
+
+def _close(claim: Claim, detail: Mapping[str, Any]) -> None:
+    if detail["status"] == "SUCCEEDED":  # it found the source changed
+        _take_over(claim.stack, claim.record, claim.run.id)
+    elif ending := _ENDINGS.get(detail["status"]):
+        claim.fail(Failure.internal(ending, claim.run.stage))
+    else:
+        claim.fail(failure_from(detail.get("error") or "", detail.get("cause") or "", claim.run.stage))
+
+
+def _silent_holders(stack: Stack, now: float) -> Iterator[Holder]:
+    """Yield the holders of slots that may never have started, or may have ended without an event."""
+    holders = (holder for holder in set(stack.ledger.holders().values()) if holder.since <= now - _START_SECONDS)
+    tickets = {holder: Ticket.model_validate_json(holder.input) for holder in holders}
+    records = stack.records.get_many(ticket.document_id for ticket in tickets.values())
+    for holder, ticket in tickets.items():
+        record = records.get(ticket.document_id)
+        run = record.run if record and record.is_held_by(ticket.run_id, ticket.leg) else None
+        if run is None or run.stage == STARTING:
+            yield holder
+
+
+def _check_on(stack: Stack, holder: Holder) -> None:
+    arn = f"{stack.workflow_arn.replace(':stateMachine:', ':execution:')}:{holder.execution}"
+    with _going_on_after_a_fault():
         try:
-            _attend(stack, document_id, now)
-        except ClientError as error:
-            log_fault(error)
-            count("SweepFaults")
+            execution = stack.workflows.describe_execution(executionArn=arn)
+        except stack.workflows.exceptions.ExecutionDoesNotExist:
+            start(stack, holder)
+        else:
+            if execution["status"] != "RUNNING":
+                execution_ended(stack, execution)
 
 
-def _attend(stack: Stack, document_id: str, now: float) -> None:
-    record = stack.records.get(document_id)
-    if record and record.run and record.run.place != "waiting" and record.run.expires_at <= now:
-        count("ExpiredClaims")
-        _take_over(stack, record, record.run.id)
-    settle(stack, document_id, now)
+def _overdue(stack: Stack, now: float) -> Iterator[list[str]]:
+    """Yield the ids of all the records that should have left their agendas by now, some at a time."""
+    for agenda, seconds in OVERDUE_AFTER.items():
+        for partition in partitions(agenda):
+            entries = stack.records.oldest(partition, _ENTRIES_PER_QUERY, now - seconds)
+            while entries:
+                yield [entry.document_id for entry in entries]
+                entries = entries[_ENTRIES_PER_QUERY - 1 :] and stack.records.oldest(
+                    partition, _ENTRIES_PER_QUERY, now - seconds, entries[-1].position
+                )
+
+
+def _attend(stack: Stack, now: float, document_id: str) -> None:
+    with _going_on_after_a_fault():
+        record = stack.records.get(document_id)
+        if record and record.run and record.run.place != "waiting" and record.run.expires_at <= now:
+            count("ExpiredClaims")
+            _take_over(stack, record, record.run.id)
+        settle(stack, document_id, now)
 
 
 def _take_over(stack: Stack, record: Record, run_id: str) -> None:
@@ -83,3 +140,12 @@ def _take_over(stack: Stack, record: Record, run_id: str) -> None:
         reconcile(stack, hint, abandoned=run_id)
     else:
         give_up(stack, hint, Failure.internal("The stack no longer watches this key. Watch it again first.", "Router"))
+
+
+@contextmanager
+def _going_on_after_a_fault() -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        log_fault(error)
+        count("SweepFaults")

@@ -14,6 +14,8 @@ stack = Stack()
 
 
 def route(event: dict[str, Any], context: LambdaContext) -> object:
+    """Act on each hint in the event. For a batch, return the messages that should come back."""
+
     def act_on(hints: Iterable[Hint]) -> None:
         for hint in hints:
             reconcile(stack, hint, seconds_left=context.get_remaining_time_in_millis() / 1000)

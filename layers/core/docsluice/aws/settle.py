@@ -31,7 +31,7 @@ def _settle_once(stack: Stack, record: Record, now: float) -> Record | None:
     _tidy(stack, record.document_id)
 
     def tick_off(latest: Record | None) -> Record | None:
-        return latest and latest.but(
+        return latest and latest.replace(
             outbox=tuple(outcome for outcome in latest.outbox if outcome not in record.outbox),
             tidy_at=None if latest.tidy_at == record.tidy_at and (record.tidy_at or 0) <= now else latest.tidy_at,
         )

@@ -7,6 +7,8 @@ import boto3
 from botocore.config import Config
 
 from docsluice.aws.configuration import Configuration
+from docsluice.aws.hints import Queue
+from docsluice.aws.ledger import Ledger
 from docsluice.aws.records import Records
 from docsluice.aws.results import PARALLEL_REQUESTS, Results
 from docsluice.aws.sources import Sources, is_ignored
@@ -27,12 +29,23 @@ class Stack(Configuration):
     """Each client is made when it is first needed."""
 
     def watches(self, bucket: str, key: str) -> bool:
-        watched = bucket == self.watch_bucket and key.startswith(self.watch_prefix)
-        return (watched or bucket == self.inbox_bucket) and not is_ignored(key)
+        return bucket in self.watched and key.startswith(self.watched[bucket]) and not is_ignored(key)
+
+    def connect(self) -> None:
+        """Make the clients now, before threads need them: boto3 cannot make two at once."""
+        _ = self.records, self.results, self.sources, self.events, self.workflows
 
     @cached_property
     def records(self) -> Records:
-        return Records(boto3.client("dynamodb", config=_CLIENTS), self.table)
+        return Records(self.ledger.client, self.table, self.ledger)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(boto3.client("dynamodb", config=_CLIENTS), self.ledger_table)
+
+    @cached_property
+    def queue(self) -> Queue:
+        return Queue(boto3.client("sqs", config=_CLIENTS), self.queue_url)
 
     @cached_property
     def results(self) -> Results:

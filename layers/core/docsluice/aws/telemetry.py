@@ -11,8 +11,8 @@ from docsluice.errors import ParseError
 logger = Logger()
 
 
-def count(metric: str) -> None:
-    with single_metric(name=metric, unit=MetricUnit.Count, value=1, namespace="docsluice"):
+def count(metric: str, value: int = 1) -> None:
+    with single_metric(name=metric, unit=MetricUnit.Count, value=value, namespace="docsluice"):
         pass
 
 

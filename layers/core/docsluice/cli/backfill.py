@@ -23,6 +23,7 @@ def backfill(
 ) -> None:
     """Parse the files that were there before the stack. First shows where the files would go, and asks."""
     with remote.connected(stack, region, profile) as deployment:
+        deployment.require_this_version()
         files = _show_plan(deployment, prefix)
         if not files:
             say("There are no files to backfill.")
@@ -30,7 +31,7 @@ def backfill(
         say("This goes by names and sizes. A file already parsed under today's settings is skipped, and costs nothing.")
         if not yes:
             typer.confirm("Send them?", abort=True, err=True)
-        remote.queue_all(deployment, files)
+        remote.queue_all(deployment, files, backfill=True)
 
 
 def _show_plan(stack: "Deployment", prefix: str) -> list["Address"]:

@@ -72,7 +72,7 @@ def _save(output: Path, record: "Record", files: "dict[str, ResultFile] | None")
 
 
 def folder_for(output: Path, key: str, document_id: str, files: Iterable[str]) -> Path:
-    """A key is any text. Where it is no plain path inside `output`, or that path is another's, the id serves."""
+    """Return a result's folder: its key, if that is a plain path inside `output` and not another's, or else its id."""
     from docsluice.writers.folder import MANIFEST
 
     folder = output / key
@@ -89,7 +89,7 @@ def folder_for(output: Path, key: str, document_id: str, files: Iterable[str]) -
 
 
 def _is_free_for(manifest: Path, document_id: str) -> bool:
-    """Two buckets may hold one key, and some disks take A.pdf for a.pdf."""
+    """Whether a folder is unused or this document's. Two buckets may hold one key, and a disk may ignore case."""
     try:
         return bool(json.loads(manifest.read_bytes())["document_id"] == document_id)
     except FileNotFoundError:

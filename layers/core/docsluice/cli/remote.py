@@ -55,12 +55,14 @@ def find_named(stack: "Deployment", names: list[str]) -> list["Listed"]:
     return list(found.values())
 
 
-def queue_all(stack: "Deployment", files: list["Address"], retry: bool = False) -> None:
+def queue_all(stack: "Deployment", files: list["Address"], retry: bool = False, backfill: bool = False) -> None:
+    """Queue a hint for each file. Those of a backfill wait behind every fresh upload."""
     from docsluice.aws.client.parallel import in_parallel
     from docsluice.aws.hints import Hint
 
     def send(batch: list["Address"]) -> None:
-        stack.queue.send(Hint(bucket=bucket, key=key, retry=retry) for bucket, key in batch)
+        queue = stack.backfill_queue if backfill else stack.queue
+        queue.send(Hint(bucket=bucket, key=key, retry=retry, backfill=backfill) for bucket, key in batch)
 
     batches = (files[start : start + _HINTS_A_STEP] for start in range(0, len(files), _HINTS_A_STEP))
     with progress_bar("Queueing", len(files)) as advance:
@@ -70,7 +72,7 @@ def queue_all(stack: "Deployment", files: list["Address"], retry: bool = False) 
 
 
 def print_row(*cells: str) -> None:
-    """One line of standard output, with tabs between the cells."""
+    """Print one line to standard output, with tabs between the cells."""
     print("\t".join(map(printable, cells)), flush=True)
 
 

@@ -7,6 +7,9 @@ import typer
 from docsluice.cli import remote
 from docsluice.cli.console import say, stop
 
+_AT_ONCE = 100
+"""More documents than this wait behind fresh uploads, as a backfill does."""
+
 
 def retry(
     names: remote.Names = None,
@@ -21,12 +24,13 @@ def retry(
     if not (names or failed):
         stop("Name the documents to retry, or add --failed.")
     with remote.connected(stack, region, profile) as deployment:
+        deployment.require_this_version()
         if names:
             statuses = ((file, record and record.status) for file, record in remote.find_named(deployment, names))
             files = [file for file, status in statuses if (status == "failed" if failed else status != "deleted")]
         else:
             files = [address_of(record) for record in deployment.records.with_status("failed")]
         if files:
-            remote.queue_all(deployment, files, retry=True)
+            remote.queue_all(deployment, files, retry=True, backfill=len(files) > _AT_ONCE)
         else:
             say("There is nothing to retry.")

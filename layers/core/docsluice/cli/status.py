@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from docsluice.aws.record import Record
 
 _LATEST = 10
+_CAPS = {"local": "MaxRunningFiles", "ocr": "MaxOcrPages", "docmind": "MaxDocMindJobs", "vision": "MaxVisionRequests"}
 
 
 def status(
@@ -30,6 +31,8 @@ def status(
 
     codes: Counter[ExitCode] = Counter()
     with remote.connected(stack, region, profile) as deployment:
+        if not names:
+            deployment.require_this_version()
         if names:
             for file, record in remote.find_named(deployment, names):
                 if record is None:
@@ -45,10 +48,8 @@ def status(
 
 
 def _summarise(stack: "Deployment") -> None:
-    from docsluice.aws.client.documents import count
-
-    counts = {name: count(stack, name) for name in ("succeeded", "partial", "failed", "processing")}
-    remote.print_row(", ".join(f"{number:,} {name}" for name, number in counts.items()))
+    counts = stack.records.counts()
+    remote.print_row(", ".join(f"{counts[name]:,} {name}" for name in ("succeeded", "partial", "failed", "processing")))
     for name in ("failed", "partial", "processing"):
         for record in stack.records.page(name, _LATEST).records:
             _show(record)
@@ -64,8 +65,8 @@ def _show(record: "Record") -> ExitCode:
 def _detail(record: "Record") -> str:
     if record.error:
         return f"{record.error.code}: {record.error.message}"
-    if record.run:
-        return "waiting its turn" if record.run.place == "waiting" else f"at {record.run.stage}"
+    if run := record.run:
+        return f"waiting its turn ({_CAPS[run.leg.pool]})" if run.place == "waiting" else f"at {run.stage}"
     if record.result is None:
         return ""
     counts = record.result.counts

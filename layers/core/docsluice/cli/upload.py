@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docsluice.cli import remote
+from docsluice.cli import options, remote
 from docsluice.cli.console import ExitCode, progress_bar, say, stop, tally, worst
 from docsluice.errors import ParseError
 from docsluice.inputs import Input, find_inputs
+from docsluice.metadata import Custom
 
 if TYPE_CHECKING:
     from docsluice.aws.client.deployment import Deployment
@@ -22,17 +23,19 @@ def upload(
     prefix: Annotated[str, typer.Option(help="The folder of the inbox to upload to.", show_default=False)] = "",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace other bytes at the same key.")] = False,
     timeout: Annotated[float, typer.Option(min=1, help="Stop waiting if no file ends for this many seconds.")] = 7_500,
+    metadata: options.Metadata = None,
     stack: remote.StackName = remote.DEFAULT_STACK,
     region: remote.Region = None,
     profile: remote.Profile = None,
 ) -> None:
     """Put files in a stack's inbox. Each goes under its relative path, and its document id is printed."""
+    fields = options.metadata_from(metadata)
     folder = f"{prefix.strip('/')}/".removeprefix("/")
     inputs = [Input(path, folder + name) for path, name in find_inputs(paths)]
     if not inputs:
         stop("The folder holds no files.", ExitCode.FAILED)
     with remote.connected(stack, region, profile) as deployment:
-        uploads = _send_all(deployment, inputs, overwrite)
+        uploads = _send_all(deployment, inputs, overwrite, fields)
         codes = Counter({ExitCode.FAILED: len(inputs) - len(uploads)})
         if wait and uploads:
             say("Waiting for the stack. It goes on if you press Ctrl-C.")
@@ -41,13 +44,13 @@ def upload(
     raise typer.Exit(worst(codes))
 
 
-def _send_all(stack: "Deployment", inputs: list[Input], overwrite: bool) -> list["Sent"]:
+def _send_all(stack: "Deployment", inputs: list[Input], overwrite: bool, fields: Custom) -> list["Sent"]:
     from docsluice.aws.client.parallel import in_parallel
     from docsluice.aws.client.uploads import send
 
     def try_to_send(file: Input) -> "Sent | ParseError":
         try:
-            return send(stack, file.path, file.name, overwrite)
+            return send(stack, file.path, file.name, overwrite, fields)
         except ParseError as error:
             return error
 

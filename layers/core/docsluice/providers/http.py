@@ -1,18 +1,34 @@
 """One HTTP request, with the faults of the network as `ParseError`s."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 from functools import cache
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 import urllib3
+from urllib3.connection import HTTPSConnection
 
 from docsluice.errors import ParseError
 from docsluice.settings import MB
 
 _CONNECT_SECONDS = 15
 _MAX_REPLY_BYTES = 100 * MB
+
+
+_query: ContextVar[str] = ContextVar("query", default="")
+
+
+class _Connection(HTTPSConnection):
+    """Adds the query only as it writes the request. urllib3 logs the addresses that it sees, signed or not."""
+
+    def putrequest(self, method: str, url: str, *args: Any, **options: Any) -> None:
+        super().putrequest(method, url + _query.get(), *args, **options)
+
+
+class _ConnectionPool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _Connection
 
 
 class Response(NamedTuple):
@@ -33,9 +49,11 @@ def request(
     try:
         address = urllib3.util.parse_url(url)
         proxy = None if proxy_bypass(address.netloc or "") else getproxies().get(address.scheme or "")
+        is_hidden = address.scheme == "https" and address.query
+        _query.set(f"?{address.query}" if is_hidden else "")
         response = _pool(proxy, ca_file).request(
             "GET" if json is None else "POST",
-            url,
+            address._replace(query=None).url if is_hidden else url,
             json=json,
             headers=headers,
             timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=seconds),
@@ -74,5 +92,8 @@ def _read_body(response: urllib3.BaseHTTPResponse, service: str) -> bytes:
 def _pool(proxy: str | None, ca_file: str | None) -> urllib3.PoolManager:
     if proxy:
         login = urllib3.make_headers(proxy_basic_auth=urllib3.util.parse_url(proxy).auth)
-        return urllib3.ProxyManager(proxy, proxy_headers=login, ca_certs=ca_file, maxsize=16)
-    return urllib3.PoolManager(ca_certs=ca_file, maxsize=16)
+        pool: urllib3.PoolManager = urllib3.ProxyManager(proxy, proxy_headers=login, ca_certs=ca_file, maxsize=16)
+    else:
+        pool = urllib3.PoolManager(ca_certs=ca_file, maxsize=16)
+    pool.pool_classes_by_scheme = {**pool.pool_classes_by_scheme, "https": _ConnectionPool}
+    return pool

@@ -18,7 +18,7 @@ _LISTED: tuple[Status, ...] = ("processing", "failed", "partial", "succeeded")
 
 
 def list_documents(stack: Stack, query: DocumentsQuery) -> DocumentPage:
-    """A cursor is a status, a dot, and the index's own cursor within that status."""
+    """Return a page of records. A cursor is a status, a dot, and the index's own cursor within that status."""
     statuses = [query.status] if query.status else list(_LISTED)
     first, dot, cursor = (query.cursor or f"{statuses[0]}.").partition(".")
     if not dot or first not in statuses:
@@ -27,9 +27,9 @@ def list_documents(stack: Stack, query: DocumentsQuery) -> DocumentPage:
 
     documents: list[DocumentRecord] = []
     while statuses and len(documents) < query.limit:
-        page = stack.records.page(statuses[0], query.limit - len(documents), cursor and f"{cursor}==")
+        page = stack.records.page(statuses[0], query.limit - len(documents), cursor)
         documents += map(DocumentRecord.of, page.records)
-        cursor = (page.cursor or "").rstrip("=")  # so that it goes into a signed URL as it is
+        cursor = page.cursor or ""
         if not cursor:
             del statuses[0]
     return DocumentPage(documents=documents, cursor=f"{statuses[0]}.{cursor}" if statuses else None)

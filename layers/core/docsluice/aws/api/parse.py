@@ -4,7 +4,6 @@ import re
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from aws_lambda_powertools.event_handler import Response
@@ -14,14 +13,15 @@ from docsluice.aws.api.documents import catch_up
 from docsluice.aws.api.replies import json_reply, reply_or_link
 from docsluice.aws.api.requests import ParseQuery, body_of, json_in
 from docsluice.aws.api.uploads import store
-from docsluice.aws.direct import DirectRequest, reply_for, without_providers
+from docsluice.aws.direct import DirectRequest, reply_for
 from docsluice.aws.hints import Hint
 from docsluice.aws.stack import Stack
 from docsluice.errors import ParseError
 from docsluice.formats import INLINE_FORMATS
-from docsluice.reading import File, open_file
+from docsluice.reading import File, Reading, open_file
 from docsluice.routes import route_for
 from docsluice.settings import Settings
+from docsluice.stages import next_stage
 
 INLINE_SECONDS = 18.0
 """Leaves time to store the file before API Gateway gives up, at 29."""
@@ -29,8 +29,8 @@ INLINE_SECONDS = 18.0
 _DIRECT_REQUEST = re.compile(rb'(\xef\xbb\xbf)?\s*\{.*"contentBase64"', re.DOTALL)
 
 
-class _OutOfTime(BaseException):
-    """Not an `Exception`, so that no library mistakes it for one of its own."""
+class _HandOff(BaseException):
+    """The file must go through the inbox. Not an `Exception`, so that no library mistakes it for one of its own."""
 
 
 def parse(stack: Stack, event: BaseProxyEvent) -> Response[str]:
@@ -61,17 +61,21 @@ def _sent_file(event: BaseProxyEvent, settings: Settings) -> File:
 
 def _parsed_inline(file: File) -> dict[str, Any] | None:
     """Return None for what the router too would leave to the state machine, and for what takes too long."""
+
+    def hand_off_before_a_stage(reading: Reading) -> None:
+        if next_stage(reading, file.settings):
+            raise _HandOff
+
     if file.format in INLINE_FORMATS:
-        with suppress(_OutOfTime), _time_limit(INLINE_SECONDS):
-            reply = reply_for(replace(file, settings=without_providers(file.settings)))
-            return None if reply["assets"] and file.settings.describes_pictures else reply
+        with suppress(_HandOff), _time_limit(INLINE_SECONDS):
+            return reply_for(file, hand_off_before_a_stage)
     return None
 
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
     def interrupt(*_: object) -> None:
-        raise _OutOfTime
+        raise _HandOff
 
     before = signal.signal(signal.SIGALRM, interrupt)
     signal.setitimer(signal.ITIMER_REAL, seconds)

@@ -34,6 +34,7 @@ class Refusal(Exception):
 
 
 def problem_for(error: Exception) -> Response[str]:
+    """Return the reply for an exception. One that nobody expected is logged, and never quoted."""
     if isinstance(error, ParseError):
         return _problem(error.status, error.code, error.message)
     if isinstance(error, Refusal):

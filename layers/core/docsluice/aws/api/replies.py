@@ -5,7 +5,7 @@ from secrets import token_hex
 from typing import Self
 
 from aws_lambda_powertools.event_handler import Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 from docsluice.aws.direct import MAX_REPLY_BYTES
 from docsluice.aws.record import Counts, Failure, Notice, Record, Status, Version
@@ -36,7 +36,7 @@ class ResultSummary(Frozen):
 
 
 class DocumentRecord(Frozen):
-    """`status` and `version` are about the newest source seen. `result` stays until a newer one replaces it."""
+    """One source object. `status` and `version` are about the newest source seen. `result` stays until replaced."""
 
     id: str
     status: Status
@@ -46,11 +46,13 @@ class DocumentRecord(Frozen):
     version: Version | None = None
     result: ResultSummary | None = None
     error: Failure | None = None
+    metadata: dict[str, JsonValue] | None = Field(None, description="What the user says of the file.")
     links: dict[str, str] | None = Field(None, description="The result's files by name, each good for 15 minutes.")
 
     @classmethod
     def of(cls, record: Record, links: dict[str, str] | None = None) -> Self:
-        return cls.model_validate({**record.model_dump(), "id": record.document_id, "links": links}, extra="ignore")
+        own = {"id": record.document_id, "metadata": json.loads(record.metadata or "null"), "links": links}
+        return cls.model_validate(record.model_dump() | own, extra="ignore")
 
 
 class DocumentPage(Frozen):
@@ -82,8 +84,8 @@ class Link(Frozen):
     expires_in: int = LINK_SECONDS
 
 
-def json_reply(body: BaseModel, status: int = 200, headers: dict[str, str] | None = None) -> Response[str]:
-    return Response(status, "application/json", body.model_dump_json(exclude_none=True), _HEADERS | (headers or {}))
+def json_reply(body: BaseModel, status: int = 200) -> Response[str]:
+    return Response(status, "application/json", body.model_dump_json(exclude_none=True), _HEADERS)
 
 
 def reply_or_link(stack: Stack, body: object) -> Response[str]:
@@ -95,13 +97,13 @@ def reply_or_link(stack: Stack, body: object) -> Response[str]:
 
 
 def picture_reply(stack: Stack, data: bytes, media_type: str) -> Response[bytes] | Response[str]:
-    """Only bitmaps are served as what they are: a document's SVG or HTML could run scripts."""
+    """Return a picture, or a link to one that is too large. Only bitmaps are shown: an SVG could run scripts."""
     shown = media_type in _PICTURES
     media_type = media_type if shown else "application/octet-stream"
     if len(data) <= _MAX_BINARY_BYTES:
         return Response(200, media_type, data, {**_HEADERS, "Content-Disposition": "inline" if shown else "attachment"})
-    link = link_to(stack, _set_aside(stack, data, media_type))
-    return json_reply(Link(link=link), 303, {"Location": link})
+    # No redirect: clients would send their X-Amz-* headers along, and S3 refuses those that a link did not sign.
+    return json_reply(Link(link=link_to(stack, _set_aside(stack, data, media_type))))
 
 
 def link_to(stack: Stack, key: str) -> str:

@@ -4,7 +4,7 @@ from base64 import b64decode
 from typing import Self
 
 from aws_lambda_powertools.utilities.data_classes.common import BaseProxyEvent
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import from_json
 
@@ -52,6 +52,7 @@ class UploadRequest(Request):
     overwrite: bool = Field(False, description="Allow a key that already holds a file.")
     file_type: str | None = Field(None, description=_FILE_TYPE)
     mime_type: str | None = None
+    metadata: dict[str, JsonValue] | None = Field(None, description="Fields for every chunk, kept as a sidecar.")
 
 
 class DocumentsQuery(Request):

@@ -12,7 +12,9 @@ from botocore.config import Config
 from botocore.exceptions import NoRegionError
 
 from docsluice.aws.client.errors import StackError
+from docsluice.aws.configuration import watched_prefixes, with_ocr_layer
 from docsluice.aws.hints import Queue
+from docsluice.aws.ledger import Ledger
 from docsluice.aws.records import Records
 from docsluice.aws.results import PARALLEL_REQUESTS, Results
 from docsluice.aws.sources import Sources
@@ -40,12 +42,18 @@ class Deployment:
     results: Results
     sources: Sources
     queue: Queue
+    backfill_queue: Queue
+
+    def require_this_version(self) -> None:
+        """Refuse a stack that has not been updated. Its results can still be read, but not listed or queued."""
+        if not self.records.ledger.table:
+            raise StackError("The stack is older than this command. Update it with `sam build` and `sam deploy`.")
 
     @property
     def watched(self) -> dict[str, str]:
         """Each bucket that the stack reads, with the prefix that it reads there."""
-        bucket = self.parameters.get("WatchBucket")
-        return {self.inbox: "", **({bucket: self.parameters.get("WatchPrefix", "")} if bucket else {})}
+        given = self.parameters
+        return watched_prefixes(self.inbox, given.get("WatchBucket", ""), given.get("WatchPrefix", ""))
 
     def files(self, prefix: str = "") -> Iterator[tuple[Address, int]]:
         """Yield each file that the stack watches under a prefix of keys, and its size."""
@@ -71,12 +79,13 @@ class Deployment:
             for name, value in json.loads(given["MoreSettings"]).items():
                 if value is not None:
                     values[name.lower().removeprefix("docsluice_")] = value
-            return Settings(**values)
+            return with_ocr_layer(Settings(**values))
         except ValueError:
             raise StackError("The stack's parameter MoreSettings is not valid. Correct it and deploy again.") from None
 
 
 def connect(name: str, region: str | None = None, profile: str | None = None) -> Deployment:
+    """Return the stack of this name. Raises `StackError` if there is none, or it is not one of ours."""
     if not name:
         raise StackError("The stack's name is empty.")
     # The AWS CLI and SAM CLI honour AWS_REGION; boto3 knows only AWS_DEFAULT_REGION.
@@ -95,12 +104,14 @@ def connect(name: str, region: str | None = None, profile: str | None = None) ->
     outputs = {output["OutputKey"]: output["OutputValue"] for output in found.get("Outputs", ())}
     if not outputs.keys() >= _OUTPUTS:
         raise StackError(f"The stack {name!r} is not a deployed docsluice stack. Its state is {found['StackStatus']}.")
-    s3 = session.client("s3", config=_CLIENTS)
+    s3, sqs = session.client("s3", config=_CLIENTS), session.client("sqs", config=_CLIENTS)
+    ledger = Ledger(session.client("dynamodb", config=_CLIENTS), outputs.get("LedgerTable", ""))
     return Deployment(
         inbox=outputs["InboxBucket"],
         parameters={entry["ParameterKey"]: entry.get("ParameterValue", "") for entry in found["Parameters"]},
-        records=Records(session.client("dynamodb", config=_CLIENTS), outputs["RecordsTable"]),
+        records=Records(ledger.client, outputs["RecordsTable"], ledger),
         results=Results(s3, outputs["ResultsBucket"]),
         sources=Sources(s3),
-        queue=Queue(session.client("sqs", config=_CLIENTS), outputs["QueueUrl"]),
+        queue=Queue(sqs, outputs["QueueUrl"]),
+        backfill_queue=Queue(sqs, outputs.get("BackfillQueueUrl", "")),
     )

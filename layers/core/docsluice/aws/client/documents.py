@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docsluice.aws.client.deployment import Address, Deployment
 from docsluice.aws.client.parallel import in_parallel
 from docsluice.aws.current import read_current, read_manifest
-from docsluice.aws.record import Published, Record, Status
+from docsluice.aws.record import Published, Record
 from docsluice.ids import document_id
 from docsluice.model import Chunk
 from docsluice.writers.folder import CHUNKS, MANIFEST, ResultFile, load_chunks
@@ -25,7 +25,7 @@ class Listed(NamedTuple):
 def under(stack: Deployment, prefix: str = "") -> Iterator[Listed]:
     """Yield every file under a prefix of keys.
 
-    The buckets are listed, not the index by status, where a record that changes meanwhile would slip past.
+    The buckets are listed, not the index, where a record that changes meanwhile would slip past.
     """
     return _listed(stack, (address for address, _ in stack.files(prefix)))
 
@@ -48,18 +48,6 @@ def named(stack: Deployment, name: str) -> list[Listed]:
 
 def address_of(record: Record) -> Address:
     return Address(record.source_bucket, record.source_key)
-
-
-def count(stack: Deployment, status: Status) -> int:
-    pages = stack.records.client.get_paginator("query").paginate(
-        TableName=stack.records.table,
-        IndexName="by-status",
-        KeyConditionExpression="#status = :status",
-        ExpressionAttributeNames={"#status": "status"},
-        ExpressionAttributeValues={":status": {"S": status}},
-        Select="COUNT",
-    )
-    return sum(page["Count"] for page in pages)
 
 
 def read_chunks(stack: Deployment, record: Record) -> tuple[Record, list[Chunk] | None]:

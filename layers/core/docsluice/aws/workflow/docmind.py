@@ -5,9 +5,8 @@ from time import time
 
 from docsluice.aws.claim import Claim
 from docsluice.aws.workflow.credentials import docmind_settings
-from docsluice.aws.workflow.job import SavedJob, job_shelf, load_job, save_job
-from docsluice.aws.workflow.state import JobProgress, State
-from docsluice.aws.workflow.step import Step
+from docsluice.aws.workflow.step import JobProgress, State, Step
+from docsluice.aws.workflow.store import SavedJob, job_store, load_job, save_job
 from docsluice.errors import Attempt, ParseError
 from docsluice.providers import docmind
 from docsluice.readers.docmind.reply import Batch, Status
@@ -35,6 +34,7 @@ def _on_route(step: Step) -> Step:
 
 @_on_route
 def submit(claim: Claim, state: State) -> State:
+    """Upload the file, unless a job for it is already saved."""
     started = time()
     job = load_job(claim)
     if job.id is None:
@@ -42,7 +42,7 @@ def submit(claim: Claim, state: State) -> State:
         upload = docmind.prepare_upload(claim.open_source(settings))
         job = SavedJob(id=docmind.submit(upload, settings), run_id=claim.run.id)
         save_job(claim, job)
-    claim.change(lambda record: record.but(provider_job=job.id))
+    claim.change(lambda record: record.replace(provider_job=job.id))
     progress = JobProgress(
         resumed=job.run_id != claim.run.id,
         since=time(),
@@ -54,6 +54,7 @@ def submit(claim: Claim, state: State) -> State:
 
 @_on_route
 def poll(claim: Claim, state: State) -> State:
+    """Ask once how the job stands."""
     job_id, progress = claim.record.provider_job, state.job
     assert job_id is not None and progress is not None
     status = None
@@ -71,7 +72,7 @@ def poll(claim: Claim, state: State) -> State:
         }
     )
     if status and status.done:
-        job_shelf(claim).put("status", status)
+        job_store(claim).put("status", status)
         return state.then("Fetch", job=_timed(progress, "wait_seconds"))
     waited = max(progress.waited_seconds, time() - progress.since)
     docmind.check_deadline(job_id, progress.last_status, waited, claim.stack.settings)
@@ -80,17 +81,18 @@ def poll(claim: Claim, state: State) -> State:
 
 @_on_route
 def fetch(claim: Claim, state: State) -> State:
-    progress, shelf, settings = state.job, job_shelf(claim), docmind_settings(claim.stack)
+    """Save one batch of layouts with its figures."""
+    progress, store, settings = state.job, job_store(claim), docmind_settings(claim.stack)
     assert progress is not None
-    status = shelf.take("status", Status)
+    status = store.require("status", Status)
     batch = docmind.fetch_batch(status, progress.offset, progress.batches, settings)
-    shelf.put(f"batch-{progress.batches}", batch)
+    store.put(f"batch-{progress.batches}", batch)
     count = progress.batches + 1
     if batch.next_offset is not None:
         return state.then("Fetch", job=progress.model_copy(update={"offset": batch.next_offset, "batches": count}))
 
-    if docmind.needs_markdown([*(shelf.take(f"batch-{number}", Batch) for number in range(count - 1)), batch]):
-        shelf.put(f"batch-{count}", docmind.fetch_markdown(status, settings))
+    if docmind.needs_markdown([*(store.require(f"batch-{number}", Batch) for number in range(count - 1)), batch]):
+        store.put(f"batch-{count}", docmind.fetch_markdown(status, settings))
         count += 1
     trace = {"polls": progress.polls, **_timed(progress, "fetch_seconds").timings}
     save_job(claim, SavedJob(id=status.job_id, run_id=claim.run.id, batches=count, trace={**trace}))

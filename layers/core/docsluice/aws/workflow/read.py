@@ -1,20 +1,15 @@
-"""ReadLocal, and ReadLayouts: follow the library's own route, with Document Mind's saved reply in its place."""
-
-from math import ceil
+"""ReadLocal and ReadLayouts: follow the library's own route, with Document Mind's saved reply in its place."""
 
 from docsluice.aws.claim import Claim
 from docsluice.aws.publish import keep_if_unchanged
-from docsluice.aws.workflow.job import SavedJob, job_shelf, load_job, save_job
-from docsluice.aws.workflow.shelves import Draft, inherit_paid_work, scratch
-from docsluice.aws.workflow.state import State
+from docsluice.aws.record import Leg
+from docsluice.aws.workflow.stages import go_on
+from docsluice.aws.workflow.step import State
+from docsluice.aws.workflow.store import SavedJob, inherit_saved_work, job_store, load_job, save_job
 from docsluice.errors import ParseError
 from docsluice.pipeline import read_file
 from docsluice.reading import File, Reader, Reading
 from docsluice.routes import DOCMIND, route_for
-from docsluice.settings import Settings
-
-# Each turn of the Map adds events to a history that holds 25,000.
-MAX_MAP_TURNS = 500
 
 
 class _NeedsJob(Exception):
@@ -22,19 +17,17 @@ class _NeedsJob(Exception):
 
 
 def read(claim: Claim, state: State) -> State:
+    """Read the file and go on to its stages, or get in line for a Document Mind job."""
     file = claim.open_source()
-    source, settings = file.source, file.settings
-    if keep_if_unchanged(claim, source.sha256):
+    if keep_if_unchanged(claim, file.source.sha256):
         return state.then("Done")
-    if settings.has_docmind or settings.has_vision:
-        inherit_paid_work(claim, source.sha256)
-    route = [_saved_reply(claim, state) if reader == DOCMIND else reader for reader in route_for(file.format, settings)]
+    route = route_for(file.format, file.settings)
     try:
-        reading = read_file(file, route)
+        reading = read_file(file, [_saved_reply(claim, state) if reader == DOCMIND else reader for reader in route])
     except _NeedsJob:
-        return state.then("Submit")
-    scratch(claim).put("draft", Draft(source=source, reading=reading))
-    return _after_reading(state, reading, settings)
+        claim.get_in_line(Leg(pool="docmind", first_step="Submit"))
+        return state.then("Done")
+    return go_on(claim, state, file, reading)
 
 
 def _saved_reply(claim: Claim, state: State) -> Reader:
@@ -44,12 +37,13 @@ def _saved_reply(claim: Claim, state: State) -> Reader:
 
         if state.declined:
             raise ParseError(state.declined.code, state.declined.message)
-        job, shelf = load_job(claim), job_shelf(claim)
+        inherit_saved_work(claim, file.source.sha256)
+        job, store = load_job(claim), job_store(claim)
         if job.batches is None:
             raise _NeedsJob
-        batches = [shelf.take(f"batch-{number}", Batch) for number in range(job.batches)]
+        batches = [store.require(f"batch-{number}", Batch) for number in range(job.batches)]
         try:
-            reading = read_batches(shelf.take("status", Status), batches, file.settings)
+            reading = read_batches(store.require("status", Status), batches, file.settings)
         except ParseError as error:
             if error.code == "provider_failed":
                 save_job(claim, SavedJob())  # so that a retry asks again
@@ -58,17 +52,3 @@ def _saved_reply(claim: Claim, state: State) -> Reader:
         return reading
 
     return docmind
-
-
-def _after_reading(state: State, reading: Reading, settings: Settings) -> State:
-    if reading.unread_pages and settings.ocr_engine:
-        from docsluice.ocr.scans import check_page_limit
-
-        check_page_limit(reading, settings)
-        pages = reading.unread_pages
-        size = ceil(len(pages) / MAX_MAP_TURNS)
-        groups = tuple(tuple(pages[start : start + size]) for start in range(0, len(pages), size))
-        return state.then("ReadScans", scans=groups, scan_concurrency=settings.vision_concurrency)
-    if reading.assets and settings.describes_pictures:
-        return state.then("DescribeFigures")
-    return state.then("Normalize")

@@ -20,7 +20,7 @@ _SCAN_DPI = 200
 
 
 def unlocked_pdf(file: File) -> bytes:
-    """The service takes no password, so it gets a copy without one."""
+    """Return the PDF, or if it has a password a copy without one, since the service takes none."""
     settings = file.settings.model_copy(update={"max_pages": sys.maxsize})  # that limit is for reading locally
     with open_pdf(replace(file, settings=settings)) as document:
         check_pages(len(document), settings)
@@ -31,7 +31,7 @@ def unlocked_pdf(file: File) -> bytes:
 
 
 def readable_picture(file: File) -> bytes:
-    """Many pages, or one that is past the limits for pictures, go as a PDF."""
+    """Return the picture in a form that the service reads: a PDF, if it has many pages or is past the limits."""
     with pictures.opened(file.data, file.settings) as picture:
         frames = pictures.page_frames(picture, file.settings)
         check_pages(len(frames), file.settings)

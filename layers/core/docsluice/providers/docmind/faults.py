@@ -42,7 +42,7 @@ def refusal(code: object, http_status: int = 200, job_id: str | None = None) -> 
 
 
 def job_failure(code: object, job_id: str) -> ParseError:
-    """A failed job stays failed, even if its cause has passed."""
+    """Return the error for a job that failed. It stays failed, even if its cause has passed."""
     error = refusal(code, job_id=job_id)
     if error.code in ("too_large", "unsupported_format"):
         return error

@@ -60,7 +60,7 @@ def check_deadline(job_id: str, last_state: str, waited_seconds: float, settings
 
 
 def outputs(status: sdk.Data, output_type: str) -> list[sdk.Data]:
-    """The Markdown and the pages' sizes come with the status, not with the layouts."""
+    """Return a status's outputs of one type. The Markdown and the pages' sizes come here, not with the layouts."""
     return [output for output in status.get("OutputFormatResult", ()) if output.get("OutputType") == output_type]
 
 

@@ -1,6 +1,5 @@
 """Fetch a finished job's results. Links in them expire within hours, so figures are copied at once."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from functools import partial
@@ -25,17 +24,6 @@ from docsluice.settings import Settings
 MAX_BATCHES = 1_000  # like the polls, they must fit a state machine's history
 _PARALLEL_DOWNLOADS = 8
 _DOWNLOAD_SECONDS = 30
-
-
-def _hide_signatures(record: logging.LogRecord) -> bool:
-    if isinstance(record.args, tuple):
-        record.args = tuple(map(unsigned, record.args))
-    return True
-
-
-# urllib3 logs each address that it fetches, which a program that turns on debug logging would keep.
-for _name in ("urllib3.connectionpool", "urllib3.connection"):
-    logging.getLogger(_name).addFilter(_hide_signatures)
 
 
 def fetch_batch(status: Status, offset: int, number: int, settings: Settings) -> Batch:

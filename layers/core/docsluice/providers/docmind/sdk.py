@@ -12,6 +12,7 @@ from darabonba.runtime import RuntimeOptions
 
 from docsluice.errors import ParseError
 from docsluice.providers.docmind.faults import SERVICE, job_failure, nonsense, refusal
+from docsluice.providers.docmind.limits import upload_region
 from docsluice.providers.docmind.upload import Upload
 from docsluice.providers.http import unreachable
 from docsluice.settings import Settings
@@ -74,7 +75,7 @@ def _call(method: Callable[..., Any], request: object, settings: Settings, job_i
 
 
 def _data(body: Data, job_id: str | None) -> Data:
-    """Most failures come as HTTP 200, with a code in the body."""
+    """Return a reply's data, or raise its failure. Most failures come as HTTP 200, with a code in the body."""
     code, data = body.get("Code"), body.get("Data")
     if job_id and isinstance(data, dict) and str(data.get("Status")).lower() in ("fail", "failed"):
         raise job_failure(code, job_id)
@@ -96,7 +97,7 @@ def _client(settings: Settings) -> Any:
         security_token=token and token.get_secret_value().strip(),
         endpoint=host,
         protocol=protocol or "https",
-        region_id="cn-hangzhou",
+        region_id=upload_region(settings),
     )
     client = Client(config)
     client._open_platform_endpoint = settings.docmind_upload_endpoint  # Config has such a field, which the SDK ignores

@@ -1,5 +1,6 @@
 """Small files that take each route."""
 
+from email.message import EmailMessage
 from io import BytesIO
 
 from PIL import Image, ImageDraw
@@ -38,3 +39,13 @@ def png(words="A drawing"):
 def damaged_docx(words="junk"):
     """The Word reader declines it, so it goes on to Document Mind."""
     return b"PK\x03\x04" + words.encode()
+
+
+def mail(words, attachments):
+    """Return an EML file with these files attached, by name."""
+    message = EmailMessage()
+    message["Subject"], message["From"], message["To"] = "Papers", "ada@example.com", "bo@example.com"
+    message.set_content(words)
+    for name, data in attachments.items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message.as_bytes()
