@@ -12,7 +12,9 @@ class Row(NamedTuple):
     signature: bytes | None = None
     """A pattern for the first bytes."""
     zip_folder: str | None = None
-    """The folder that marks a zip archive as this format."""
+    """The folder that marks an Office Open XML package as this format."""
+    zip_entry: str | None = None
+    """The entry, in lower case, that marks a zip archive as this format. Others name their MIME type in `mimetype`."""
     ole_streams: tuple[str, ...] = ()
     """Any of these marks an OLE container as this format."""
     text: bool = False
@@ -34,6 +36,15 @@ def _text(reader: str, names: str) -> Row:
 
 def _image(signature: bytes, names: str) -> Row:
     return Row(("readers.image:read_image",), names, signature, docmind=True)
+
+
+def _binary(reader: str, names: str, *streams: str, last_resort: tuple[str, ...] = ()) -> Row:
+    return Row((f"readers.binary.{reader}",), names, ole_streams=streams, docmind=True, last_resort=last_resort)
+
+
+def _opendocument(reader: str, suffixes: str, *kinds: str) -> Row:
+    types = (f"application/vnd.oasis.opendocument.{kind}{variant}" for kind in kinds for variant in ("", "-template"))
+    return Row((f"readers.opendocument.{reader}",), " ".join((suffixes, *types)))
 
 
 _SOURCE_CODE = (
@@ -83,7 +94,7 @@ class Format(StrEnum):
         "xlsm",
         Row(
             ("readers.excel:read_excel",),
-            "application/vnd.ms-excel.sheet.macroenabled.12",
+            "xltm application/vnd.ms-excel.sheet.macroenabled.12",
             zip_folder="xl",
             docmind=True,
         ),
@@ -92,14 +103,36 @@ class Format(StrEnum):
         "pptx",
         Row(
             ("readers.powerpoint:read_powerpoint",),
-            f"pptm ppsx potx {_OOXML}.presentationml.presentation",
+            f"pptm ppsx ppsm potx potm {_OOXML}.presentationml.presentation",
             zip_folder="ppt",
             docmind=True,
         ),
     )
-    DOC = "doc", Row((), "application/msword", ole_streams=("WordDocument",), docmind=True)
-    XLS = "xls", Row((), "application/vnd.ms-excel", ole_streams=("Workbook", "Book"), docmind=True)
-    PPT = "ppt", Row((), "application/vnd.ms-powerpoint", ole_streams=("PowerPoint Document",), docmind=True)
+    XLSB = (
+        "xlsb",
+        Row(
+            ("readers.binary.xlsb:read_xlsb",),
+            "application/vnd.ms-excel.sheet.binary.macroenabled.12",
+            zip_entry="xl/workbook.bin",
+        ),
+    )
+    DOC = (
+        "doc",
+        _binary(
+            "doc:read_doc",
+            "dot wps wpt application/msword",
+            "WordDocument",
+            last_resort=("readers.binary.doc.salvage:read_doc_salvage",),
+        ),
+    )
+    XLS = "xls", _binary("xls:read_xls", "xlt et ett application/vnd.ms-excel", "Workbook", "Book")
+    PPT = "ppt", _binary("ppt:read_ppt", "pps pot dps dpt application/vnd.ms-powerpoint", "PowerPoint Document")
+    RTF = "rtf", Row(("readers.rtf:read_rtf",), "application/rtf text/rtf", rb"(?:\xef\xbb\xbf)?\s{0,16}\{\\rtf")
+    ODT = "odt", _opendocument("text:read_odt", "ott fodt odm", "text", "text-master", "text-web")
+    ODS = "ods", _opendocument("sheets:read_ods", "ots fods", "spreadsheet")
+    ODP = "odp", _opendocument("slides:read_odp", "otp fodp odg otg fodg", "presentation", "graphics")
+    EPUB = "epub", Row(("readers.epub:read_epub",), "application/epub+zip", zip_entry="meta-inf/container.xml")
+    OFD = "ofd", Row(("readers.ofd:read_ofd",), "application/ofd", zip_entry="ofd.xml")
     PDF = "pdf", Row(("readers.pdf:read_pdf",), "application/pdf", rb"%PDF-", docmind=True)
     PNG = "png", _image(rb"\x89PNG\r\n\x1a\n", "image/png")
     JPEG = "jpeg", _image(rb"\xff\xd8\xff", "jpg jpe jfif image/jpeg")
@@ -113,8 +146,7 @@ class Format(StrEnum):
 
 TEXT_FORMATS = frozenset(format for format in Format if format.row.text)
 INLINE_FORMATS = frozenset(format for format in Format if format.row.inline)
-ZIP_FORMATS = frozenset(format for format in Format if format.row.zip_folder)
-LEGACY_FORMATS = frozenset(format for format in Format if format.row.ole_streams and format.row.docmind)
+OOXML_FORMATS = frozenset(format for format in Format if format.row.zip_folder)
 IMAGE_FORMATS = frozenset(format for format in Format if format.row.readers == Format.PNG.row.readers)
 
 _NAMES = {name: format for format in Format if format.row.names for name in (format, *format.row.names.split())}
