@@ -1,0 +1,176 @@
+"""A DOC's text, walked paragraph by paragraph: the body, and from there its notes, comments and text boxes."""
+
+import re
+import struct
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from docsluice.readers.binary.doc import sprms
+from docsluice.readers.binary.doc.drawings import Drawings
+from docsluice.readers.binary.doc.sprms import Sprms, each_sprm, number
+from docsluice.readers.binary.doc.styles import Paragraph, Styles
+from docsluice.readers.binary.doc.text import Table, WordFile, counted, whole_characters
+from docsluice.readers.binary.officeart import wide_text
+from docsluice.readers.conversion.docx import DocumentWriter, NoteKind, comment_range, field_code, field_mark
+from docsluice.readers.conversion.formatting import RunFormat
+from docsluice.readers.conversion.story import Story
+
+_PARAGRAPH_END = re.compile("[\r\x07\x0c]")
+_TEXT_OR_MARK = re.compile("[^\x00-\x08\x0e-\x1d]+|.", re.DOTALL)
+_CHARACTERS = {0x0B: "\n", 0x0C: "\n", 0x1E: "-", 0x1F: ""}
+_CELL_END, _PAGE_END, _COLUMN_END = "\x07", "\x0c", "\x0e"
+_PICTURE, _SHAPE, _FIELD_BEGIN, _FIELD_SEPARATOR, _FIELD_END = "\x01", "\x08", "\x13", "\x14", "\x15"
+_HAS_TITLE_PAGE = 0x300A
+_NOTE_TABLES: dict[NoteKind, tuple[Table, Table, int]] = {
+    "footnote": (Table.FOOTNOTE_MARKS, Table.FOOTNOTE_TEXTS, 2),
+    "endnote": (Table.ENDNOTE_MARKS, Table.ENDNOTE_TEXTS, 2),
+    "comment": (Table.COMMENT_MARKS, Table.COMMENT_TEXTS, 30),
+}
+_FURNITURE: tuple[Literal["header", "footer"], ...] = ("header", "header", "footer", "footer", "header", "footer")
+"""A section's stories: for even and odd pages, and then for its first."""
+
+
+class _Flow(NamedTuple):
+    story: Story
+    fields: list[bool]
+    """For each open field, whether its code is still going on."""
+
+
+class Stories:
+    def __init__(self, word: WordFile, document: DocumentWriter) -> None:
+        self._word, self._document = word, document
+        self._styles = Styles(word, document)
+        self._drawings = Drawings(word, document, self._convert)
+        self._section_ends = frozenset(word.positions(Table.SECTIONS, 12)[0])
+        self._marks: dict[int, str] = {}
+        """The references to notes, by position."""
+        self._comment_edges: dict[int, str] = {}
+        self._stops: list[int] = []
+
+    def body(self) -> str:
+        for kind in _NOTE_TABLES:
+            with self._document.conversion.tolerating(f"The {kind}s"):
+                self._read_notes(kind)
+        self._stops = sorted({*self._marks, *self._comment_edges})
+        return self._convert(*self._word.stories["body"]) + self._drawings.boxes_without_anchor()
+
+    def add_furniture(self) -> None:
+        """Add the headers and footers that show. The first six stories are only the lines above notes."""
+        base, has_even_pages = self._word.stories["header"][0], number(self._word.table(Table.SETTINGS)[:1]) & 1
+        has_title_page = any(number(section.get(_HAS_TITLE_PAGE)) for section in self._sections())
+        shows = (has_even_pages, True, has_even_pages, True, has_title_page, has_title_page)
+        for index, (start, end) in enumerate(pairwise(self._word.positions(Table.HEADER_TEXTS)[0][6:-1])):
+            if shows[index % 6] and start < end:
+                self._document.furniture(_FURNITURE[index % 6], self._convert(base + start, base + end))
+
+    def _sections(self) -> Iterator[Sprms]:
+        for entry in self._word.positions(Table.SECTIONS, 12)[1]:
+            yield dict(each_sprm(counted(self._word.stream, number(entry[2:6]))[0][:1000]))
+
+    def _read_notes(self, kind: NoteKind) -> None:
+        marks, texts, size = _NOTE_TABLES[kind]
+        base, spans = self._word.stories[kind][0], pairwise(self._word.positions(texts)[0])
+        authors, starts = (self._comment_authors(), self._comment_starts()) if kind == "comment" else ({}, {})
+        for position, entry, (start, end) in zip(*self._word.positions(marks, size), spans, strict=False):
+            xml = self._convert(base + start, base + end)
+            if kind != "comment":
+                self._marks[position] = self._document.note(kind, xml, own_mark=not number(entry))
+                continue
+            author, tag = struct.unpack("<20xH4xi", entry)
+            self._marks[position] = self._document.note(kind, xml, authors.get(author, ""), number=position)
+            if starts.get(tag, position) < position:
+                for at, edge in (
+                    (starts[tag], comment_range("Start", position)),
+                    (position, comment_range("End", position)),
+                ):
+                    self._comment_edges[at] = self._comment_edges.get(at, "") + edge
+
+    def _comment_authors(self) -> dict[int, str]:
+        table, at, authors = self._word.table(Table.COMMENT_AUTHORS), 0, dict[int, str]()
+        while at < len(table):
+            name, at = counted(table, at, width=2)
+            authors[len(authors)] = wide_text(name)
+        return authors
+
+    def _comment_starts(self) -> dict[int, int]:
+        """Return where each commented passage starts, by its tag."""
+        table = self._word.table(Table.COMMENT_TAGS)
+        tags = (number(table[at + 4 : at + 8], signed=True) for at in range(6, len(table), 12))
+        return dict(zip(tags, self._word.positions(Table.COMMENT_STARTS, 4)[0], strict=False))
+
+    def _convert(self, start: int, end: int) -> str:
+        """Return the paragraphs and tables between two positions."""
+        text, flow = self._word.text, _Flow(Story(self._document), [])
+        end = min(end, len(text))
+        self._document.conversion.budget.spend_bytes(max(end - start, 0))  # damaged notes may share their text
+        for found in _PARAGRAPH_END.finditer(text, start, end):
+            if found[0] != _PAGE_END or found.end() in self._section_ends:
+                self._paragraph(flow, start, found.start())
+                start = found.end()
+        if start < end:
+            self._runs(flow, start, end, RunFormat())
+        return flow.story.xml()
+
+    def _paragraph(self, flow: _Flow, start: int, mark: int) -> None:
+        paragraph: Paragraph = self._styles.paragraph(self._word.paragraph_at(mark))
+        mark_format = self._styles.run(self._word.run_at(mark)[0], paragraph.run)[0]
+        format, own, ends_cell = paragraph.format, paragraph.sprms, self._word.text[mark] == _CELL_END
+        depth = max(format.table_depth, ends_cell)
+        if number(own.get(sprms.INNER_ROW_END if depth > 1 else sprms.ROW_END)) and start == mark:
+            flow.story.end_row(depth, paragraph.cells, bool(number(own.get(sprms.HEADER_ROW))), mark_format.deleted)
+            return
+        self._runs(flow, start, mark, paragraph.run)
+        flow.story.end_paragraph(format._replace(table_depth=depth), mark_format)
+        flow.fields[:] = [False] * len(flow.fields[:100])  # a field that is never closed must not hide all that follows
+        if ends_cell or (depth > 1 and number(own.get(sprms.INNER_CELL_END))):
+            flow.story.end_cell(depth)
+
+    def _runs(self, flow: _Flow, start: int, end: int, base: RunFormat) -> None:
+        while start < end:
+            stored, run_end = self._word.run_at(start)
+            format, own = self._styles.run(stored, base)
+            after = bisect_right(self._stops, start)
+            stop = min(end, run_end, *self._stops[after : after + 1])
+            if start in self._comment_edges:
+                flow.story.between_runs(self._comment_edges[start])
+            if start in self._marks:
+                flow.story.in_run(self._marks[start], format)
+            for found in _TEXT_OR_MARK.finditer(self._word.text, start, stop):
+                if len(found[0]) == 1 and found[0] < " " and found[0] not in "\t\n\x0b\x0c\x1e\x1f":
+                    self._mark(flow, found.start(), format, own)
+                else:
+                    self._text(flow, found[0], format, own)
+            start = max(stop, start + 1)
+
+    def _text(self, flow: _Flow, text: str, format: RunFormat, own: Sprms) -> None:
+        if symbol := own.get(sprms.SYMBOL):
+            text = chr(number(symbol[2:])) * len(text)
+            format = format._replace(font=self._styles.fonts.get(number(symbol[:2]), ""))
+        text = whole_characters(text).translate(_CHARACTERS)
+        if flow.fields and flow.fields[-1]:
+            flow.story.in_run(field_code(text), format)
+        else:
+            flow.story.text(text, format)
+
+    def _mark(self, flow: _Flow, position: int, format: RunFormat, own: Sprms) -> None:
+        """Add what a control character stands for."""
+        character, xml = self._word.text[position], ""
+        if character == _FIELD_BEGIN:
+            flow.fields.append(True)
+            xml = field_mark("begin", self._drawings.form_field(position))
+        elif character == _FIELD_SEPARATOR and flow.fields:
+            flow.fields[-1] = False
+            xml = field_mark("separate") + self._drawings.embedded(own.get(sprms.PICTURE))
+        elif character == _FIELD_END and flow.fields:
+            flow.fields.pop()
+            xml = field_mark("end")
+        elif character == _PICTURE and sprms.PICTURE in own and not number(own.get(sprms.FIELD_DATA)):
+            xml = self._drawings.inline_picture(number(own[sprms.PICTURE]))
+        elif character == _SHAPE:
+            xml = self._drawings.anchored_at(position)
+        elif character == _COLUMN_END:
+            flow.story.text("\n", format)
+        if xml:
+            flow.story.in_run(xml, format)

@@ -1,0 +1,168 @@
+"""Binary workbooks (XLSB), written as XLSX for the Excel reader. Their drawings and charts are XML already."""
+
+import struct
+from collections.abc import Iterator
+
+from docsluice.formats import Format
+from docsluice.model import Locator
+from docsluice.readers.binary.xls.records import flag_text, packed_number
+from docsluice.readers.conversion import read_converted
+from docsluice.readers.conversion.package import Conversion
+from docsluice.readers.conversion.xlsx import CellRange, SheetWriter, WorkbookWriter
+from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.package import Package, Part
+from docsluice.reading import File, Reading
+
+_BOOK, _TAB, _STRING, _FORMAT, _FONT, _STYLE, _CELL_STYLES = 153, 156, 19, 44, 43, 47, 617
+_ROW, _COLUMNS, _MERGE, _LINK, _FILTER, _FILTER_COLUMN, _MARGINS = 0, 60, 176, 494, 161, 163, 479
+_TABLE, _AUTHOR, _NOTE, _NOTE_TEXT = 343, 632, 635, 637
+_PACKED, _SHARED_TEXT, _RICH_TEXT = 2, 7, 62
+_ERRORS, _TRUTHS, _NUMBERS, _TEXTS = (3, 11), (4, 10), (5, 9), (6, 8)  # typed, and from a formula
+_SHORT = range(13, 19)  # as 2 to 7, but in the next column
+_KEPT = ("drawing", "oleObject", "package", "control", "vmlDrawing", "ctrlProp", "threadedComment", "person")
+
+
+def read_xlsb(file: File) -> Reading:
+    return read_converted(file, Format.XLSX, _convert)
+
+
+def _convert(conversion: Conversion) -> None:
+    package, writer = Package(conversion.file), WorkbookWriter(conversion)
+    main = package.part("xl/workbook.bin") or package.main
+    for name in package.archive.entries:
+        if name != "_rels/.rels" and (not name.endswith(".bin") or "/embeddings/" in name):
+            with conversion.tolerating("A part of the workbook"):
+                conversion.write(name, b"".join(package.archive.chunks(name)))
+    strings = [_text(data, 1)[0] for kind, data in _records(main.first("sharedStrings")) if kind == _STRING]
+    styles: dict[int, int] = {}
+    with conversion.tolerating("The number formats"):
+        styles = _read_styles(main.first("styles"), writer)
+    for kind, data in _records(main):
+        if kind == _BOOK:
+            writer.date1904 = bool(data[0] & 1)
+        elif kind == _TAB:
+            key, at = _text(data, 8)
+            name, sheet = _text(data, at)[0], SheetWriter(conversion)
+            with conversion.tolerating(f"All or part of the sheet {name[:80]!r}", Locator(sheet=name[:255])):
+                if (part := main.related(key)) is None:
+                    raise damaged("the sheet is missing")
+                sheet.related += _kept(part, conversion)
+                _read_cells(part, sheet, writer, strings, styles)
+                _read_notes_and_tables(part, sheet)
+            writer.add_sheet(sheet, name, hidden=bool(data[0]))
+    writer.related += _kept(main, conversion)
+    writer.finish()
+
+
+def _records(part: Part | None) -> Iterator[tuple[int, bytes]]:
+    """A record's kind and size each take seven bits from a byte, for as long as the eighth is set."""
+    data, at = part.read() if part else b"", 0
+    while at < len(data):
+        head = []
+        for _ in range(2):
+            value, shift = data[at] & 0x7F, 7
+            while data[at] & 0x80 and shift < 28:
+                at += 1
+                value, shift = value | (data[at] & 0x7F) << shift, shift + 7
+            head.append(value)
+            at += 1
+        yield head[0], data[at : at + head[1]]
+        at += head[1]
+
+
+def _text(data: bytes, at: int) -> tuple[str, int]:
+    """Return a string, and where the next field starts. A count of -1 is no string."""
+    end = at + 4 + 2 * max(struct.unpack_from("<i", data, at)[0], 0)
+    return data[at + 4 : end].decode("utf-16-le", "replace"), end
+
+
+def _cell_range(data: bytes, at: int = 0) -> CellRange:
+    top, bottom, left, right = struct.unpack_from("<IIH2xH", data, at)
+    return CellRange(top, left, bottom, right)
+
+
+def _kept(part: Part, conversion: Conversion) -> Iterator[str]:
+    for kind, target, is_external in part.relationships.values():
+        if kind in _KEPT:
+            yield conversion.relate(kind, "" if is_external else f"/{target}")
+
+
+def _read_styles(part: Part | None, writer: WorkbookWriter) -> dict[int, int]:
+    formats, fonts, styles, are_of_cells = dict[int, str](), list[tuple[bool, bool]](), dict[int, int](), False
+    for kind, data in _records(part):
+        if kind == _FORMAT:
+            formats[struct.unpack_from("<H", data)[0]] = _text(data, 2)[0]
+        elif kind == _FONT:
+            flags, weight, charset = struct.unpack_from("<2xHH4xB", data)
+            writer.charset = writer.charset if fonts else charset
+            fonts.append((weight > 500, bool(flags & 8)))
+        elif kind == _STYLE and are_of_cells:
+            format, font = struct.unpack_from("<2xHH", data)
+            styles[len(styles)] = writer.style(formats.get(format, format), *fonts[font])
+        are_of_cells |= kind == _CELL_STYLES
+    return styles
+
+
+def _read_cells(
+    part: Part, sheet: SheetWriter, writer: WorkbookWriter, strings: list[str], styles: dict[int, int]
+) -> None:
+    row, cells, column, filtered = (0, False, False), list[str](), -1, None
+    for kind, data in _records(part):
+        if kind in _SHORT:
+            kind, data = kind - 11, struct.pack("<I", column + 1) + data
+        if _PACKED <= kind <= 11 or kind == _RICH_TEXT:
+            column, style = struct.unpack_from("<H2xH", data)
+            cells.append(writer.cell(column, _value(kind, data, strings), styles.get(style, 0)))
+        elif kind == _ROW:
+            sheet.row(row[0], cells, *row[1:])
+            number, flags = struct.unpack_from("<I7xB", data)
+            row, cells, column = (number, bool(flags & 0x10), bool(flags & 7)), [], -1
+        elif kind == _FILTER:
+            sheet.filter(filtered := _cell_range(data), is_on=False)
+        elif kind == _FILTER_COLUMN and filtered:
+            sheet.filter(filtered, is_on=True)
+        else:
+            _read_other(kind, data, part, sheet)
+    sheet.row(row[0], cells, *row[1:])
+
+
+def _value(kind: int, data: bytes, strings: list[str]) -> float | str | None:
+    if kind in _NUMBERS:
+        return float(struct.unpack_from("<8xd", data)[0])
+    if kind in (_PACKED, _SHARED_TEXT):
+        (stored,) = struct.unpack_from("<8xi", data)
+        return packed_number(stored) if kind == _PACKED else strings[stored] if 0 <= stored < len(strings) else None
+    if kind in _ERRORS or kind in _TRUTHS:
+        return flag_text(data[8], is_error=kind in _ERRORS)
+    return _text(data, 8 if kind in _TEXTS else 9)[0]
+
+
+def _read_other(kind: int, data: bytes, part: Part, sheet: SheetWriter) -> None:
+    if kind == _COLUMNS:
+        first, last, flags = struct.unpack_from("<II8xH", data)
+        if flags & 1 and not flags & 0x700:  # hidden, and not by folding a group
+            sheet.hide_columns(first, last)
+    elif kind == _MERGE:
+        sheet.merge(_cell_range(data))
+    elif kind == _LINK:
+        key, at = _text(data, 16)
+        if address := part.address(key):
+            fragment = _text(data, at)[0]
+            sheet.link(_cell_range(data), address + (fragment and f"#{fragment}"))
+    elif kind == _MARGINS:
+        header, at = _text(data, 2)
+        sheet.margin(True, header)
+        sheet.margin(False, _text(data, at)[0])
+
+
+def _read_notes_and_tables(part: Part, sheet: SheetWriter) -> None:
+    authors, author, cells = list[str](), 0, CellRange(0, 0, 0, 0)
+    for kind, data in (record for found in (*part.all("comments"), *part.all("table")) for record in _records(found)):
+        if kind == _AUTHOR:
+            authors.append(_text(data, 0)[0])
+        elif kind == _NOTE:
+            author, cells = struct.unpack_from("<I", data)[0], _cell_range(data, 4)
+        elif kind == _NOTE_TEXT:
+            sheet.note(cells.top, cells.left, _text(data, 1)[0], "".join(authors[author : author + 1]))
+        elif kind == _TABLE:
+            sheet.table(_cell_range(data), has_header=bool(data[24]))

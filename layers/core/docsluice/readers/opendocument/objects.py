@@ -1,0 +1,106 @@
+"""What a frame holds beside text: a picture, a chart, a formula or another document."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from docsluice.model import Locator
+from docsluice.readers.conversion.drawing import Series, ShapeWriter
+from docsluice.readers.conversion.package import xml_text
+from docsluice.readers.office.xml import Element, integer, local_name
+from docsluice.readers.opendocument.source import CHART, DRAW, OFFICE, SVG, TABLE, TEXT, Source
+
+_SKIPPED = {f"{DRAW}plugin": "A video or sound", f"{DRAW}applet": "An applet", f"{DRAW}floating-frame": "A linked page"}
+# Office's name for each of MathML's layouts, and for its parts in their order.
+_LAYOUTS = {
+    "mfrac": ("f", "num", "den"),
+    "mroot": ("rad", "e", "deg"),
+    "msup": ("sSup", "e", "sup"),
+    "msub": ("sSub", "e", "sub"),
+    "msubsup": ("sSubSup", "e", "sub", "sup"),
+    "munderover": ("sSubSup", "e", "sub", "sup"),
+    "mover": ("limUpp", "e", "lim"),
+    "munder": ("limLow", "e", "lim"),
+}
+_WRAPPERS = {"msqrt": ("rad", "e"), "mfenced": ("d", "e"), "mtable": ("m",), "mtr": ("mr",), "mtd": ("e",)}
+_MAX_REPEATS = 100
+
+
+class Content(NamedTuple):
+    kind: Literal["picture", "document", "chart", "formula"]
+    data: bytes | str
+    """A picture's or a document's bytes, or the XML of a chart's graphic or of a formula."""
+
+
+def frame_content(frame: Element, source: Source, locator: Locator | None = None) -> Iterator[Content]:
+    """Yield what a frame shows. Its later children are only stand-ins for the first, such as a picture of a chart."""
+    conversion, pictures = source.conversion, frame.findall(f"{DRAW}image")
+    for child in frame:
+        if child.tag in _SKIPPED:
+            conversion.skip(_SKIPPED[str(child.tag)], locator)
+        elif child.tag == f"{DRAW}object-ole":
+            data = source.stored(child)
+            yield Content("document", data if isinstance(data, bytes) else b"")
+        elif child.tag == f"{DRAW}object":
+            with conversion.tolerating("An embedded object", locator):
+                if (root := source.object_content(child)) is not None:
+                    yield _object(child, root, source)
+                    return
+                conversion.skip("A linked object", locator)
+    # A drawing in SVG is followed by a bitmap of it, which more programs can show.
+    found = [source.stored(picture) for picture in pictures[:2]]
+    if found and frame.find(f"{TABLE}table") is None:
+        yield Content("picture", found[-1] or found[0])
+
+
+def alt_text(shape: Element) -> str:
+    return shape.findtext(f"{SVG}desc") or shape.findtext(f"{SVG}title") or ""
+
+
+def _object(element: Element, root: Element, source: Source) -> Content:
+    if local_name(root) == "math":
+        return Content("formula", f"<m:oMath>{_equation(root)}</m:oMath>")
+    if (chart := root.find(f"{OFFICE}body/*/{CHART}chart")) is not None:
+        return Content("chart", _chart(chart, ShapeWriter(source.conversion)))
+    return Content("document", source.object_file(element, root))
+
+
+def _equation(element: Element) -> str:
+    """Return MathML as Office's XML for equations."""
+    name = local_name(element)
+    if name.startswith("annotation") or name == "mphantom":
+        return ""
+    if not len(element):
+        text = xml_text((element.text or "").strip())
+        xml = text and f"<m:r>{'<m:rPr><m:nor/></m:rPr>' * (name == 'mtext')}<m:t>{text}</m:t></m:r>"
+    elif name in _LAYOUTS:
+        outer, *parts = _LAYOUTS[name]
+        inner = "".join(f"<m:{part}>{_equation(child)}</m:{part}>" for part, child in zip(parts, element, strict=False))
+        xml = f"<m:{outer}>{inner}</m:{outer}>"
+    else:
+        xml = "".join(map(_equation, element))
+    for wrapper in reversed(_WRAPPERS.get(name, ())):
+        xml = f"<m:{wrapper}>{xml}</m:{wrapper}>"
+    return xml
+
+
+def _chart(chart: Element, shapes: ShapeWriter) -> str:
+    """A chart keeps a table of its data, with the series' names above and the categories on the left."""
+    rows = [list(_chart_cells(row)) for row in chart.iter(f"{TABLE}table-row")] or [[]]
+    width = max(map(len, rows))
+    shapes.conversion.budget.spend_blank_cells(width * len(rows))
+    categories, *columns = [[row[index] if index < len(row) else "" for row in rows] for index in range(width or 1)]
+    axes = {axis.get(f"{CHART}dimension"): _title(axis) for axis in reversed(chart.findall(f".//{CHART}axis"))}
+    series = [Series(column[:1], categories[1:], column[1:]) for column in columns]
+    return shapes.chart(series or [Series("", "", "")], _title(chart), axes.get("x", ""), axes.get("y", ""))
+
+
+def _chart_cells(row: Element) -> Iterator[str]:
+    for cell in row:
+        text = " ".join("".join(paragraph.itertext()) for paragraph in cell.iter(f"{TEXT}p"))
+        repeats = min(integer(cell.get(f"{TABLE}number-columns-repeated"), 1), _MAX_REPEATS)
+        yield from ["" if text == "NaN" else text or cell.get(f"{OFFICE}value", "").replace("NaN", "")] * repeats
+
+
+def _title(owner: Element) -> str:
+    titles = owner.iterchildren(f"{CHART}title", f"{CHART}subtitle")
+    return " ".join("".join(paragraph.itertext()) for title in titles for paragraph in title)

@@ -1,0 +1,179 @@
+"""Spreadsheets (ODS). A cell stores the text that it shows, so no number is formatted here."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from copy import deepcopy
+
+from docsluice.errors import too_large
+from docsluice.formats import Format
+from docsluice.model import Locator
+from docsluice.readers.conversion import read_converted
+from docsluice.readers.conversion.formatting import UNFORMATTED
+from docsluice.readers.conversion.package import Conversion
+from docsluice.readers.conversion.xlsx import CellRange, RichText, SheetWriter, WorkbookWriter
+from docsluice.readers.office.xml import Element, local_name
+from docsluice.readers.opendocument.inline import PARAGRAPHS, comment_author, inline_content, plain_lines
+from docsluice.readers.opendocument.shapes import Shapes
+from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source
+from docsluice.readers.opendocument.styles import Styles
+from docsluice.readers.opendocument.tables import ROW, count
+from docsluice.reading import File, Reading
+
+_SHEET, _COLUMN, _SHAPES, _STYLES = (
+    f"{TABLE}table",
+    f"{TABLE}table-column",
+    f"{TABLE}shapes",
+    f"{OFFICE}automatic-styles",
+)
+_STYLE, _DEFAULT_STYLE, _FORMULA = f"{TABLE}style-name", f"{TABLE}default-cell-style-name", f"{TABLE}formula"
+_VALUES = tuple(f"{OFFICE}{name}" for name in ("value", "date-value", "time-value", "boolean-value", "string-value"))
+_LAST_COLUMN = 16_383
+_MAX_HIDDEN_BLANK_ROWS = 100
+_REFERENCE = re.compile(r"\[\$?([^.\]]*)\.([^:\]]*)(?::[^.\]]*\.([^\]]*))?\]")
+_REGIONS = {"region-left": "&L", "region-center": "&C", "region-right": "&R"}
+
+
+def read_ods(file: File) -> Reading:
+    return read_converted(file, Format.XLSX, _convert)
+
+
+def _convert(conversion: Conversion) -> None:
+    source, workbook = Source(conversion), WorkbookWriter(conversion)
+    styles, sheet = Styles(source.styles, None), None
+    with conversion.tolerating("The end of the workbook"):
+        for element in source.stream(_STYLES, _SHEET, _COLUMN, ROW, _SHAPES):
+            *_, outer = element, *element.iterancestors(_SHEET)
+            if next(element.iterancestors(f"{DRAW}frame"), None) is not None:
+                continue
+            if element.tag == _STYLES:
+                styles = Styles(source.styles, deepcopy(element))
+                continue
+            sheet = sheet or _Sheet(outer, source, styles, workbook)
+            if element.tag == _SHEET:
+                sheet.finish()
+                sheet = None
+            else:
+                sheet.add(element)
+    if sheet:  # the rows before any damage are kept
+        sheet.finish()
+    workbook.finish()
+
+
+class _Sheet:
+    def __init__(self, table: Element, source: Source, styles: Styles, workbook: WorkbookWriter) -> None:
+        self._source, self._styles, self._workbook, self._budget = source, styles, workbook, source.conversion.budget
+        self._name, self._style = table.get(f"{TABLE}name", ""), styles.of("table", table.get(_STYLE, ""))
+        self._sheet, self._shapes = (
+            SheetWriter(source.conversion),
+            Shapes(source, styles, Locator(sheet=self._name[:255])),
+        )
+        self._row = 0
+        self._column_starts, self._column_styles = [0], list[str]()
+        self._style_numbers: dict[str, int] = {}
+
+    def add(self, element: Element) -> None:
+        if element.tag == ROW:
+            self._add_row(element)
+        elif element.tag == _SHAPES:
+            for shape in element:
+                self._sheet.shape(None, self._shapes.xml(shape))
+        else:
+            first = self._column_starts[-1]
+            self._column_starts.append(first + count(element, "columns-repeated"))
+            self._column_styles.append(element.get(_DEFAULT_STYLE, ""))
+            if _is_hidden(element):
+                self._sheet.hide_columns(first, self._column_starts[-1] - 1)
+
+    def finish(self) -> None:
+        for page in self._source.styles.iterfind(f"{OFFICE}master-styles/{STYLE}master-page"):
+            if page.get(f"{STYLE}name") == self._style.get("style:master-page-name"):
+                for margin in page.iterchildren(f"{STYLE}header", f"{STYLE}footer"):
+                    if margin.get(f"{STYLE}display") != "false":
+                        self._sheet.margin(local_name(margin) == "header", "".join(self._margin_codes(margin)))
+        self._workbook.add_sheet(self._sheet, self._name, hidden=self._style.get("table:display") == "false")
+
+    def _margin_codes(self, margin: Element) -> Iterator[str]:
+        for part in margin:
+            yield _REGIONS.get(local_name(part), "")
+            for paragraph in part.iter(*PARAGRAPHS):
+                for piece, _ in inline_content(paragraph, UNFORMATTED, self._styles):
+                    yield (
+                        piece.replace("&", "&&")
+                        if isinstance(piece, str)
+                        else "&P" * (local_name(piece) == "page-number")
+                    )
+                yield " "
+
+    def _add_row(self, row: Element) -> None:
+        """Empty rows and cells cost nothing, however many one element stands for."""
+        cells, column, repeats = list[str](), 0, count(row, "rows-repeated")
+        for cell in row:
+            width = count(cell, "columns-repeated")
+            if column <= _LAST_COLUMN and (len(cell) or any(map(cell.get, (*_VALUES, _FORMULA)))):
+                columns = range(column, min(column + width, _LAST_COLUMN + 1))
+                cells += self._cells(cell, columns, repeats, row.get(_DEFAULT_STYLE))
+            column += width
+        is_hidden = _is_hidden(row)
+        if cells or (is_hidden and repeats <= _MAX_HIDDEN_BLANK_ROWS):
+            for number in range(self._row, self._row + repeats):
+                self._sheet.row(number, cells, is_hidden)
+        self._row += repeats
+
+    def _cells(self, cell: Element, columns: range, repeats: int, row_style: str | None) -> list[str]:
+        column, value = columns[0], self._value(cell, columns, repeats)
+        if (copies := len(columns) * repeats) > 1 and value:
+            if copies > self._source.conversion.settings.max_cells:
+                raise too_large("filled cells", self._source.conversion.settings.max_cells, "max_cells")
+            self._budget.spend_bytes(copies * (len(value) + 10))
+        height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+        if height > 1 or width > 1:
+            self._sheet.merge(
+                CellRange(self._row, column, self._row + height - 1, min(column + width - 1, _LAST_COLUMN))
+            )
+        if value is None:
+            return [self._workbook.formula(column, _formula(cell.get(_FORMULA, "")))] if cell.get(_FORMULA) else []
+        name = (
+            cell.get(_STYLE)
+            or row_style
+            or "".join(self._column_styles[bisect_right(self._column_starts, column) - 1 :][:1])
+        )
+        if name not in self._style_numbers:
+            font = self._styles.run(UNFORMATTED, "table-cell", name)
+            self._style_numbers[name] = self._workbook.style(0, font.bold, font.strike)
+        return [self._workbook.cell(index, value, self._style_numbers[name]) for index in columns] if value else []
+
+    def _value(self, cell: Element, columns: range, repeats: int) -> str | RichText | None:
+        """Return what a cell shows, and add the links, notes and shapes that it holds to the sheet."""
+        if len(cell) == 1 and not len(only := cell[0]) and only.tag == PARAGRAPHS[0]:
+            return only.text or ""
+        runs, here = [], CellRange(self._row, columns[0], self._row, columns[0])
+        for child in cell:
+            if child.tag in PARAGRAPHS:
+                pieces = inline_content(child, UNFORMATTED, self._styles)
+                runs += [("\n", UNFORMATTED), *((p if isinstance(p, str) else p.text or "", f) for p, f in pieces)]
+            elif child.tag == f"{OFFICE}annotation":
+                self._sheet.note(self._row, columns[0], plain_lines(child, self._styles), comment_author(child))
+            elif str(child.tag).startswith(DRAW):
+                self._sheet.shape(here, self._shapes.xml(child))
+        if not runs:
+            return next(filter(None, map(cell.get, _VALUES)), None)
+        if link := next((format.link for _, format in runs if format.link), ""):
+            self._sheet.link(here._replace(bottom=self._row + repeats - 1, right=columns[-1]), link)
+        is_rich = any(format.strike or format.script != "baseline" for _, format in runs)
+        return tuple(runs[1:]) if is_rich else "".join(text for text, _ in runs[1:])
+
+
+def _is_hidden(line: Element) -> bool:
+    """Whether a row or column was hidden by hand: not by a filter, nor by folding a group."""
+    if line.get(f"{TABLE}visibility") != "collapse":
+        return False
+    return all(group.get(f"{TABLE}display") != "false" for group in line.iterancestors())
+
+
+def _formula(stored: str) -> str:
+    """Return such as "of:=SUM([.A1:.A3])" as it is typed, without its "="."""
+    return _REFERENCE.sub(
+        lambda found: (found[1] and f"{found[1]}!") + found[2] + (f":{found[3]}" if found[3] else ""),
+        stored.partition("=")[2][:8192],
+    )

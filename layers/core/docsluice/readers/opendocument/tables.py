@@ -1,0 +1,50 @@
+"""The rows and cells of a table in a text or on a slide. One element may stand for many that are alike."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docsluice.budget import Budget
+from docsluice.readers.office.xml import Element, integer
+from docsluice.readers.opendocument.source import TABLE
+
+ROW, CELL, COVERED = f"{TABLE}table-row", f"{TABLE}table-cell", f"{TABLE}covered-table-cell"
+
+_ROW_GROUPS = tuple(f"{TABLE}table-{name}" for name in ("header-rows", "rows", "row-group"))
+_BYTES_PER_ELEMENT = 100
+
+
+class PlacedCell(NamedTuple):
+    element: Element
+    column: int
+    rows: int
+    columns: int
+
+
+def count(element: Element, name: str) -> int:
+    """Return an attribute such as `number-rows-repeated`, by the end of its name."""
+    found = element.get(f"{TABLE}number-{name}")
+    return 1 if found is None else max(integer(found), 1)
+
+
+def table_rows(table: Element, budget: Budget) -> Iterator[Element]:
+    for child in table.iterchildren(ROW, *_ROW_GROUPS):
+        if child.tag == ROW:
+            yield from (child for _ in range(_repeats(child, "rows-repeated", budget)))
+        else:
+            yield from table_rows(child, budget)
+
+
+def placed_cells(row: Element, budget: Budget) -> Iterator[PlacedCell]:
+    """Yield a row's cells, and those that a merge covers."""
+    column = 0
+    for cell in row.iterchildren(CELL, COVERED):
+        for _ in range(_repeats(cell, "columns-repeated", budget)):
+            yield PlacedCell(cell, column, count(cell, "rows-spanned"), count(cell, "columns-spanned"))
+            column += 1
+
+
+def _repeats(element: Element, name: str, budget: Budget) -> int:
+    if (repeats := count(element, name)) > 1:
+        size = sum(_BYTES_PER_ELEMENT + len(found.text or "") + len(found.tail or "") for found in element.iter())
+        budget.spend_bytes(size * repeats)
+    return repeats

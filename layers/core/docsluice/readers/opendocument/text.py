@@ -1,0 +1,205 @@
+"""Text documents (ODT)."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from docsluice.formats import Format
+from docsluice.readers.conversion import read_converted
+from docsluice.readers.conversion.docx import DocumentWriter, comment_range, inline_graphic, text_box
+from docsluice.readers.conversion.formatting import UNFORMATTED, CellFormat, ParagraphFormat, RunFormat
+from docsluice.readers.conversion.package import Conversion
+from docsluice.readers.conversion.story import Story
+from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.xml import Element, integer, local_name
+from docsluice.readers.opendocument.inline import PARAGRAPHS, STYLE_NAME, comment_author, inline_content
+from docsluice.readers.opendocument.lists import Lists, Place
+from docsluice.readers.opendocument.objects import alt_text, frame_content
+from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, TEXT, Source, points
+from docsluice.readers.opendocument.styles import Styles, colour
+from docsluice.readers.opendocument.tables import placed_cells, table_rows
+from docsluice.reading import File, Reading
+
+_PAGE_MARK = "<w:lastRenderedPageBreak/>"
+_NOT_TEXT = ("tracked-changes", "forms", "-decls", "-source", "-configuration")
+_ALIGNMENTS = {"center": "center", "end": "right", "right": "right", "justify": "both"}
+_COLUMN_WIDTH = 1000
+
+
+def read_odt(file: File) -> Reading:
+    return read_converted(file, Format.DOCX, _convert)
+
+
+def _convert(conversion: Conversion) -> None:
+    source, document = Source(conversion), DocumentWriter(conversion)
+    content = source.content()
+    body = content.find(f"{OFFICE}body/{OFFICE}text")
+    if body is None:
+        raise damaged("it holds no text document")
+    text = _Text(source, document, Styles(source.styles, content.find(f"{OFFICE}automatic-styles")))
+    xml = text.story_of(body, in_body=True)
+    furniture = _Text(source, document, Styles(source.styles, source.styles.find(f"{OFFICE}automatic-styles")))
+    for kind, element in _furniture(source.styles, text.master_pages):
+        document.furniture(kind, furniture.story_of(element))
+    document.finish(xml)
+
+
+def _furniture(styles: Element, used: set[str]) -> Iterator[tuple[Literal["header", "footer"], Element]]:
+    """Yield the headers and footers of the master pages that are used, or that follow one that is."""
+    pages = {
+        page.get(f"{STYLE}name", ""): page for page in styles.iterfind(f"{OFFICE}master-styles/{STYLE}master-page")
+    }
+    used = used | {"Standard" if "Standard" in pages else next(iter(pages), "")}
+    used |= {pages[name].get(f"{STYLE}next-style-name", "") for name in used & pages.keys()}
+    for element in (element for name, page in pages.items() if name in used for element in page):
+        if element.get(f"{STYLE}display") != "false" and local_name(element).startswith(("header", "footer")):
+            yield "header" if local_name(element).startswith("header") else "footer", element
+
+
+class _Text:
+    def __init__(self, source: Source, document: DocumentWriter, styles: Styles) -> None:
+        self._source, self._document, self._styles = source, document, styles
+        self._lists = Lists(document, styles)
+        self._paragraph_format = cache(self._format_of)
+        self._comments: dict[str, int] = {}
+        self._page_has_ended = False
+        self.master_pages: set[str] = set()
+
+    def story_of(self, parent: Element, in_body: bool = False) -> str:
+        story = Story(self._document)
+        self._blocks(parent, story, Place(in_body=in_body))
+        return story.xml()
+
+    def _blocks(self, parent: Element, story: Story, place: Place) -> None:
+        for element in parent:
+            name, tag = local_name(element), str(element.tag)
+            if tag in PARAGRAPHS:
+                self._paragraph(element, story, place)
+            elif tag in (f"{TEXT}list", f"{TEXT}numbered-paragraph"):
+                for item, item_place in self._lists.items(element, place):
+                    self._blocks(item, story, item_place)
+            elif tag == f"{TABLE}table":
+                self._table(element, story, place)
+            elif tag.startswith(DRAW) or name == "soft-page-break":
+                self._element(element, UNFORMATTED, story)
+            elif tag.startswith(TEXT) and not name.endswith(_NOT_TEXT):
+                is_hidden = element.get(f"{TEXT}display") == "none" or element.get(f"{TEXT}is-hidden") == "true"
+                self._blocks(element, story, place._replace(hidden=place.hidden or is_hidden))
+
+    def _paragraph(self, element: Element, story: Story, place: Place) -> None:
+        name = element.get(STYLE_NAME, "")
+        format, run = self._paragraph_format(name)
+        if element.tag == f"{TEXT}h":
+            format = format._replace(outline_level=min(integer(element.get(f"{TEXT}outline-level"), 1), 9) - 1)
+        list_id, level = self._lists.number(element, place)
+        if place.hidden or element.find(f"{TEXT}hidden-paragraph[@{TEXT}is-hidden='true']") is not None:
+            run = run._replace(hidden=True)
+        starts_page = False
+        if place.in_body and not place.depth:
+            starts_page = format.starts_page or self._page_has_ended
+            self._page_has_ended = self._styles.of("paragraph", name).get("paragraph:break-after") == "page"
+        self._inline(element, run, story)
+        changes = format._replace(list_id=list_id, list_level=level, table_depth=place.depth, starts_page=starts_page)
+        story.end_paragraph(changes, run)
+
+    def _format_of(self, name: str) -> tuple[ParagraphFormat, RunFormat]:
+        styles = self._styles
+        found, names = styles.of("paragraph", name), styles.names("paragraph", name) or [""]
+        shown = "caption" if "Caption" in names else names[0].replace("_20_", " ").replace("Contents ", "toc ")
+        self._document.define_style(shown, styles.run(UNFORMATTED, "paragraph", names[0]))
+        self.master_pages.add(master := found.get("style:master-page-name", ""))
+        margin = found.get("paragraph:margin-left")
+        format = ParagraphFormat(
+            style=shown,
+            left_indent=round(20 * points(margin)) if points(margin) else None,
+            first_indent=round(20 * points(found.get("paragraph:text-indent"))),
+            alignment=_ALIGNMENTS.get(found.get("paragraph:text-align", ""), ""),
+            shading=colour(found.get("paragraph:background-color")),
+            starts_page=bool(master) or found.get("paragraph:break-before") == "page",
+        )
+        return format, styles.run(UNFORMATTED, "paragraph", name)
+
+    def _inline(self, parent: Element, base: RunFormat, story: Story) -> None:
+        for piece, format in inline_content(parent, base, self._styles):
+            if isinstance(piece, str):
+                story.text(piece, format)
+            else:
+                self._element(piece, format, story)
+
+    def _element(self, element: Element, format: RunFormat, story: Story) -> None:
+        document = self._document
+        match local_name(element):
+            case "soft-page-break":
+                story.in_run(_PAGE_MARK)
+            case "note":
+                xml = "".join(map(self.story_of, element.iterchildren(f"{TEXT}note-body")))
+                kind: Literal["footnote", "endnote"] = (
+                    "endnote" if element.get(f"{TEXT}note-class") == "endnote" else "footnote"
+                )
+                story.in_run(document.note(kind, xml), format)
+            case "annotation":
+                number = None
+                if (name := element.get(f"{OFFICE}name")) and name not in self._comments:
+                    story.between_runs(
+                        comment_range("Start", number := self._comments.setdefault(name, len(self._comments)))
+                    )
+                story.in_run(document.note("comment", self.story_of(element), comment_author(element), number=number))
+            case "annotation-end" if (name := element.get(f"{OFFICE}name", "")) in self._comments:
+                story.between_runs(comment_range("End", self._comments[name]))
+            case "fieldmark" if "FORMCHECKBOX" in str(element.values()):
+                story.text("☒" if any("true" in state.values() for state in element) else "☐", format)
+            case _ if str(element.tag).startswith(DRAW):
+                self._shape(element, format, story)
+            case _:
+                self._inline(element, format, story)
+
+    def _shape(self, shape: Element, format: RunFormat, story: Story) -> None:
+        document, floats = self._document, shape.get(f"{TEXT}anchor-type") != "as-char"
+        if local_name(shape) in ("g", "a"):
+            for member in shape.iterchildren(f"{DRAW}*"):
+                self._shape(member, format, story)
+            return
+        if local_name(shape) == "control":
+            document.conversion.skip("A form control")
+        for kind, data in frame_content(shape, self._source):
+            if kind == "formula":
+                story.between_runs(str(data))
+            elif kind == "chart":
+                story.in_run(inline_graphic(str(data)), format)
+            elif kind == "document" and isinstance(data, bytes):
+                story.in_run(document.picture(b"", embedded=data), format)
+            else:
+                story.in_run(document.picture(data, alt_text(shape), floats), format)
+        for holder in shape.iterchildren(f"{DRAW}text-box") if local_name(shape) == "frame" else [shape]:
+            if next(holder.iter(*PARAGRAPHS), None) is not None:
+                story.in_run(text_box(self.story_of(holder)), format)
+
+    def _table(self, table: Element, story: Story, outer: Place) -> None:
+        place = Place(depth=outer.depth + 1, hidden=outer.hidden, in_body=outer.in_body)
+        found = self._styles.of("table", table.get(f"{TABLE}style-name", ""))
+        if outer.in_body and (found.get("style:master-page-name") or found.get("table:break-before") == "page"):
+            story.end_paragraph(ParagraphFormat(starts_page=True, table_depth=outer.depth))
+        merged_to: dict[int, tuple[int, int]] = {}  # by its first column: a merged cell's last row, and its width
+        for number, row in enumerate(table_rows(table, self._document.conversion.budget)):
+            formats = []
+            if getattr(row.getprevious(), "tag", "") == f"{TEXT}soft-page-break":
+                story.in_run(_PAGE_MARK)
+            for cell, column, rows, columns in placed_cells(row, self._document.conversion.budget):
+                last_row, width = merged_to.get(column, (-1, 0))
+                if cell.tag == f"{TABLE}table-cell":
+                    merged_to[column], width = (number + rows - 1, columns), columns
+                    self._blocks(cell, story, place)
+                elif last_row < number:
+                    continue
+                shading = self._styles.of("table-cell", cell.get(f"{TABLE}style-name", "")).get(
+                    "table-cell:background-color"
+                )
+                down: Literal["", "restart", "continue"] = (
+                    "continue" if cell.tag != f"{TABLE}table-cell" else "restart" if rows > 1 else ""
+                )
+                formats.append(
+                    CellFormat(column * _COLUMN_WIDTH, (column + width) * _COLUMN_WIDTH, "", down, colour(shading))
+                )
+                story.end_cell(place.depth)
+            story.end_row(place.depth, formats, local_name(next(row.iterancestors())) == "table-header-rows")
+        story.end_table(place.depth)

@@ -1,0 +1,193 @@
+"""The text of an RTF file, walked group by group into stories."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from docsluice.readers.conversion.docx import DocumentWriter, comment_range, field_code, field_mark, form_state
+from docsluice.readers.conversion.formatting import CellFormat
+from docsluice.readers.conversion.story import Story
+from docsluice.readers.office.xml import integer
+from docsluice.readers.rtf.drawings import DRAWINGS, Drawings, equation
+from docsluice.readers.rtf.groups import Group, Word
+from docsluice.readers.rtf.header import Header
+from docsluice.readers.rtf.state import Characters, State, plain_text
+
+# Groups that are no part of the text. So is any optional one whose name we do not know.
+_NOT_TEXT = frozenset(
+    {"fonttbl", "colortbl", "stylesheet", "info", "listtable", "listoverridetable", "revtbl", "filetbl", "xe", "tc"}
+    | {"nonshppict", "nonesttables", "shprslt", "pn", "ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn"}
+    | {"bkmkstart", "bkmkend", "template", "atnid", "mmathPr"}
+)
+_OPTIONAL_TEXT = frozenset({"shppict", "ud", "fldrslt"})
+_FURNITURE: dict[str, Literal["header", "footer"]] = {
+    **dict.fromkeys(("header", "headerl", "headerr", "headerf"), "header"),
+    **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), "footer"),
+}
+_SHOWN_BY = {"headerl": "facingp", "footerl": "facingp", "headerf": "titlepg", "footerf": "titlepg"}
+_MERGES = {"clmgf": ("across", "restart"), "clmrg": ("across", "continue")}
+_MERGES |= {"clvmgf": ("down", "restart"), "clvmrg": ("down", "continue")}
+_CHECK_BOX, _DROP_DOWN, _DEFAULT_STATE = 1, 2, 25
+_BLANK_CELL = CellFormat()
+
+
+@dataclass
+class _Row:
+    """A row's definition. It holds for later rows too, whatever groups end."""
+
+    cells: list[CellFormat] = field(default_factory=list)
+    next_cell: CellFormat = _BLANK_CELL
+    is_header: bool = False
+
+
+@dataclass
+class _Flow:
+    story: Story
+    characters: Characters = field(default_factory=Characters)
+    row: _Row = field(default_factory=_Row)
+    in_row: bool = False
+    label: tuple[str, str] = ("", "")
+    """The paragraph's number or bullet as it was last shown, and its font."""
+
+
+class Body:
+    def __init__(self, header: Header, document: DocumentWriter) -> None:
+        self._header, self._document = header, document
+        self._drawings = Drawings(document, self.story_of)
+        self._seen = set(header.words)
+        self._author = ""
+
+    def story_of(self, group: Group, outer: State) -> str:
+        """Return the paragraphs and tables of the document, or of a group such as a note or a text box."""
+        flow, state = _Flow(Story(self._document)), self._header.first_state()
+        state.stand_in_length = outer.stand_in_length
+        self._walk(group, state, flow)
+        if flow.story.in_paragraph:
+            self._end_paragraph(state, flow, 0)
+        return flow.story.xml()
+
+    def _walk(self, group: Group, state: State, flow: _Flow) -> None:
+        for item in group.items:
+            if isinstance(item, Group):
+                flow.characters.end_group()
+                self._group(item, state.copy(), flow)
+            elif not isinstance(item, Word | bytes):
+                continue
+            elif (text := flow.characters.take(item, state)) is None:
+                self._word(item, state, flow)  # type: ignore[arg-type]  # text always gives a string
+            elif text and state.in_field_code:
+                flow.story.in_run(field_code(text), state.run)
+            elif text:
+                flow.story.text(text, state.run)
+        flow.characters.end_group()
+
+    def _word(self, word: Word, state: State, flow: _Flow) -> None:
+        story, name = flow.story, word.name
+        if name == "par" or (name in ("sect", "page", "column") and story.in_paragraph):
+            self._end_paragraph(state, flow, max(state.paragraph.table_depth, flow.in_row))
+        elif name in ("cell", "nestcell"):
+            depth = 1 if name == "cell" else max(state.paragraph.table_depth, 2)
+            self._end_paragraph(state, flow, depth)
+            story.end_cell(depth)
+            flow.in_row = True
+        elif name in ("row", "nestrow"):
+            flow.in_row = name == "nestrow"
+            story.end_row(max(state.paragraph.table_depth, 2) if flow.in_row else 1, flow.row.cells, flow.row.is_header)
+        elif name == "trowd":
+            flow.row = _Row()
+        elif name.startswith(("cl", "tr", "cellx")):
+            self._define_row(flow.row, name, word.value or 0)
+        elif name == "titlepg":
+            self._seen.add(name)
+        else:
+            state.apply(word)
+
+    def _define_row(self, row: _Row, name: str, value: int) -> None:
+        if name == "cellx":
+            row.cells.append(row.next_cell._replace(right=value))
+            row.next_cell = CellFormat(value)
+        elif name == "trleft":
+            row.next_cell = row.next_cell._replace(left=value)
+        elif name == "trhdr":
+            row.is_header = True
+        elif name == "clcbpat":
+            row.next_cell = row.next_cell._replace(shading=self._header.tables.colours.get(value, ""))
+        elif name in _MERGES:
+            row.next_cell = row.next_cell._replace(**dict([_MERGES[name]]))  # type: ignore[arg-type]
+
+    def _end_paragraph(self, state: State, flow: _Flow, depth: int) -> None:
+        list_id = state.paragraph.list_id
+        if list_id not in self._header.list_ids:
+            list_id = self._document.fixed_label(*flow.label) if flow.label[0] else 0
+        flow.story.end_paragraph(state.paragraph._replace(list_id=list_id, table_depth=depth), state.run)
+        flow.label = ("", "")
+
+    def _group(self, group: Group, state: State, flow: _Flow) -> None:
+        name = group.name
+        if name in DRAWINGS:
+            for xml in self._drawings.content(group, state):
+                flow.story.in_run(xml, state.run)
+        elif name == "field":
+            self._field(group, state, flow)
+        elif name == "mmath":
+            flow.story.between_runs(equation(group, state))
+        elif name in ("listtext", "pntext"):
+            flow.label = plain_text(group, state).strip(), state.font.name
+        elif name == "nesttableprops":
+            outer, flow.row = flow.row, _Row()
+            self._walk(group, state, flow)
+            flow.row = outer
+        elif name == "upr":
+            self._walk(group.group("ud"), state, flow)
+        elif self._aside(group, state, flow) or name in _NOT_TEXT:
+            return
+        elif not group.is_optional or name in _OPTIONAL_TEXT:
+            self._walk(group, state, flow)
+
+    def _aside(self, group: Group, state: State, flow: _Flow) -> bool:
+        """Read a group that is a note, a header or a footer, or belongs to one. Return whether it is."""
+        name, document = group.name, self._document
+        if name in _FURNITURE:
+            if name not in _SHOWN_BY or _SHOWN_BY[name] in self._seen:
+                document.furniture(_FURNITURE[name], self.story_of(group, state))
+        elif name == "footnote":
+            is_numbered = any("chftn" in found.words() for found in (group, *_groups_below(group)))
+            xml = self.story_of(group, state)
+            mark = document.note("endnote" if "ftnalt" in group.words() else "footnote", xml, own_mark=not is_numbered)
+            flow.story.in_run(mark, state.run)
+        elif name == "annotation":
+            number = integer(plain_text(group.group("atnref"), state.copy()).strip(), -1)
+            xml = self.story_of(group, state)
+            flow.story.in_run(document.note("comment", xml, self._author, number=None if number < 0 else number))
+        elif name == "atnauthor":
+            self._author = plain_text(group, state)
+        elif name in ("atrfstart", "atrfend"):
+            number = integer(plain_text(group, state).strip())
+            flow.story.between_runs(comment_range("Start" if name == "atrfstart" else "End", number))
+        else:
+            return False
+        return True
+
+    def _field(self, group: Group, state: State, flow: _Flow) -> None:
+        code, in_code = next(group.below("fldinst"), Group()), state.copy()
+        in_code.in_field_code, state.in_field_code = True, False
+        flow.story.in_run(field_mark("begin", _form_state(code, state)), state.run)
+        self._walk(code, in_code, flow)
+        flow.story.in_run(field_mark("separate"), state.run)
+        group.items = [item for item in group.items if item is not code]
+        self._walk(group, state, flow)
+        flow.story.in_run(field_mark("end"), state.run)
+
+
+def _groups_below(group: Group) -> list[Group]:
+    return [found for inner in group.groups() for found in (inner, *inner.groups())]
+
+
+def _form_state(code: Group, state: State) -> str:
+    for form in code.below("formfield"):
+        words = {name: value for found in (form, *form.groups()) for name, value in found.words().items()}
+        chosen = words.get("ffres", _DEFAULT_STATE)
+        chosen = words.get("ffdefres", 0) if chosen == _DEFAULT_STATE else chosen
+        if words.get("fftype") in (_CHECK_BOX, _DROP_DOWN):
+            choices = [plain_text(choice, state.copy()) for choice in form.below("ffl")]
+            return form_state(chosen, choices if words["fftype"] == _DROP_DOWN else None)
+    return ""

@@ -1,0 +1,154 @@
+"""What the control words so far have set. A group starts with a copy, so what it sets ends with it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from docsluice.readers.conversion.formatting import ParagraphFormat, RunFormat
+from docsluice.readers.rtf.groups import Group, Word
+
+CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
+CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "zwj": "\u200d", "zwnj": "\u200c"}
+CHARACTERS |= dict.fromkeys(("emspace", "enspace", "qmspace"), " ") | {"pmartabqr": "\t", "pindtabqr": "\t"}
+
+_SWITCHES = {"b": "bold", "i": "italic", "strike": "strike", "striked": "strike", "v": "hidden", "deleted": "deleted"}
+_SWITCHES["mvfrom"] = "deleted"
+_SCRIPTS = {"super": "superscript", "sub": "subscript", "nosupersub": "baseline"}
+_COLOURS = {"cf": "colour", "highlight": "shading", "chcbpat": "shading", "cb": "shading"}
+_ALIGNMENTS = {"ql": "", "qc": "center", "qr": "right", "qj": "both", "qd": "distribute"}
+_PARAGRAPH_NUMBERS = {"ls": "list_id", "ilvl": "list_level", "li": "left_indent", "fi": "first_indent"}
+_PARAGRAPH_NUMBERS |= {"outlinelevel": "outline_level", "itap": "table_depth"}
+_DOUBLE_BYTE = ("gb18030", "cp932", "cp949", "cp950")
+_ONLY_PAIRS = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xfe]{2})*+")
+_DEFAULT_SIZE = 12
+
+
+class Font(NamedTuple):
+    name: str = ""
+    encoding: str = ""
+
+
+class Tables(NamedTuple):
+    """What control words refer to by number, and the document's defaults."""
+
+    encoding: str
+    default_font: int
+    fonts: dict[int, Font]
+    colours: dict[int, str]
+    styles: Mapping[int, ParagraphFormat]
+
+
+_NO_FONT, _PLAIN_RUN, _PLAIN_PARAGRAPH = Font(), RunFormat(size=_DEFAULT_SIZE), ParagraphFormat()
+
+
+@dataclass(slots=True)
+class State:
+    tables: Tables
+    run: RunFormat = _PLAIN_RUN
+    paragraph: ParagraphFormat = _PLAIN_PARAGRAPH
+    font: Font = _NO_FONT
+    wide_font: Font = _NO_FONT
+    """For East Asian text, which `is_wide` says comes next."""
+    is_wide: bool = False
+    stand_in_length: int = 1
+    """How many bytes follow a Unicode character, for readers that do not know it."""
+    in_field_code: bool = False
+
+    def copy(self) -> "State":
+        return State(*(getattr(self, name) for name in self.__slots__))
+
+    def apply(self, word: Word) -> None:
+        """Change the format, if that is what the word is for."""
+        name, value = word.name, 1 if word.value is None else word.value
+        if run := self._run_change(name, value):
+            self.run = self.run._replace(**run)
+        elif paragraph := self._paragraph_change(name, value):
+            self.paragraph = self.paragraph._replace(**paragraph)
+        elif name == "plain":
+            self.run, self.is_wide = _PLAIN_RUN, False
+            self.apply(Word("f", self.tables.default_font))
+        elif name == "pard":
+            self.paragraph = self.tables.styles.get(0, _PLAIN_PARAGRAPH)
+        elif name in ("dbch", "loch", "hich"):
+            self.is_wide = name == "dbch"
+        elif name in ("f", "af") and self.is_wide:
+            self.wide_font = self.tables.fonts.get(value, _NO_FONT)
+        elif name == "f":
+            self.font = self.tables.fonts.get(value, _NO_FONT)
+            self.run = self.run._replace(font=self.font.name)
+        elif name == "uc":
+            self.stand_in_length = max(value, 0)
+
+    def decode(self, text: bytes) -> str:
+        """Return text in its font's code page, or else the document's."""
+        if text.isascii():
+            return text.decode()
+        encoding, usual = (self.is_wide and self.wide_font.encoding) or self.font.encoding, self.tables.encoding
+        # Programs that write Chinese often leave it in a Western font.
+        if encoding == "cp1252" and _ONLY_PAIRS.fullmatch(text):
+            encoding = next((found for found in (self.wide_font.encoding, usual) if found in _DOUBLE_BYTE), encoding)
+        return text.decode(encoding or usual, "replace")
+
+    def _run_change(self, name: str, value: int) -> dict[str, Any] | None:
+        if name in _SWITCHES:
+            return {_SWITCHES[name]: bool(value)}
+        if name in _SCRIPTS:
+            return {"script": _SCRIPTS[name] if value else "baseline"}
+        if name in _COLOURS:
+            return {_COLOURS[name]: self.tables.colours.get(value, "")}
+        return {"size": value / 2} if name == "fs" else None
+
+    def _paragraph_change(self, name: str, value: int) -> dict[str, Any] | None:
+        if name in _PARAGRAPH_NUMBERS:
+            return {_PARAGRAPH_NUMBERS[name]: value}
+        if name in _ALIGNMENTS:
+            return {"alignment": _ALIGNMENTS[name]}
+        match name:
+            case "s":
+                style = self.tables.styles.get(value, _PLAIN_PARAGRAPH)
+                return {"style": style.style, "outline_level": style.outline_level}
+            case "intbl":
+                return {"table_depth": max(self.paragraph.table_depth, 1)}
+            case "cbpat":
+                return {"shading": self.tables.colours.get(value, "")}
+            case "dropcapt":
+                return {"is_drop_cap": bool(value)}
+        return None
+
+
+class Characters:
+    """Gathers text, in which a Unicode character is followed by a stand-in, and may be half of a pair."""
+
+    def __init__(self) -> None:
+        self._to_skip = 0
+        self._half = ""
+
+    def take(self, item: Word | bytes, state: State) -> str | None:
+        """Return the text that an item adds, or None if it is some other control word."""
+        if isinstance(item, bytes):
+            skipped, self._to_skip = self._to_skip, max(self._to_skip - len(item), 0)
+            return state.decode(item[skipped:])
+        self._to_skip = 0
+        if item.name != "u":
+            return CHARACTERS.get(item.name)
+        code, self._to_skip = item.value or 0, state.stand_in_length
+        half, character = self._half, chr(code if 0xFFFF < code <= 0x10FFFF else code & 0xFFFF)
+        self._half = character if "\ud800" <= character < "\udc00" else ""
+        return "" if self._half else (half + character).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def end_group(self) -> None:
+        self._to_skip = 0
+
+
+def plain_text(group: Group, state: State) -> str:
+    """Return the text of a group, such as a name or a title, with that of the groups in it. `state` is changed."""
+    characters, pieces = Characters(), []
+    for item in (group.group("ud") if group.name == "upr" else group).items:
+        if isinstance(item, Group):
+            pieces.append("" if item.is_optional or item.name == "pict" else plain_text(item, state.copy()))
+        elif isinstance(item, Word | bytes):
+            pieces.append(characters.take(item, state) or "")
+            if isinstance(item, Word):
+                state.apply(item)
+    return "".join(pieces)
