@@ -1,0 +1,112 @@
+"""OFD, China's fixed-layout format (GB/T 33190-2016). Its pages go through the same layout as a PDF's."""
+
+import posixpath
+from collections.abc import Iterator
+
+from docsluice.detection import signed_format
+from docsluice.errors import too_large
+from docsluice.geometry import Box, area, intersection
+from docsluice.layout import blocks_of, figure_draft, lay_out
+from docsluice.layout.drafts import Draft
+from docsluice.layout.frame import Frame
+from docsluice.layout.page import Page as LayoutPage
+from docsluice.layout.page import Region
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Locator, Metadata, Page
+from docsluice.readers.conversion.properties import tidy_metadata
+from docsluice.readers.ofd.page import PageReader
+from docsluice.readers.ofd.resources import Document, located
+from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.package import Package, tolerating_damage
+from docsluice.readers.office.xml import Element
+from docsluice.reading import File, Reading
+
+_MANY_OUTLINES = 30
+
+
+def read_ofd(file: File) -> Reading:
+    package, reading = Package(file), Reading()
+    entry = package.part("ofd.xml")
+    if entry is None:
+        raise damaged("its index is missing")
+    bodies = entry.xml().findall("{*}DocBody")
+    documents = [Document(located(entry, body.findtext("{*}DocRoot")), reading) for body in bodies]
+    pages = [(document, page) for document in documents for page in document.pages]
+    if len(pages) > file.settings.max_pages:
+        raise too_large("pages", file.settings.max_pages, "max_pages")
+    reading.note_page_range(len(pages), file.settings)
+    drafts, notes = list[Draft](), list[Block]()
+    for number, (document, listed) in enumerate(pages, 1):
+        if file.settings.wants_page(number):
+            with tolerating_damage(reading, f"Page {number}", Locator(page=number)):
+                found = PageReader(document, listed, number)
+                drafts += _drafts(found, reading)
+                notes += (Block(kind="note", text=escape(text), locator=Locator(page=number)) for text in found.remarks)
+    if not reading.pages:
+        raise damaged("none of its pages can be read")
+    reading.blocks, reading.metadata = blocks_of(drafts) + notes, _metadata(bodies[0])
+    for document in documents:
+        with tolerating_damage(reading, "The attached files"):
+            _attach(document, reading)
+    return reading
+
+
+def _drafts(found: PageReader, reading: Reading) -> Iterator[Draft]:
+    page, place = found.page, Locator(page=found.page.number)
+    reading.pages.append(Page(number=page.number, width=round(page.width, 2), height=round(page.height, 2)))
+    if found.has_hidden_text:
+        reading.warn("hidden_skipped", "Text that cannot be seen was left out.", place)
+    if len(page.outlines) > max(_MANY_OUTLINES, len(page.words)):
+        reading.warn("content_skipped", "Text that is drawn as shapes was not read. Print the file to PDF.", place)
+    unused = dict(enumerate(found.images))
+
+    def asset(index: int) -> str | None:
+        part = unused.pop(index)
+        if part and (data := part.read()):
+            return reading.add_asset(data, f"image/{signed_format(data) or posixpath.splitext(part.name)[1][1:]}")
+        reading.warn("image_missing", "A picture is missing from the file.", place)
+        return None
+
+    def keep(figure: Region) -> str | None:
+        return asset(figure.picture.handle) if figure.picture and figure.picture.handle in unused else None
+
+    pictures = list(page.pictures)
+    yield from lay_out(page, keep_figure=keep)
+    # Nothing here can draw a page, so a figure that is made of several pictures gives each by itself.
+    for index in [index for index in unused if _is_in_figure(pictures[index].box, page)]:
+        if asset_id := asset(index):
+            yield figure_draft(
+                Region("figure", pictures[index].box), asset_id, page, Frame((0, 0, page.width, page.height), 0, 0)
+            )
+
+
+def _is_in_figure(box: Box, page: LayoutPage) -> bool:
+    return any(region.kind == "figure" and area(intersection(region.box, box)) for region in page.regions)
+
+
+def _attach(document: Document, reading: Reading) -> None:
+    """An invoice carries its own data again as an attachment that is marked as not visible."""
+    for listing in document.listed("Attachments"):
+        for entry in listing.xml().iterfind("{*}Attachment"):
+            part, name = located(listing, entry.findtext("{*}FileLoc")), entry.get("Name", "attachment")
+            if entry.get("Visible") == "false" and not listing.package.settings.include_hidden:
+                reading.warn(
+                    "hidden_skipped", "A hidden attachment was left out. Set DOCSLUICE_INCLUDE_HIDDEN=true to read it."
+                )
+            else:
+                suffix = posixpath.splitext(part.name)[1]
+                reading.attach(name if name.lower().endswith(suffix) else name + suffix, part.read)
+
+
+def _metadata(body: Element) -> Metadata:
+    names = {
+        "title": "Title",
+        "author": "Author",
+        "subject": "Subject",
+        "created": "CreationDate",
+        "modified": "ModDate",
+    }
+    keywords = ",".join(word.text or "" for word in body.iterfind("{*}DocInfo/{*}Keywords/{*}Keyword"))
+    return tidy_metadata(
+        keywords, **{key: body.findtext(f"{{*}}DocInfo/{{*}}{name}", "") for key, name in names.items()}
+    )

@@ -1,0 +1,64 @@
+"""What the pages of an OFD document share: fonts, pictures, drawing styles, templates and annotations."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+
+from docsluice.errors import ParseError
+from docsluice.readers.office.archive import damaged
+from docsluice.readers.office.package import Part, tolerating_damage
+from docsluice.readers.office.xml import Element, local_name
+from docsluice.reading import Reading
+
+
+def located(base: Part, location: str | None, folder: str = "") -> Part:
+    """Return the part that another names. Writers start a path from the naming part, or from the top."""
+    path = (location or "").strip().replace("\\", "/")
+    here = posixpath.dirname(base.name)
+    for start in (posixpath.join(here, folder), here, base.name.partition("/")[0], ""):
+        if part := base.package.part(posixpath.normpath(posixpath.join(start, path)).lstrip("/")):
+            return part
+    raise damaged("a part that it refers to is missing")
+
+
+class Document:
+    def __init__(self, part: Part, reading: Reading) -> None:
+        self.part, self._root = part, part.xml()
+        self.pages = self._root.findall("{*}Pages/{*}Page")
+        self.page_box = self._root.findtext("{*}CommonData/{*}PageArea/{*}PhysicalBox")
+        self.resources: dict[str | None, Element] = {}
+        """Fonts, drawing styles and groups of objects, by id."""
+        self.images: dict[str | None, Part] = {}
+        self.annotations: dict[str | None, list[Part]] = {}
+        """By their page's id."""
+        self._templates = {found.get("ID"): found for found in self._root.iterfind("{*}CommonData/{*}TemplatePage")}
+        self._template_roots: dict[str | None, Element] = {}
+        for name in ("PublicRes", "DocumentRes"):
+            with tolerating_damage(reading, "The list of fonts or pictures"):
+                for listing in self.listed(f"CommonData/{{*}}{name}"):
+                    self.add_resources(listing)
+        with tolerating_damage(reading, "The annotations"):
+            for listing in self.listed("Annotations"):
+                for page in listing.xml().iterfind("{*}Page"):
+                    self.annotations.setdefault(page.get("PageID"), []).append(
+                        located(listing, page.findtext("{*}FileLoc"))
+                    )
+
+    def listed(self, path: str) -> Iterator[Part]:
+        return (located(self.part, found.text) for found in self._root.iterfind(f"{{*}}{path}") if found.text)
+
+    def add_resources(self, listing: Part) -> None:
+        root = listing.xml()
+        for resource in root.iterfind("*/*"):
+            self.resources[resource.get("ID")] = resource
+            if local_name(resource) == "MultiMedia":
+                with suppress(ParseError):  # the page that shows it warns
+                    self.images[resource.get("ID")] = located(
+                        listing, resource.findtext("{*}MediaFile"), root.get("BaseLoc", "")
+                    )
+
+    def template(self, key: str | None) -> Element:
+        if key not in self._template_roots:
+            location = self._templates[key].get("BaseLoc") if key in self._templates else None
+            self._template_roots[key] = located(self.part, location).xml()
+        return self._template_roots[key]
