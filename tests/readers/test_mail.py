@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import docsluice
 from docsluice.budget import Budget
-from docsluice.readers.mail.outlook_rtf import html_in_rtf
+from docsluice.compound import write_compound
+from docsluice.readers.mail.outlook_rtf import decompressed, html_in_rtf
 from tests.readers.word.build import png
 from tests.support import ROOT, convert, corpus_files
 from tools.benchmarks.score.word_recall import words
@@ -94,7 +95,7 @@ def test_html_that_outlook_wrapped_in_rtf():
         rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0\fswiss Arial;}{\f1\fcharset134 SimSun;}}{\*\htmltag64 <p>}"
         rb"\htmlrtf {\b stand-in\htmlrtf0 Caf\'e9 \{1\} {\f1 \'d6\'d0}\u25991?\htmlrtf }\htmlrtf0 {\*\htmltag72 </p>}}"
     )
-    assert html_in_rtf(compress(rtf), Budget(docsluice.Settings(), 1000)) == "<p>Café {1} 中文</p>"
+    assert html_in_rtf(decompressed(compress(rtf), Budget(docsluice.Settings(), 1000))) == "<p>Café {1} 中文</p>"
 
 
 PUBLIC = [*corpus_files("more-formats/eml/*.eml"), *corpus_files("more-formats/msg/*.msg")]
@@ -116,3 +117,13 @@ def test_damaged_mail_gives_a_result_or_a_parse_error(path, changes):
         assert convert(bytes(data), path.name).document.model_dump_json()
     except docsluice.ParseError as error:
         assert error.code in ("corrupt", "empty", "unsupported_format", "too_large")
+
+
+def test_an_outlook_mail_in_rich_text_keeps_its_table():
+    rtf = rb"{\rtf1 %b%b}" % tuple(
+        rb"\trowd\cellx900\cellx1800\intbl %b\cell %b\cell\row" % row for row in [(b"Item", b"Price"), (b"Tea", b"4")]
+    )
+    streams = {"0037001F": "报价".encode("utf-16-le"), "1000001E": b"Item Price Tea 4", "10090102": compress(rtf)}
+    data = write_compound({"__properties_version1.0": b"", **{f"__substg1.0_{k}": v for k, v in streams.items()}})
+    heading, table = convert(data, "a.msg").document.blocks
+    assert (heading.text, table.table.rows) == ("报价", (("Item", "Price"), ("Tea", "4")))

@@ -23,7 +23,7 @@ _STATUS: dict[ErrorCode, int] = {
     "provider_unavailable": 503,
     "provider_timeout": 504,
 }
-_DECLINES: frozenset[ErrorCode] = frozenset({"corrupt", "empty", "ocr_required", "unsupported_format"})
+_DECLINES: frozenset[ErrorCode] = frozenset({"corrupt", "empty", "legacy_format", "ocr_required", "unsupported_format"})
 
 
 @dataclass(frozen=True)

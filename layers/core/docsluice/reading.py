@@ -10,10 +10,11 @@ from typing import NamedTuple, Protocol
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SkipValidation
 
 from docsluice.budget import Budget
+from docsluice.decryption import decrypted
 from docsluice.detection import claimed_format, detect_format
 from docsluice.errors import Attempt, ParseError, too_large
 from docsluice.formats import Format
-from docsluice.model import Asset, Block, Frozen, Locator, Metadata, Page, ParseWarning, Source, WarningCode
+from docsluice.model import NOWHERE, Asset, Block, Frozen, Locator, Metadata, Page, ParseWarning, Source, WarningCode
 from docsluice.settings import Settings
 
 _UNDECODED = re.compile("[\udc80-\udcff]+")
@@ -32,6 +33,8 @@ class File:
     parent: "File | None" = field(default=None, repr=False)
     depth: int = 0
     """How many files it is inside of."""
+    stored: bytes | None = field(default=None, repr=False)
+    """The bytes as they were given, if `data` had to be decrypted."""
 
     @cached_property
     def budget(self) -> Budget:
@@ -51,7 +54,8 @@ class File:
 
     @property
     def source(self) -> Source:
-        return Source(name=self.name, format=self.format, sha256=sha256(self.data).hexdigest(), size=len(self.data))
+        stored = self.stored or self.data
+        return Source(name=self.name, format=self.format, sha256=sha256(stored).hexdigest(), size=len(stored))
 
 
 def open_file(
@@ -63,11 +67,13 @@ def open_file(
     mime_type: str | None = None,
     password: str | None = None,
 ) -> File:
-    """Check a file's size and find its format."""
+    """Check a file's size, decrypt it if it is an Office file with a password, and find its format."""
     check_size(len(data), settings)
     name = printable_name(name)
     claimed = claimed_format(name, file_type, mime_type)
-    return File(name, data, detect_format(data, name, claimed, settings), settings, password, claimed)
+    opened = decrypted(data, password, settings)
+    format = detect_format(opened, name, claimed, settings)
+    return File(name, opened, format, settings, password, claimed, stored=None if opened is data else data)
 
 
 def check_size(size: int, settings: Settings) -> None:
@@ -120,6 +126,14 @@ class Reading(BaseModel):
     def with_parts(self) -> list["Reading"]:
         """Return this reading, and that of each file inside its file."""
         return [self, *(part.reading for part in self.parts)]
+
+    def take_in(self, other: "Reading", locator: Locator = NOWHERE) -> list[Block]:
+        """Return the blocks of a file that is shown inside this one, all at one place, and keep what goes with them."""
+        self.assets |= other.assets
+        self.asset_bytes |= other.asset_bytes
+        self.attached += other.attached
+        self.warnings += (warning.model_copy(update={"locator": locator}) for warning in other.warnings)
+        return [block.model_copy(update={"locator": locator}) for block in other.blocks]
 
     def attach(self, name: str, load: Callable[[], bytes], mime_type: str | None = None) -> None:
         """Have an inner file read after this one, as a section under its name."""

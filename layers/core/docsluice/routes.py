@@ -37,13 +37,7 @@ def route_for(format: Format, settings: Settings) -> tuple[BuiltInReader, ...]:
     docmind = (DOCMIND,) if row.docmind and settings.has_docmind else ()
     if docmind and settings.routing == "docmind":
         return docmind
-    route = (*map(BuiltInReader, row.readers), *docmind, *map(BuiltInReader, row.last_resort))
-    if not route:
-        raise ParseError(
-            "legacy_format",
-            f"The file is in the old binary {format.name} format. Save it as {format.name}X, or set up Document Mind.",
-        )
-    return route
+    return *map(BuiltInReader, row.readers), *docmind, *map(BuiltInReader, row.last_resort)
 
 
 def local_route(format: Format) -> tuple[BuiltInReader, ...]:

@@ -104,8 +104,8 @@ def test_a_web_archive_brings_its_pictures():
 def test_embedded_documents_that_cannot_be_read_are_reported():
     files = {"a.rtf": "{\\rtf1 Text}", "b.docx": b"PK\x03\x04 cut", "c.txt": "Line *one*\r\nLine two"}
     document = read(*map(embedded, [*files, "gone.html"]), files=files)
-    assert [block.text for block in document.blocks] == ["Line \\*one\\*", "Line two"]
-    assert warning_codes(document) == ["content_skipped", "damaged_part", "damaged_part"]
+    assert [block.text for block in document.blocks] == ["Text", "Line \\*one\\*", "Line two"]
+    assert warning_codes(document) == ["damaged_part", "damaged_part"]
 
 
 def test_embedded_documents_share_the_size_limit():

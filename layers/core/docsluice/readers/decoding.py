@@ -27,6 +27,14 @@ def decode(data: bytes, reading: Reading | None = None, encoding: str | None = N
     return text.removeprefix("\ufeff").removesuffix("\x1a")
 
 
+def decode_name(data: bytes, encoding: str | None = None) -> str:
+    """Return a name or a header as text, whatever its bytes. A few broken letters there must not cost a whole file."""
+    try:
+        return decode(data, encoding=encoding)
+    except ParseError:
+        return data.decode(errors="replace")
+
+
 def labelled_encoding(label: str | None) -> str | None:
     """Return the encoding that a charset label means, or None if it is unknown or says nothing."""
     try:

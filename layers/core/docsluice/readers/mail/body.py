@@ -15,7 +15,7 @@ from docsluice.detection import signed_format
 from docsluice.errors import ParseError
 from docsluice.formats import IMAGE_FORMATS, Format, named_format
 from docsluice.markup.inline import asset_image
-from docsluice.model import NOWHERE, Block
+from docsluice.model import Block
 from docsluice.readers.decoding import decode, labelled_encoding
 from docsluice.readers.html import read_fragment
 from docsluice.readers.mail.headers import file_name, header_text
@@ -24,6 +24,7 @@ from docsluice.reading import File, Reading
 
 _CONTENT_LINK = re.compile(r"""(?i)\bcid:([^\s"'<>)]+)""")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+_RICH_TEXT = ("text/rtf", "application/rtf")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?![>\r\n])", re.MULTILINE)
 
@@ -67,9 +68,15 @@ class BodyReader:
         if not (data := _payload(part)).strip():
             return []
         try:
+            if part.get_content_type() in _RICH_TEXT:
+                from docsluice.readers.rtf import read_rtf  # few mails need the Word reader
+
+                return self._reading.take_in(read_rtf(self._file.converted(data, Format.RTF)))
             encoding = labelled_encoding(part.get_content_charset()) or self._file.settings.encoding
             text = decode(data, self._reading, encoding)
         except ParseError as error:
+            if not error.declines:
+                raise
             self._reading.warn("damaged_part", f"The mail's text could not be read. {error.message}")
             return []
         if part.get_content_type() == "text/html":
@@ -78,7 +85,7 @@ class BodyReader:
             text = _SOFT_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
         settings = self._file.settings.model_copy(update={"encoding": "utf-8"})
         plain = replace(self._file.converted(text.encode(), Format.TXT), settings=settings)
-        return [block.model_copy(update={"locator": NOWHERE}) for block in read_text(plain).blocks]
+        return self._reading.take_in(read_text(plain))
 
     def _written_in(self, link: re.Match[str]) -> str:
         """Return the picture that a `cid:` link names as a data URL, which the HTML reader keeps."""
@@ -129,7 +136,10 @@ def _own_parts(part: Message) -> Iterator[Message]:
 
 def _is_body_text(part: Message) -> bool:
     # A multipart whose boundary never comes is one text.
-    is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+    is_text = (
+        part.get_content_type() in ("text/plain", "text/html", *_RICH_TEXT)
+        or part.get_content_maintype() == "multipart"
+    )
     return is_text and part.get_content_disposition() != "attachment" and not file_name(part)
 
 

@@ -7,10 +7,9 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 from urllib.parse import unquote_to_bytes
 
-from docsluice.errors import ParseError
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Metadata
-from docsluice.readers.decoding import decode, labelled_encoding
+from docsluice.readers.decoding import decode_name, labelled_encoding
 
 _RECIPIENTS = ("To", "Cc", "Bcc")
 _MAX_LENGTH = 100_000
@@ -52,9 +51,9 @@ def file_name(part: Message) -> str:
         plain[header] = _raw(part, header)
     name = plain.get_param("filename", header="Content-Disposition") or plain.get_param("name") or ""
     if isinstance(name, tuple):  # RFC 2231
-        name = _lenient(name[2].encode("latin-1", "replace"), name[0])
+        name = _in_charset(name[2].encode("latin-1", "replace"), name[0])
     elif name.isascii() and re.search("%[89A-F][0-9A-F]%", name):  # as some web mailers write it
-        name = _lenient(unquote_to_bytes(name), "utf-8")
+        name = _in_charset(unquote_to_bytes(name), "utf-8")
     return _with_words_decoded(name).strip('"')
 
 
@@ -65,7 +64,7 @@ def _raw(message: Message, name: str) -> str:
         return raw
     data = raw.encode(errors="surrogateescape")
     is_utf8 = data.decode(errors="ignore").encode() == data
-    return _lenient(data, "utf-8" if is_utf8 else next(filter(None, message.get_charsets()), None))
+    return _in_charset(data, "utf-8" if is_utf8 else next(filter(None, message.get_charsets()), None))
 
 
 def _with_words_decoded(text: str) -> str:
@@ -74,17 +73,13 @@ def _with_words_decoded(text: str) -> str:
             pieces = decode_header(words[0])
         except HeaderParseError:
             return words[0]
-        return "".join(_lenient(data, charset) if isinstance(data, bytes) else data for data, charset in pieces)
+        return "".join(_in_charset(data, charset) if isinstance(data, bytes) else data for data, charset in pieces)
 
     return " ".join(_ENCODED_WORDS.sub(decoded, text).split())
 
 
-def _lenient(data: bytes, charset: str | None) -> str:
-    """Decode a header's bytes. A few broken letters there must not cost the whole mail."""
-    try:
-        return decode(data, encoding=labelled_encoding(charset))
-    except ParseError:
-        return data.decode(errors="replace")
+def _in_charset(data: bytes, charset: str | None) -> str:
+    return decode_name(data, labelled_encoding(charset))
 
 
 def _people(message: Message, name: str) -> list[str]:

@@ -11,15 +11,11 @@ from email.mime.message import MIMEMessage
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import format_datetime
-from io import BytesIO
-from typing import Any
 
-import olefile
-
-from docsluice.errors import ParseError, too_large
-from docsluice.readers.decoding import decode, labelled_encoding
-from docsluice.readers.mail.outlook_rtf import html_in_rtf
-from docsluice.readers.office.embedded import OLE_FAULTS
+from docsluice.compound import Compound
+from docsluice.errors import too_large
+from docsluice.readers.decoding import decode_name, labelled_encoding
+from docsluice.readers.mail.outlook_rtf import decompressed, html_in_rtf
 from docsluice.reading import File
 
 _SUBJECT, _SENT, _DELIVERED = 0x0037, 0x0039, 0x0E06
@@ -30,33 +26,22 @@ _RECIPIENT_TYPE, _DISPLAY_NAME, _ADDRESSES = 0x0C15, 0x3001, (0x39FE, 0x3003)
 _DATA, _FILE_NAMES, _MEDIA_TYPE, _CONTENT_ID = 0x3701, (0x3707, 0x3704, 0x3001), 0x370E, 0x3712
 _RECIPIENT_HEADERS = {1: ("To", 0x0E04), 2: ("Cc", 0x0E03), 3: ("Bcc", 0x0E02)}
 _CHARSETS = {65001: "utf-8", 20127: "ascii", 20866: "koi8-r", 28591: "latin-1", 28592: "iso8859-2", 54936: "gb18030"}
+_RTF_HEAD = 200
+_LAST_TIME = 2**61  # in tenths of a microsecond from 1601: the year 8907
 _ADDRESS = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
 # The bytes before the table of fixed-size properties.
 _TOP_HEADER, _INNER_MAIL_HEADER, _OTHER_HEADER = 32, 24, 8
 
 
 def outlook_message(file: File) -> Message:
-    try:
-        with olefile.OleFileIO(BytesIO(file.data)) as container:
-            return _message(_Storage(container, container.root, [], file, _TOP_HEADER), file.depth)
-    except OLE_FAULTS:
-        raise ParseError("corrupt", "The Outlook file is damaged. Save it from Outlook again.") from None
+    return _message(_Storage(Compound(file.data), "", file, _TOP_HEADER), file.depth)
 
 
 class _Storage:
     """The properties of a mail, a recipient or an attachment."""
 
-    def __init__(
-        self,
-        container: "olefile.OleFileIO[str]",
-        entry: Any,
-        path: list[str],
-        file: File,
-        header: int,
-        charset: str | None = None,
-    ) -> None:
+    def __init__(self, container: Compound, path: str, file: File, header: int, charset: str | None = None) -> None:
         self.file, self._container, self._path = file, container, path
-        self._entries = {kid.name.upper(): kid for kid in entry.kids}
         table = self._stream("__properties_version1.0")[header:]
         rows = struct.iter_unpack("<HHIQ", table[: len(table) // 16 * 16])
         self.numbers: dict[int, int] = {name: value % 2**32 if kind == 3 else value for kind, name, _, value in rows}
@@ -75,21 +60,17 @@ class _Storage:
             if wide := self._stream(f"__substg1.0_{name:04X}001F"):
                 return wide.decode("utf-16-le", "replace").rstrip("\0")
             if narrow := self._stream(f"__substg1.0_{name:04X}001E").rstrip(b"\0"):
-                return decode(narrow, encoding=self._charset or self.file.settings.encoding)
+                return decode_name(narrow, self._charset or self.file.settings.encoding)
         return ""
 
     def storages(self, prefix: str, header: int = _OTHER_HEADER) -> list["_Storage"]:
-        found = [kid for name, kid in sorted(self._entries.items()) if name.startswith(prefix.upper()) and kid.kids]
-        return [
-            _Storage(self._container, kid, [*self._path, kid.name], self.file, header, self._charset) for kid in found
-        ]
+        names = sorted(name for name in self._container.names(self._path) if name.lower().startswith(prefix.lower()))
+        return [_Storage(self._container, f"{self._path}/{name}", self.file, header, self._charset) for name in names]
 
     def _stream(self, name: str) -> bytes:
-        entry = self._entries.get(name.upper())
-        if entry is None or entry.entry_type != olefile.STGTY_STREAM:
-            return b""
-        self.file.budget.spend_bytes(min(entry.size, len(self.file.data)))  # streams may share their sectors
-        return self._container.openstream([*self._path, entry.name]).read()
+        data = self._container.read(f"{self._path}/{name}")
+        self.file.budget.spend_bytes(len(data))  # streams may share their sectors
+        return data
 
 
 def _message(mail: _Storage, depth: int) -> Message:
@@ -109,17 +90,21 @@ def _message(mail: _Storage, depth: int) -> Message:
         people = [_person(found.text(_DISPLAY_NAME), [found.text(name) for name in _ADDRESSES]) for found in own]
         separator = ", " if all("@" in person for person in people) else "; "
         message[header] = separator.join(people) or _encoded(mail.text(summary))
-    if sent := mail.numbers.get(_SENT) or mail.numbers.get(_DELIVERED):
+    if 0 < (sent := mail.numbers.get(_SENT) or mail.numbers.get(_DELIVERED, 0)) < _LAST_TIME:
         message["Date"] = format_datetime(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=sent // 10))
     return message
 
 
 def _body(mail: _Storage) -> Message:
-    if data := mail.data(_HTML):
-        html = decode(data, encoding=mail.charset(_INTERNET_CODE_PAGE) or mail.file.settings.encoding)
-    else:
-        html = mail.text(_HTML) or html_in_rtf(mail.data(_RTF), mail.file.budget)
-    return MIMEText(html, "html", "utf-8") if html else MIMEText(mail.text(_TEXT), "plain", "utf-8")
+    """Return the richest of the forms in which the body is stored."""
+    encoding = mail.charset(_INTERNET_CODE_PAGE) or mail.file.settings.encoding
+    html = decode_name(data, encoding) if (data := mail.data(_HTML)) else mail.text(_HTML)
+    rtf = b"" if html else decompressed(mail.data(_RTF), mail.file.budget)
+    if html := html or html_in_rtf(rtf):
+        return MIMEText(html, "html", "utf-8")
+    if rtf and b"\\from" not in rtf[:_RTF_HEAD]:  # written as rich text, and not wrapped from something else
+        return MIMEApplication(rtf, "rtf")
+    return MIMEText(mail.text(_TEXT), "plain", "utf-8")
 
 
 def _attachment(attachment: _Storage, depth: int) -> Message:

@@ -35,13 +35,21 @@ class _Group(NamedTuple):
     """How many characters follow a Unicode one, for readers that do not know it."""
 
 
-def html_in_rtf(compressed: bytes, budget: Budget) -> str:
-    """Return the HTML, or nothing if there is none or it is damaged: the mail has its plain text too."""
+def decompressed(compressed: bytes, budget: Budget) -> bytes:
+    """Return the RTF, or nothing if it is damaged: the mail has its plain text too."""
     budget.spend_bytes(_MOST_GROWTH * len(compressed))
     try:
-        rtf: bytes = decompress(compressed) if compressed else b""
-        return _unwrapped(rtf) if b"\\fromhtml" in rtf[:200] else ""
+        rtf: bytes = decompress(compressed)
     except Exception:  # noqa: BLE001 (the library raises nothing narrower)
+        return b""
+    return rtf
+
+
+def html_in_rtf(rtf: bytes) -> str:
+    """Return the HTML that the RTF wraps, or nothing."""
+    try:
+        return _unwrapped(rtf) if b"\\fromhtml" in rtf[:200] else ""
+    except (LookupError, ValueError):
         return ""
 
 

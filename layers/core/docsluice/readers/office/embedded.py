@@ -2,18 +2,15 @@
 
 import posixpath
 import re
-import struct
-from io import BytesIO
 
+from docsluice.compound import SIGNATURE, Compound
 from docsluice.detection import detect_format
 from docsluice.errors import ParseError
-from docsluice.readers.decoding import decode
+from docsluice.readers.decoding import decode_name
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.place import Place
 from docsluice.settings import Settings
 
-OLE_FAULTS = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # MS-OLEDS leaves this stream to each program. Windows' packager writes a label, two paths, and the file after its size.
 _PACKAGER = re.compile(rb"(?s).{6}(?P<label>[^\0]*)\0(?P<path>[^\0]*)\0.{4}(?P<length>.{4})")
 
@@ -34,23 +31,17 @@ def attach_object(place: Place, part: Part | None) -> None:
 
 def embedded_file(name: str, data: bytes, settings: Settings) -> tuple[str, bytes] | None:
     """Return the name and bytes of the file in an OLE object, or None for one that holds none, such as an equation."""
-    import olefile  # few files need it
-
-    try:
-        if data.startswith(_OLE_SIGNATURE):
-            with olefile.OleFileIO(BytesIO(data)) as container:
-                if container.exists("\x01Ole10Native"):
-                    return packaged_file(container.openstream("\x01Ole10Native").read())
-                if wrapped := next(filter(container.exists, ("Package", "CONTENTS")), None):
-                    data = container.openstream(wrapped).read()
-    except OLE_FAULTS:
-        raise ParseError("corrupt", "It is damaged.") from None
+    if data.startswith(SIGNATURE):
+        container = Compound(data)
+        if container.has("\x01Ole10Native"):
+            return packaged_file(container.read("\x01Ole10Native"))
+        data = container.read("Package") or container.read("CONTENTS") or data
     try:
         format = detect_format(data, name, None, settings)
     except ParseError as error:
-        if error.code != "unsupported_format":
+        if error.code == "too_large":
             raise
-        return None
+        return None if error.code == "unsupported_format" else (name, data)  # reading it will say what is wrong
     return f"{posixpath.splitext(name)[0]}.{format}", data
 
 
@@ -59,9 +50,9 @@ def packaged_file(stream: bytes) -> tuple[str, bytes] | None:
     if not head or stream[4:6] != b"\2\0":
         return None
     at = head.end() + int.from_bytes(head["length"], "little")
-    (size,) = struct.unpack_from("<I", stream, at)
+    size = int.from_bytes(stream[at : at + 4], "little")
     data, rest = stream[at + 4 : at + 4 + size], stream[at + 4 + size :]
     # Newer versions repeat the temporary path in UTF-16, which needs no guess at a code page.
     wide = rest[4 : 4 + 2 * int.from_bytes(rest[:4], "little")].decode("utf-16-le", "replace")
-    path = wide or decode(head["path"] or head["label"] or b"attachment")
+    path = wide or decode_name(head["path"] or head["label"])
     return re.split(r"[/\\]", path)[-1], data

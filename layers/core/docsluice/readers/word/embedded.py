@@ -1,4 +1,4 @@
-"""Whole files that stand in the text and that Word converts on opening: HTML, web archives, text and DOCX."""
+"""Whole files that stand in the text and that Word converts on opening: HTML, web archives, text, RTF and DOCX."""
 
 from docsluice.errors import ParseError
 from docsluice.markup.inline import escape
@@ -32,8 +32,9 @@ def _read(story: Story, part: Part) -> list[Block]:
     if data.startswith(b"PK\x03\x04"):
         return story.read_embedded(story.part.package.file.child(part.name, data), story)
     if data.startswith(b"{\\rtf"):
-        story.place.skip("An embedded RTF document")
-        return []
+        from docsluice.readers.rtf import read_rtf
+
+        return story.reading.take_in(read_rtf(story.part.package.file.child(part.name, data)), story.pages.locator)
     if part.content_type in _WEB_ARCHIVE_TYPES or part.name.endswith((".mht", ".mhtml")):
         from docsluice.readers.html.web_archive import web_archive_html
 
