@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from docsluice import Settings
 from docsluice.model import Merge, Origin
 from docsluice.ocr.cleaning import read_answer
-from docsluice.providers.vision import Answer
+from docsluice.providers.vision import Reply
 from docsluice.tables.grid import cell_text
 
 SETTINGS = Settings()
 
 
 def blocks(text):
-    return read_answer(Answer(text, cut_off=False), Origin(reader="vision"), SETTINGS).blocks
+    return read_answer(Reply(text, cut_off=False), Origin(reader="vision"), SETTINGS).blocks
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from docsluice.geometry import holds
 from docsluice.model import Block, Frozen, Origin, ParseWarning
 from docsluice.ocr.cleaning import read_answer
 from docsluice.ocr.figures import DESCRIPTION, TRANSCRIPT, content_pictures, has_words, labelled, with_words_in_brackets
+from docsluice.ocr.fitting import is_read
 from docsluice.providers.vision import ask
 from docsluice.readers import pictures
 from docsluice.reading import Answer, File, Reading
@@ -111,7 +112,7 @@ def _with_descriptions(blocks: list[Block], texts: Mapping[str, str]) -> Iterato
 
 def _starts_transcript(block: Block, figure: Block) -> bool:
     """Whether OCR read the block in the figure before it, and gave it no label. It gives none to a whole page."""
-    is_read = block.origin is not None and block.origin.type == "ocr" and block.text != TRANSCRIPT
+    is_unlabelled = is_read(block) and block.text != TRANSCRIPT
     outer, inner = figure.locator.bbox, block.locator.bbox
     is_inside = outer and inner and holds(outer, inner.x, inner.y)
-    return is_read and block.locator.page == figure.locator.page and bool(is_inside)
+    return is_unlabelled and block.locator.page == figure.locator.page and bool(is_inside)

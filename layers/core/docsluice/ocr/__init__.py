@@ -6,12 +6,12 @@ from docsluice.settings import Settings
 
 
 def needs_ocr(reading: Reading, settings: Settings) -> bool:
-    return bool(reading.unread_pages and settings.ocr_engine)
+    return bool((reading.unread_pages or (reading.assets and settings.ocr_pictures)) and settings.ocr_engine)
 
 
 def check_page_limit(reading: Reading, settings: Settings) -> None:
     """Refuse a file that, with the files inside it, has more scanned pages than a provider may be sent."""
-    pages = sum(len(found.unread_pages) for found in (reading, *(part.reading for part in reading.parts)))
+    pages = sum(len(found.unread_pages) for found in reading.with_parts())
     if settings.ocr_engine == "vision" and pages > settings.max_provider_pages:
         raise too_large("scanned pages to send to a provider", settings.max_provider_pages, "max_provider_pages")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from docsluice.model import Block, Merge, Origin, Table
-from docsluice.providers.vision import Answer
+from docsluice.providers.vision import Reply
 from docsluice.readers.provider_markdown import read_markup, unfenced
 from docsluice.reading import Reading
 from docsluice.settings import Settings
@@ -18,7 +18,7 @@ _DISPLAY_LATEX = re.compile(r"^\\\[\s(.{1,2000}?)\s\\\] *$", re.DOTALL | re.MULT
 _PICTURE = re.compile(r"!\[((?:\\.|[^\]\\\n]){0,999})\]\([^)\s]*\)")
 
 
-def read_answer(answer: Answer, origin: Origin, settings: Settings) -> Reading:
+def read_answer(answer: Reply, origin: Origin, settings: Settings) -> Reading:
     reading = Reading()
     if answer.cut_off:
         reading.warn("reply_cut_off", "The model reached its longest reply, so the end is missing.")

@@ -10,6 +10,8 @@ from docsluice.readers import pictures
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 
+UNREADABLE_FORMAT = "A picture was not read: it is damaged, or a vector drawing (EMF, WMF or SVG)."
+
 # In shares of the page.
 _LOGO_SIDE = 0.2
 _LOGO_AREA = 0.05
@@ -29,7 +31,10 @@ def pictures_to_read(reading: Reading, settings: Settings) -> dict[str, Block]:
         asset_id: block
         for asset_id, block in content_pictures(reading, settings).items()
         if block.locator.page not in unread
-        and not (block.kind == "figure" and _is_logo(block.locator.bbox, pages.get(block.locator.page or 0)))
+        and not (
+            block.kind == "figure"
+            and _is_logo(block.locator.bbox, pages.get(block.locator.page or block.locator.slide or 0))
+        )
     }
 
 

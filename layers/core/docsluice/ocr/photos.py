@@ -20,17 +20,12 @@ _Pixels = tuple[int, int, int, int]
 
 
 def add_photos(page: Reading, picture: Image.Image) -> None:
-    """Each goes before the first block below it, or last if the engine gives no boxes."""
+    """Add a figure for each photograph or filled chart, with its box in the picture's pixels."""
     for box in _filled_areas(picture):
         asset_id = page.add_asset(*encoded(picture.crop(box)))
-        figure = Block(kind="figure", text=asset_image("", asset_id), asset_id=asset_id, locator=Locator(bbox=box))
-        below = (index for index, block in enumerate(page.blocks) if _is_below(block, box))
-        page.blocks.insert(next(below, len(page.blocks)), figure)
-
-
-def _is_below(block: Block, box: _Pixels) -> bool:
-    own = block.locator.bbox
-    return bool(own and own[1] >= box[1] and own[0] < box[2] and own[2] > box[0])
+        page.blocks.append(
+            Block(kind="figure", text=asset_image("", asset_id), asset_id=asset_id, locator=Locator(bbox=box))
+        )
 
 
 def _filled_areas(picture: Image.Image) -> Iterator[_Pixels]:

@@ -30,9 +30,13 @@ _UNPAID = {
     "CommodityNotPurchased",
     "AllocationQuota.FreeTierOnly",
 }
+_BAD_REQUEST = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+
+_own_temperature: set[tuple[str, str]] = set()
+"""The addresses and models that have refused a temperature, so that each is sent one only once."""
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     text: str
     cut_off: bool
 
@@ -46,20 +50,26 @@ class _Refusal(BaseModel, defer_build=True):
     code: str = Field(validation_alias=AliasPath("error", "code"), pattern=r"^[\w.-]{1,80}$")
 
 
-def ask(model: str, prompt: str, picture: Image.Image, settings: Settings) -> Answer:
-    """Passing faults are retried. However many threads ask, at most `vision_concurrency` requests are open."""
+def ask(model: str, prompt: str, picture: Image.Image, settings: Settings) -> Reply:
+    """Return a model's reply. Passing faults are retried, and at most `vision_concurrency` requests are open."""
     # No system message: Bailian's OCR model takes none.
     content = [{"type": "image_url", "image_url": {"url": _data_url(picture)}}, {"type": "text", "text": prompt}]
-    question = {"model": model, "messages": [{"role": "user", "content": content}], "temperature": 0}
+    question = {"model": model, "messages": [{"role": "user", "content": content}]}
     return with_retries(partial(_post, question, model, settings))
 
 
-def _post(question: object, model: str, settings: Settings) -> Answer:
+def _post(question: dict[str, object], model: str, settings: Settings) -> Reply:
     url = (settings.vision_base_url or BAILIAN).rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
     key = settings.vision_api_key
     headers = {"Authorization": f"Bearer {key.get_secret_value().strip()}"} if key else {}
+    send = partial(http.request, _SERVICE, url, headers=headers, seconds=settings.vision_timeout_seconds)
     with _slots(settings.vision_concurrency):
-        response = http.request(_SERVICE, url, json=question, headers=headers, seconds=settings.vision_timeout_seconds)
+        # Temperature 0 gives the most faithful copy, but reasoning models refuse any temperature but their own.
+        response = None if (url, model) in _own_temperature else send(json={**question, "temperature": 0})
+        if response is None or (response.status in _BAD_REQUEST and b"temperature" in response.body.lower()):
+            response = send(json=question)
+            if response.status == HTTPStatus.OK:
+                _own_temperature.add((url, model))
     if response.status != HTTPStatus.OK:
         raise _refusal(response, model)
     try:
@@ -69,11 +79,11 @@ def _post(question: object, model: str, settings: Settings) -> Answer:
         raise ParseError("provider_failed", message, retryable=True) from None
     if completion.finish_reason == "content_filter":
         raise ParseError("provider_failed", f"{_SERVICE}'s moderation refused the picture. Use another engine.")
-    return Answer(completion.text or "", cut_off=completion.finish_reason == "length")
+    return Reply(completion.text or "", cut_off=completion.finish_reason == "length")
 
 
 def _refusal(response: http.Response, model: str) -> ParseError:
-    """The endpoint's own message is left out: it can quote the key or the picture."""
+    """Return the error for a reply. The endpoint's own message is left out: it can quote the key or the picture."""
     try:
         code = _Refusal.model_validate_json(response.body).code
     except ValidationError:

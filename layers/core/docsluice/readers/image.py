@@ -13,13 +13,17 @@ _SHOWN_BY_BROWSERS = (Format.PNG, Format.JPEG, Format.WEBP, Format.GIF)
 
 
 def read_image(file: File) -> Reading:
-    """Pages are measured in pixels, upright."""
+    """Return a figure for each page. Pages are measured in pixels, upright."""
     reading = Reading()
     with pictures.opened(file.data, file.settings) as picture:
         if getattr(picture, "is_animated", False) and picture.format not in ("TIFF", "MPO"):
             reading.warn("content_skipped", "The picture is an animation. Only its first frame was read.")
         as_it_is = file.format in _SHOWN_BY_BROWSERS and not pictures.is_turned(picture)
-        for number, frame in enumerate(pictures.page_frames(picture, file.settings), start=1):
+        frames = pictures.page_frames(picture, file.settings)
+        reading.note_page_range(len(frames), file.settings)
+        for number, frame in enumerate(frames, start=1):
+            if not file.settings.wants_page(number):
+                continue
             seen = pictures.frame_as_seen(picture, frame)
             asset_id = reading.add_asset(*((file.data, f"image/{file.format}") if as_it_is else pictures.encoded(seen)))
             locator = Locator(page=number, bbox=(0, 0, seen.width, seen.height))

@@ -1,7 +1,7 @@
 """Pictures, opened within the limits and brought to a form that every engine takes."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from threading import Lock
@@ -39,6 +39,23 @@ def decoded(data: bytes, settings: Settings, max_pixels: int) -> Image.Image:
     """Return a picture as it is seen, scaled down to `max_pixels`."""
     with _DECODING, opened(data, settings) as stored:
         return scaled_down(frame_as_seen(stored), max_pixels)
+
+
+def cropped(data: bytes, trims: Sequence[float], settings: Settings) -> tuple[bytes, str] | None:
+    """Return a picture's bytes and media type with a share trimmed from its left, top, right and bottom.
+
+    Returns None for a picture that cannot be decoded.
+    """
+    try:
+        picture = decoded(data, settings, settings.max_pixels)
+    except ParseError:
+        return None
+    left, top, right, bottom = (
+        round(min(max(share, 0), 1) * side) for share, side in zip(trims, picture.size * 2, strict=True)
+    )
+    return encoded(
+        picture.crop((left, top, max(picture.width - right, left + 1), max(picture.height - bottom, top + 1)))
+    )
 
 
 def page_frames(picture: Image.Image, settings: Settings) -> list[int]:

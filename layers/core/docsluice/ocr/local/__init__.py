@@ -1,0 +1,117 @@
+"""The local engine: PP-OCR's models on ONNX Runtime. It needs no account, and sends nothing anywhere."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median
+
+import numpy
+from PIL import Image, ImageStat
+
+from docsluice.markup.scripts import UNSPACED
+from docsluice.ocr.local.detector import Strip, find_lines, has_lines
+from docsluice.ocr.local.ink import find_bullet, find_rulings, split_at_gutters
+from docsluice.ocr.local.models import Models, load_models
+from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
+from docsluice.ocr.local.words import measured_line
+from docsluice.ocr.scan import Scan, ScanLine, ScanWord, turned_point
+from docsluice.settings import Settings
+
+_LEGIBLE = 0.5
+_SURE = 0.9
+_SAMPLE_LINES = 3
+_VISIBLE_SKEW = 0.15  # degrees
+_MOST_THREADS = 8
+
+
+def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
+    """Return the lines and rulings of a picture, which is first turned upright."""
+    models, size = load_models(settings.ocr_models), picture.size
+    picture, strips, turn = _upright(picture.convert("RGB"), models)
+    if not strips:
+        return Scan(size=size, upright_size=size)
+    height = median(strip.thickness for strip in strips)
+    grey = numpy.asarray(picture.convert("L"))
+    rulings = find_rulings(grey, strips, height)
+    strips = split_at_gutters(strips, grey, rulings, height)
+    boxes = [strip.box for strip in strips]
+    # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        results = list(pool.map(partial(_read, picture, models), strips))
+    lines, illegible = [], []
+    for strip, characters in results:
+        if _is_mostly_unread(strip, characters):
+            illegible.append(strip.box)
+        if confidence(characters) >= _LEGIBLE:
+            line = measured_line(characters, strip, strip.cut_from(picture))
+            if dot := find_bullet(strip, boxes, grey):
+                line.words.insert(0, ScanWord("•", line.words[0].box._replace(left=dot.left, right=dot.right)))
+            lines.append(line)
+    return Scan(
+        size=size,
+        upright_size=picture.size,
+        turn=turn,
+        lines=tuple(lines) if any(map(_is_text, lines)) else (),
+        rulings=tuple(rulings),
+        illegible=tuple(illegible),
+    )
+
+
+def may_hold_text(picture: Image.Image, settings: Settings) -> bool:
+    """Whether a coarse look finds any line. It takes a fraction of the time that reading takes."""
+    return has_lines(picture.convert("RGB"), load_models(settings.ocr_models).detector)
+
+
+def _upright(picture: Image.Image, models: Models) -> tuple[Image.Image, list[Strip], float]:
+    """Return the picture turned upright, its lines, and the turn in degrees anticlockwise."""
+    strips = find_lines(picture, models.detector)
+    turn = _turn_to_upright(picture, strips, models)
+    if not turn:
+        return picture, strips, 0
+    paper = tuple(ImageStat.Stat(picture).median)
+    turned = picture.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+    if abs((turn + 90) % 180 - 90) > 10:  # the detector is better at level lines
+        return turned, find_lines(turned, models.detector), turn
+    moved = []
+    for strip in strips:
+        x, y = turned_point(strip.x, strip.y, -turn, picture.size, turned.size)
+        angle = (strip.angle - turn + 45) % 180 - 45
+        moved.append(strip._replace(x=x, y=y, angle=angle if strip.angle % 90 else strip.angle))
+    return turned, moved, turn
+
+
+def _turn_to_upright(picture: Image.Image, strips: list[Strip], models: Models) -> float:
+    """Lines show whether a page is sideways and how it is skewed. Reading a few both ways shows which end is up."""
+    level, tall = ([strip for strip in strips if strip.is_level is wanted] for wanted in (True, False))
+    sideways = sum(strip.length for strip in tall) > 2 * sum(strip.length for strip in level)
+    longest = sorted(tall if sideways else level, key=lambda strip: -strip.length)[: 5 * _SAMPLE_LINES]
+    if not longest:
+        return 0
+    samples = [strip.cut_from(picture) for strip in longest[:_SAMPLE_LINES]]
+    as_it_is, upside_down = (sum(glance(sample.rotate(turn), models) for sample in samples) for turn in (0, 180))
+    skew = median(strip.angle for strip in longest) - 90 * sideways
+    return 90 * sideways + 180 * (upside_down > 1.2 * as_it_is) + (skew if abs(skew) > _VISIBLE_SKEW else 0)
+
+
+def _read(picture: Image.Image, models: Models, strip: Strip) -> tuple[Strip, list[Character]]:
+    """Return a strip as it is read, with its characters. An upright one may run either way, or be one tall digit."""
+    best = strip, recognise(strip.cut_from(picture), models)
+    if strip.is_level or (confidence(best[1]) >= _SURE and len(best[1]) > 1):
+        return best
+    others = [strip.flipped()]
+    if strip.length < 3 * strip.thickness:
+        others.insert(0, strip._replace(length=strip.thickness, thickness=strip.length, angle=0))
+    readings = [*((other, recognise(other.cut_from(picture), models)) for other in others), best]
+    return max(readings, key=lambda found: confidence(found[1]) + 0.1 * found[0].is_level)
+
+
+def _is_mostly_unread(strip: Strip, characters: list[Character]) -> bool:
+    """The model is sure of the few letters that it knows in a foreign line, and skips the rest. Specks do not count."""
+    room, sure = strip.length / strip.thickness, confidence(characters)
+    filled = sum(1 if UNSPACED.match(character.text) else 0.5 for character in characters)
+    return room > 4 and (sure < _LEGIBLE or (sure < _SURE and filled < room / 2))
+
+
+def _is_text(line: ScanLine) -> bool:
+    """Any shape looks a little like a letter."""
+    return len(line.text) > 1 or line.confidence >= _SURE

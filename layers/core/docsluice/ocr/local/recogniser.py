@@ -1,0 +1,76 @@
+"""What a line says."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy
+from PIL import Image
+
+from docsluice.ocr.local.models import FULL_HEIGHT, Models
+
+# The recogniser's time grows with its pixels. So a line is first read small, and again at full size if in doubt.
+_QUICK_WIDTH = 0.78  # of the width at full height
+_SHORT_LINE = 6  # heights; it has little context and is often a number, so it keeps its full width
+_SURE = 0.6
+_CROWDED = 0.78  # characters for each step of the output; above this, letters are dropped without a sign
+_STEP = 8  # pixels
+_WIDEST = 6_400  # pixels; a longer line is read in parts, since attention grows with the square of the width
+
+
+class Character(NamedTuple):
+    text: str
+    x: float
+    """Its middle, in the line's pixels."""
+    confidence: float
+
+
+def recognise(line: Image.Image, models: Models) -> list[Character]:
+    """Return the characters of a level line, with the spaces between them."""
+    width = FULL_HEIGHT * line.width / line.height
+    if width > _WIDEST:
+        cut = _blankest_column(line)
+        left, right = (recognise(line.crop((a, 0, b, line.height)), models) for a, b in ((0, cut), (cut, line.width)))
+        return [*left, *(character._replace(x=character.x + cut) for character in right)]
+    narrowed = width * (_QUICK_WIDTH if line.width > _SHORT_LINE * line.height else 1)
+    quick = _read(line, narrowed, models.quick_height, models)
+    is_crowded = len(quick) * _STEP > _CROWDED * narrowed
+    if not is_crowded and min((c.confidence for c in quick if c.text.isalnum()), default=0) >= _SURE:
+        return quick
+    full = _read(line, max(width, len(quick) * _STEP / _CROWDED * 1.25), FULL_HEIGHT, models)
+    return full if len(full) > len(quick) or confidence(full) >= confidence(quick) - 0.02 else quick
+
+
+def glance(line: Image.Image, models: Models) -> float:
+    """Return how much of the start of a line can be read, as a score to compare two ways up."""
+    start = line.crop((0, 0, min(line.width, 2 * _SHORT_LINE * line.height), line.height))
+    characters = _read(start, _QUICK_WIDTH * FULL_HEIGHT * start.width / start.height, models.quick_height, models)
+    return len(characters) * confidence(characters) ** 4
+
+
+def confidence(characters: list[Character]) -> float:
+    return fmean([character.confidence for character in characters if character.text != " "] or [0])
+
+
+def _read(line: Image.Image, width: float, height: int, models: Models) -> list[Character]:
+    """Run the model and decode CTC: each step names a character or a blank, and repeats count once."""
+    steps = max(round(width / _STEP), 2)
+    output = models.recogniser.run(line.resize((steps * _STEP, height), Image.Resampling.BICUBIC))
+    best = output.argmax(axis=1)
+    scores = output[numpy.arange(len(best)), best]
+    starts = numpy.flatnonzero(numpy.diff(best, prepend=-1)).tolist()
+    return [
+        Character(
+            models.alphabet[best[start]], (start + end) / 2 * line.width / len(best), float(scores[start:end].max())
+        )
+        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
+        if 0 < best[start] < len(models.alphabet)
+    ]
+
+
+def _blankest_column(line: Image.Image) -> int:
+    """Return the middle of the widest space in the middle third of the line."""
+    third = line.width // 3
+    spread = numpy.asarray(line.convert("L"))[:, third : 2 * third].std(axis=0)
+    return (
+        third + int(numpy.convolve(spread + 1, numpy.ones(line.height // 3 + 1), "valid").argmin()) + line.height // 6
+    )

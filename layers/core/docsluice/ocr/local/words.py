@@ -1,0 +1,167 @@
+"""A line's characters as words. The models give no boxes or sizes, so those are measured in the ink."""
+
+from itertools import pairwise
+from statistics import fmean, median
+from typing import TypeAlias
+
+import numpy
+from numpy.typing import NDArray
+from PIL import Image
+
+from docsluice.geometry import Box
+from docsluice.markup.scripts import UNSPACED
+from docsluice.ocr.local.detector import Strip
+from docsluice.ocr.local.recogniser import Character, confidence
+from docsluice.ocr.scan import ScanLine, ScanWord
+
+Mask: TypeAlias = NDArray[numpy.bool_]
+
+# How tall the ink of each kind of character is, in type sizes. Fonts differ by about a tenth.
+_TALL, _LOW, _IDEOGRAPH = 0.71, 0.5, 0.91
+_TALL_LETTERS = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
+_LOW_LETTERS = frozenset("acemnorsuvwxz")
+_ASCENT = 0.8  # of the type size, above the baseline
+_IDEOGRAPH_DESCENT = 0.08
+_SIZE_OF_STRIP = 0.75  # where no character tells
+
+# Gaps in the ink that part two words although the model saw no space, in type sizes.
+_LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
+_RAISED = 0.22  # type sizes above the baseline
+_LEVEL = 10  # degrees; a line that slopes less is level
+
+
+def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image) -> ScanLine:
+    """Return the line with its words' boxes in the picture. `pixels` are the strip's, and there is some text."""
+    contrast = _contrast(pixels)
+    ink = _own_ink(contrast > 0.5)
+    spaced = {after for before, after in pairwise(characters) if before.text.isspace()}
+    marks = [character for character in characters if not character.text.isspace()]
+    size, baseline = _size_and_baseline(marks, ink)
+    columns = ink.any(axis=0)
+    raised = _raised(marks, ink, size, baseline)
+    top, bottom = baseline - _ASCENT * size, baseline + (1 - _ASCENT) * size
+
+    def box(left: float, right: float) -> Box:
+        if abs(strip.angle) > _LEVEL:
+            return strip.part(left, top, right, bottom)
+        y = strip.point(strip.length / 2, top)[1]  # the words of a line that slopes a little stay in one row
+        return Box(strip.point(left, baseline)[0], y, strip.point(right, baseline)[0], y + size)
+
+    inked = numpy.flatnonzero(columns)
+    first, last = (float(inked[0]), float(inked[-1] + 1)) if len(inked) else (0, len(columns))
+    words: list[ScanWord] = []
+    text, left, has_space = marks[0].text, max(first, marks[0].x - size), True
+    for before, after in pairwise(marks):
+        start, end = _gap(columns, before.x, after.x)
+        is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
+        if is_space or (before in raised) != (after in raised):
+            words.append(ScanWord(text, box(left, max(start, left + 1)), has_space, before in raised))
+            text, left, has_space = "", end, is_space
+        text += after.text
+    words.append(
+        ScanWord(text, box(left, max(min(last, marks[-1].x + size), left + 1)), has_space, marks[-1] in raised)
+    )
+    angle = 0 if abs(strip.angle) <= _LEVEL else _font_angle(strip.angle)
+    return ScanLine(words, size, _stroke_width(contrast * _grown(ink)), confidence(marks), angle)
+
+
+def _font_angle(clockwise: float) -> int:
+    quarter = round(clockwise / 90) * 90
+    return -round(quarter if abs(clockwise - quarter) <= _LEVEL else clockwise) % 360
+
+
+def _contrast(pixels: Image.Image) -> NDArray[numpy.float32]:
+    """Return how far each pixel is from the paper's shade, which may be the darker one, from 0 to 1."""
+    shades = numpy.asarray(pixels.convert("L"), "float32")
+    contrast = abs(shades - numpy.median(shades))
+    scaled: NDArray[numpy.float32] = numpy.minimum(contrast / max(numpy.percentile(contrast, 98), 16), 1)
+    return scaled
+
+
+def _own_ink(ink: Mask) -> Mask:
+    """Return the ink without rulings, and without what reaches in from the lines above and below."""
+    height, width = ink.shape
+    ink = ink & ~(ink.mean(axis=0) > 0.95)
+    rows = ink.mean(axis=1)
+    if width > 3 * height:
+        rows[rows > 0.85] = 0
+    upper, lower = rows[: height // 3 + 1], rows[2 * height // 3 :]
+    ink[: len(upper) - 1 - int(upper[::-1].argmin())] = False
+    ink[2 * height // 3 + int(lower.argmin()) + 1 :] = False
+    ink[rows == 0] = False
+    return ink
+
+
+def _grown(ink: Mask) -> Mask:
+    """Return a mask of the rows that hold ink, and of one more on each side."""
+    rows: Mask = numpy.convolve(ink.any(axis=1), [1, 1, 1])[1:-1, None] > 0
+    return rows
+
+
+def _extent(ink: Mask, x: float, reach: float) -> tuple[int, int] | None:
+    """Return the top and bottom of the ink within reach of a column."""
+    rows = numpy.flatnonzero(ink[:, max(round(x - reach), 0) : round(x + reach) + 1].any(axis=1))
+    return (int(rows[0]), int(rows[-1]) + 1) if len(rows) else None
+
+
+def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]:
+    """Return the type size and the baseline, by the kind of character that tells them best."""
+    height = len(ink)
+    ideographs = [mark for mark in marks if mark.text.isalpha() and UNSPACED.match(mark.text)]
+    tall, low = ([mark for mark in marks if mark.text in letters] for letters in (_TALL_LETTERS, _LOW_LETTERS))
+    kinds = [(ideographs, _IDEOGRAPH, 0.35), (tall, _TALL, 0.16), (low, _LOW, 0.06)]
+    if 3 * len(ideographs) < len(tall):
+        kinds.pop(0)
+    for chosen, share, reach in kinds:
+        if extents := [extent for mark in chosen if (extent := _extent(ink, mark.x, reach * height))]:
+            size = _middle_mean([bottom - top for top, bottom in extents]) / share
+            if 0.4 * height < size < 1.3 * height:
+                descent = _IDEOGRAPH_DESCENT * size if chosen is ideographs else 0
+                return size, median(bottom for _, bottom in extents) - descent
+    return _SIZE_OF_STRIP * height, height / 2 + (_ASCENT - 0.5) * _SIZE_OF_STRIP * height
+
+
+def _middle_mean(values: list[int]) -> float:
+    """Return the mean of the values near the median, which is finer than whole pixels."""
+    middle = sorted(values)[len(values) // 2]
+    return fmean(value for value in values if abs(value - middle) <= max(1, middle / 12))
+
+
+def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> set[Character]:
+    """Return the digits that stand above the baseline, as a footnote's number does."""
+    raised = set()
+    for mark in marks if len(marks) > 3 else ():
+        if mark.text.isascii() and mark.text.isdigit() and (extent := _extent(ink, mark.x, 0.06 * size)):
+            top, bottom = extent
+            if baseline - bottom > _RAISED * size and bottom - top > 0.3 * size and baseline - top > 0.6 * size:
+                raised.add(mark)
+    # A number is raised whole or not at all.
+    for order in (marks, marks[::-1]):
+        for before, after in pairwise(order):
+            if before.text.isdigit() and before not in raised and abs(after.x - before.x) < 0.7 * size:
+                raised.discard(after)
+    return raised
+
+
+def _gap(columns: Mask, start: float, end: float) -> tuple[float, float]:
+    """Return the widest stretch with no ink between two places, or their middle if there is none."""
+    first = int(start)
+    edges = numpy.flatnonzero(numpy.diff(columns[first : int(end) + 1], prepend=True, append=True)).tolist()
+    gaps = [(first + left, first + right) for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    return max(gaps, key=lambda gap: gap[1] - gap[0], default=((start + end) / 2,) * 2)
+
+
+def _widest_gap(before: str, after: str) -> float:
+    wide = [character for character in (before, after) if UNSPACED.match(character) or character in "“”‘’"]
+    if wide:
+        return _WIDE_GAP if before.isalnum() and after.isalnum() else _GAP_AT_WIDE_MARK
+    return _LATIN_GAP if before.isalpha() and after.isalpha() and not {before, after} & set("ilI") else _WIDE_GAP
+
+
+def _stroke_width(contrast: NDArray[numpy.float32]) -> float:
+    """Return how thick the letters are drawn: a stroke's area is its width times half its outline."""
+    if min(contrast.shape) < 2:
+        return 0
+    ink = numpy.maximum(contrast - 0.15, 0)  # the paper's grain is no ink
+    outline = numpy.hypot(*numpy.gradient(ink)).sum()
+    return float(2 * ink.sum() / outline) if outline else 0

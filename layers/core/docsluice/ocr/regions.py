@@ -1,0 +1,103 @@
+"""The pixels of a page or a picture, as sharp as the file has them."""
+
+import ctypes
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import closing
+from math import sqrt
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from docsluice.errors import ParseError
+from docsluice.formats import Format
+from docsluice.geometry import Box, area
+from docsluice.markup.inline import plain_text
+from docsluice.model import Block
+from docsluice.readers import pictures
+from docsluice.readers.image import image_page
+from docsluice.reading import File, Reading
+from docsluice.tables.grid import cell_text
+
+if TYPE_CHECKING:
+    import pypdfium2
+
+_DPI = 200
+_SHARPEST_DPI = 300  # for what is smaller than a page: it has often been shrunk to fit, and its print with it
+_PAGE_PIXELS = 3_700_000  # a letter or A4 page at 200 dpi
+_PICTURE_PIXELS = 16_000_000
+_SAMPLE = 4  # letters
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def page_pixels(file: File, reading: Reading, number: int) -> Image.Image:
+    """Return a page as it is displayed, without the typed text that the reading already has."""
+    if file.format is not Format.PDF:
+        return image_page(file, number)[0]
+    return _drawn(file, reading, number, None)
+
+
+def picture_pixels(file: File, reading: Reading, asset_id: str, block: Block) -> Image.Image:
+    """Return the picture that a block shows. A PDF's is drawn again, since its asset is too coarse for small print."""
+    place = block.locator
+    if reading.reader == "pdf" and block.kind == "figure" and place.page and place.bbox:
+        return _drawn(file, reading, place.page, place.bbox)
+    return pictures.decoded(reading.asset_bytes[asset_id], file.settings, _PICTURE_PIXELS)
+
+
+def letters(text: str) -> str:
+    """Return only the letters and digits, in one form and case, so that two readings of a text can be compared."""
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def typed_letters(blocks: list[Block]) -> str:
+    return letters(plain_text(cell_text(block for block in blocks if block.kind != "figure")))
+
+
+def is_among(text: str, typed: str) -> bool:
+    """Whether most of a text is in the typed letters, allowing for a misreading or another order."""
+    own = letters(text)
+    samples = [own[start : start + _SAMPLE] for start in range(max(len(own) - _SAMPLE, 0) + 1)]
+    return bool(own) and 2 * sum(sample in typed or sample[::-1] in typed for sample in samples) > len(samples)
+
+
+def _drawn(file: File, reading: Reading, number: int, box: Box | None) -> Image.Image:
+    from pypdfium2 import PdfiumError
+
+    from docsluice.readers.pdf.document import open_pdf
+    from docsluice.readers.pdf.render import POINTS_PER_INCH, draw
+
+    typed = typed_letters([block for block in reading.blocks if number in pages_of(block)])
+    with open_pdf(file) as document:
+        try:
+            with closing(document[number - 1]) as page:
+                if typed:
+                    _hide_typed_text(page, typed)
+                fitting = POINTS_PER_INCH * sqrt(_PAGE_PIXELS / max(area(box or Box(0, 0, *page.get_size())), 1))
+                sharpest = _DPI if file.settings.ocr_engine == "vision" else _SHARPEST_DPI  # it charges by the pixel
+                return draw(page, min(max(fitting, _DPI), sharpest), file.settings.max_pixels, box)
+        except PdfiumError:
+            raise ParseError("corrupt", f"Page {number} of the PDF is damaged. Export the file again.") from None
+
+
+def pages_of(block: Block) -> tuple[int | None, ...]:
+    return (block.table and block.table.row_pages) or (block.locator.page,)
+
+
+def _hide_typed_text(page: "pypdfium2.PdfPage", typed: str) -> None:
+    """Keep the text of each font from being drawn if the reading has it. A font that gives nonsense stays in sight."""
+    from pypdfium2 import raw
+
+    fonts: defaultdict[int | None, list[str]] = defaultdict(list)
+    objects: dict[int | None, tuple[object, int | None]] = {}
+    with closing(page.get_textpage()) as text:
+        for index in range(text.count_chars()):
+            if drawn := raw.FPDFText_GetTextObject(text, index):
+                font = ctypes.cast(raw.FPDFTextObj_GetFont(drawn), ctypes.c_void_p).value
+                objects[ctypes.cast(drawn, ctypes.c_void_p).value] = drawn, font
+                fonts[font].append(chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF)))
+    hidden = {font for font, characters in fonts.items() if is_among("".join(characters), typed)}
+    for drawn, font in objects.values():
+        if font in hidden:
+            raw.FPDFPageObj_SetIsActive(drawn, False)
