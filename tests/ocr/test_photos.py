@@ -1,8 +1,7 @@
 import pytest
 from PIL import Image, ImageDraw
 
-from docsluice import Block, Reading
-from docsluice.model import Locator
+from docsluice import Reading
 from docsluice.ocr.photos import add_photos
 from tests.pictures import opened, saved
 from tests.support import convert
@@ -21,8 +20,8 @@ def page_with(*areas, shade=70):
     return page
 
 
-def photos(page, blocks=()):
-    reading = Reading(blocks=list(blocks))
+def photos(page):
+    reading = Reading()
     add_photos(reading, page)
     return reading.blocks
 
@@ -30,10 +29,8 @@ def photos(page, blocks=()):
 @pytest.mark.parametrize(
     "areas", [[(200, 450, 700, 750)], [(200 + 80 * bar, 450 + 40 * bar, 250 + 80 * bar, 750) for bar in range(6)]]
 )
-def test_a_photograph_or_a_bar_chart_stands_between_the_text_around_it(areas):
-    above, below = (Block(kind="paragraph", locator=Locator(bbox=(80, top, 900, top + 200))) for top in (120, 820))
-    first, figure, last = photos(page_with(*areas), [above, below])
-    assert (first, last) == (above, below)
+def test_a_photograph_or_a_bar_chart_is_cut_out(areas):
+    [figure] = photos(page_with(*areas))
     assert figure.locator.bbox == pytest.approx((200, 450, areas[-1][2], 750), abs=40)
 
 

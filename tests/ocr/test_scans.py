@@ -6,15 +6,15 @@ from itertools import accumulate
 import pytest
 from PIL import Image, ImageDraw
 
-from docsluice import ParseError, Reading, Settings, to_markdown
+from docsluice import ParseError, Settings, to_markdown
 from docsluice.model import Block, Locator
-from docsluice.ocr.scans import merge_scanned_pages, read_scanned_page
 from docsluice.providers.vision import BAILIAN
 from docsluice.readers.image import read_image
-from docsluice.reading import open_file
+from docsluice.reading import Answer, open_file
+from docsluice.stages import OCR
 from tests.pictures import drawing, pages, saved
 from tests.support import convert
-from tools.fakes.vision import DROPPED, GARBAGE, SERVER_ERROR, THROTTLED, refusal, reply
+from tools.fakes.vision import DROPPED, GARBAGE, SERVER_ERROR, SINGAPORE_MODELS, THROTTLED, refusal, reply
 
 PICTURE = saved(drawing())
 PROSE = "A full page of words, which is far too long to be taken for a drawing"
@@ -184,7 +184,28 @@ def test_pages_can_be_read_apart_saved_and_merged_between_text_pages(vision):
     file = open_file(pages(3), "a.tif", Settings(ocr="vision", **vision.settings))
     reading = read_image(file)
     reading.blocks[0], reading.unread_pages = Block(kind="paragraph", text="Typed", locator=Locator(page=1)), [2, 3]
-    page = Reading.model_validate_json(read_scanned_page(file, 2).model_dump_json())
-    merged = merge_scanned_pages(reading, {2: page})
-    assert [block.text for block in merged.blocks] == ["Typed", f"{PROSE}: 2", reading.blocks[2].text]
-    assert (merged.unread_pages, reading.unread_pages) == ([3], [2, 3])
+    work = OCR.work(file, reading)
+    saved_answers = {task: work.answer(task).model_dump_json() for task in reversed(work.tasks())}
+    answers = {task: Answer.model_validate_json(saved) for task, saved in saved_answers.items()}
+    merged = OCR.work(file, reading).merge(answers)
+    assert [block.text for block in merged.blocks] == ["Typed", f"{PROSE}: 2", f"{PROSE}: 3"]
+    assert (merged.unread_pages, reading.unread_pages) == ([], [2, 3])
+
+
+def test_only_the_wanted_frames_are_read(vision):
+    vision.ocr = by_page
+    document = read(vision, pages(4), pages="2,4").document
+    assert [(block.locator.page, block.text) for block in document.blocks] == [(n, f"{PROSE}: {n}") for n in (2, 4)]
+    assert ([warning.code for warning in document.warnings], vision.calls) == (["page_range"], 2)
+
+
+def test_the_default_models_are_served_in_singapore_too(vision):
+    vision.models = SINGAPORE_MODELS
+    assert [block.origin.type for block in read(vision, PICTURE).document.blocks] == ["description", "ocr", "ocr"]
+    assert "does not serve" in failure(vision, PICTURE, vision_ocr_model="qwen-vl-ocr-latest").message
+
+
+def test_a_model_that_refuses_a_temperature_is_asked_without_one_from_then_on(vision):
+    vision.refuses_temperature = True
+    document = read(vision, pages(3), vision_concurrency=1, vision_ocr_model="reasoning-ocr").document
+    assert ([block.text for block in document.blocks], vision.calls) == ([vision.ocr] * 3, 4)

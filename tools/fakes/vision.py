@@ -23,6 +23,9 @@ def reply(text, finish_reason="stop"):
 
 THROTTLED = refusal("limit_requests", 429)
 SERVER_ERROR = refusal("internal_error", 500)
+# From Model Studio's list of the models that its OpenAI-compatible endpoint serves in each region.
+SINGAPORE_MODELS = {"qwen-vl-ocr", "qwen-vl-ocr-2025-11-20", "qwen3-vl-plus", "qwen3-vl-flash"}
+_NO_TEMPERATURE = {"code": "unsupported_value", "param": "temperature", "message": "Only the default is supported."}
 
 
 class Request(NamedTuple):
@@ -39,6 +42,8 @@ class FakeVision:
         # Each is a text, an Answer, or a function from the picture to either.
         self.ocr = "Words that the fake read on the page, in a line that is long enough not to count as sparse."
         self.description = "What the fake saw."
+        self.models = None  # the names that it serves, if not all
+        self.refuses_temperature = False  # as reasoning models do
         self.fault_rate = 0
         self.requests = []
         self.calls = 0
@@ -75,6 +80,10 @@ class FakeVision:
             return Answer(404)
         if request.headers["Authorization"] != f"Bearer {self.api_key}":
             return refusal("invalid_api_key", 401)
+        if self.models and question["model"] not in self.models:
+            return refusal("model_not_found", 404)
+        if self.refuses_temperature and "temperature" in question:
+            return Answer(400, {"error": _NO_TEMPERATURE})
         [message] = question["messages"]
         parts = {part["type"]: part[part["type"]] for part in message["content"]}
         encoded = parts["image_url"]["url"].partition(";base64,")[2]
