@@ -33,6 +33,7 @@ class Model:
         # One thread for each run, so that the sums come out the same on any number of cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it keeps a plan for each size of picture
+        options.add_session_config_entry("optimization.enable_gelu_approximation", "1")  # a twentieth faster
         options.log_severity_level = 4  # its errors come as exceptions
         try:
             model = path.read_bytes().replace(_FIXED_HEIGHT, _ANY_HEIGHT) if any_height else path

@@ -9,10 +9,10 @@ from PIL import Image
 from docsluice.ocr.local.models import FULL_HEIGHT, Models
 
 # The recogniser's time grows with its pixels. So a line is first read small, and again at full size if in doubt.
-_QUICK_WIDTH = 0.78  # of the width at full height
+_QUICK_WIDTH = 0.86  # of the width at full height
 _SHORT_LINE = 6  # heights; it has little context and is often a number, so it keeps its full width
 _SURE = 0.6
-_CROWDED = 0.78  # characters for each step of the output; above this, letters are dropped without a sign
+_CROWDED = 0.74  # characters for each step of the output; above this, letters are dropped without a sign
 _STEP = 8  # pixels
 _WIDEST = 6_400  # pixels; a longer line is read in parts, since attention grows with the square of the width
 

@@ -104,6 +104,16 @@ def _extent(ink: Mask, x: float, reach: float) -> tuple[int, int] | None:
     return (int(rows[0]), int(rows[-1]) + 1) if len(rows) else None
 
 
+def _glyph_extent(ink: Mask, x: float, size: float) -> tuple[int, int] | None:
+    """Return the top and bottom of the narrow character at a column: of the ink up to the nearest gap on each side."""
+    start = max(round(x - 0.3 * size), 0)
+    window = ink[:, start : round(x + 0.3 * size) + 1]
+    edges = numpy.flatnonzero(numpy.diff(window.any(axis=0), prepend=False, append=False)).tolist()
+    runs = list(zip(edges[::2], edges[1::2], strict=True))
+    left, right = min(runs, key=lambda run: abs(start + sum(run) / 2 - x), default=(0, 0))
+    return _extent(window[:, left:right], 0, size)
+
+
 def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]:
     """Return the type size and the baseline, by the kind of character that tells them best."""
     height = len(ink)
@@ -131,7 +141,7 @@ def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> 
     """Return the digits that stand above the baseline, as a footnote's number does."""
     raised = set()
     for mark in marks if len(marks) > 3 else ():
-        if mark.text.isascii() and mark.text.isdigit() and (extent := _extent(ink, mark.x, 0.06 * size)):
+        if mark.text.isascii() and mark.text.isdigit() and (extent := _glyph_extent(ink, mark.x, size)):
             top, bottom = extent
             if baseline - bottom > _RAISED * size and bottom - top > 0.3 * size and baseline - top > 0.6 * size:
                 raised.add(mark)
