@@ -17,6 +17,7 @@ ORIGIN = Origin(reader="rapidocr", type="ocr")
 _BODY_POINTS = 10  # the layout's tolerances are made for text of about this size
 _SAME_SIZE = 1.13  # sizes that are measured closer than this are one size
 _FULL_PAGE = 300  # characters: enough to tell the size of a page's body text
+_HAIR = 1e-6  # the layout takes words with the very same top for one line, so no two lines may have it
 _SUPERSCRIPT = 0.65
 # A bold line's strokes, against the body's.
 _BOLD_FOR_ITS_SIZE = 1.2
@@ -98,23 +99,34 @@ def _page(sheet: Sheet, scale: float, sizes: list[float]) -> Page:
     width, height = scan.upright_size
     page = Page(sheet.number, width * scale, height * scale, has_drawing_order=False, origin=ORIGIN)
     fonts: dict[Font, Font] = {}  # the layout compares them by identity first
-    for line, bold in zip(scan.lines, _bold_lines(scan.lines), strict=True):
+    lines = _row_by_row(scan.lines)
+    for index, (line, bold) in enumerate(zip(lines, _bold_lines(lines), strict=True)):
         measured = max(round(line.size * scale, 1), 1)
         font = Font(
             "", next(size for size in sizes if _is_near(size, measured)), bold, angle=line.angle, invisible=True
         )
-        page.words += _words(line, fonts.setdefault(font, font), scale)
+        page.words += _words(line, fonts.setdefault(font, font), scale, index * _HAIR)
     page.rulings = [Shape(_hairline(_scaled(box, scale)), None, stroked=True, curved=False) for box in scan.rulings]
     for box in map(scan.upright, sheet.photos.values()):
         page.pictures.append(Picture(_scaled(box, scale), round(box.width), round(box.height)))
     return page
 
 
-def _words(line: ScanLine, font: Font, scale: float) -> Iterator[Word]:
+def _row_by_row(lines: Sequence[ScanLine]) -> list[ScanLine]:
+    rows: list[list[ScanLine]] = []
+    for line in sorted(lines, key=lambda line: line.words[0].box.y):
+        first = rows[-1][0] if rows else None
+        if not first or line.words[0].box.y - first.words[0].box.y > 0.4 * min(line.size, first.size):
+            rows.append([])
+        rows[-1].append(line)
+    return [line for row in rows for line in sorted(row, key=lambda line: line.words[0].box.left)]
+
+
+def _words(line: ScanLine, font: Font, scale: float, lowered: float) -> Iterator[Word]:
     for word in line.words:
         box, own = _scaled(word.box, scale), font
         if not line.angle:
-            top = box.y - font.size / 2
+            top = box.y - font.size / 2 + lowered
             if word.raised:
                 own, top = font._replace(size=_SUPERSCRIPT * font.size), top - 0.05 * font.size
             box = box._replace(top=top, bottom=top + own.size)

@@ -10,7 +10,7 @@ from PIL import Image, ImageStat
 
 from docsluice.markup.scripts import UNSPACED
 from docsluice.ocr.local.detector import Strip, find_lines, has_lines
-from docsluice.ocr.local.ink import find_bullet, find_rulings, split_at_gutters
+from docsluice.ocr.local.ink import find_bullet, find_rulings, is_dot, split_at_gutters
 from docsluice.ocr.local.models import Models, load_models
 from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
 from docsluice.ocr.local.words import measured_line
@@ -33,7 +33,7 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     height = median(strip.thickness for strip in strips)
     grey = numpy.asarray(picture.convert("L"))
     rulings = find_rulings(grey, strips, height)
-    strips = split_at_gutters(strips, grey, rulings, height)
+    strips = [strip for strip in split_at_gutters(strips, grey, rulings, height) if not is_dot(strip, grey, height)]
     boxes = [strip.box for strip in strips]
     # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
@@ -45,7 +45,9 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
         if confidence(characters) >= _LEGIBLE:
             line = measured_line(characters, strip, strip.cut_from(picture))
             if dot := find_bullet(strip, boxes, grey):
-                line.words.insert(0, ScanWord("•", line.words[0].box._replace(left=dot.left, right=dot.right)))
+                first = line.words[0].box  # the bullet reaches to its line, so that no gutter parts them
+                reach = max(dot.right, first.left - line.size / 2)
+                line.words.insert(0, ScanWord("•", first._replace(left=dot.left, right=reach)))
             lines.append(line)
     return Scan(
         size=size,

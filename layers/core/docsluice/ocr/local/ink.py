@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from docsluice.geometry import Box, area, holds, intersection
 from docsluice.ocr.local.detector import Strip
-from docsluice.ocr.local.patches import patches
+from docsluice.ocr.local.patches import Patch, patches
 
 Grey: TypeAlias = NDArray[numpy.uint8]
 
@@ -68,6 +68,21 @@ def split_at_gutters(strips: list[Strip], grey: Grey, rulings: list[Box], line_h
     return pieces
 
 
+def is_dot(strip: Strip, grey: Grey, line_height: float) -> bool:
+    """Whether a strip holds only a solid spot: a speck or a bullet, which the recogniser takes for an ideograph."""
+    left, top, right, bottom = (max(round(side), 0) for side in strip.box)
+    shades = grey[top:bottom, left:right]
+    if strip.length > line_height or not shades.size:
+        return False
+    found = patches(abs(shades - float(shades[0, 0])) > _INK_CONTRAST)
+    return len(found) == 1 and _is_solid(found[0], line_height)
+
+
+def _is_solid(mark: Patch, line_height: float) -> bool:
+    short, long = sorted((mark.box.width, mark.box.height))
+    return long < min(0.55 * line_height, 1.4 * short) and mark.pixels > 0.65 * short * long
+
+
 def find_bullet(strip: Strip, boxes: list[Box], grey: Grey) -> Box | None:
     """Return the dot before a line, which the detector skips if it stands apart. It is solid, alone and halfway up."""
     box, height = strip.box, strip.thickness
@@ -76,17 +91,15 @@ def find_bullet(strip: Strip, boxes: list[Box], grey: Grey) -> Box | None:
     if not strip.is_level or not shades.size:
         return None
     found = patches(abs(shades - numpy.median(shades)) > _INK_CONTRAST)
-    marks = sorted((mark.box, mark.pixels) for mark in found if start + mark.box.left < box.left)
+    marks = sorted((mark for mark in found if start + mark.box.left < box.left), key=lambda mark: mark.box)
     if not marks:
         return None
-    *others, (dot, pixels) = marks
-    short, long = sorted((dot.width, dot.height))
+    dot = marks[-1].box
     is_bullet = (
-        short > 0.14 * height
-        and long < min(0.55 * height, 1.4 * short)
-        and pixels > 0.65 * area(dot)
+        min(dot.width, dot.height) > 0.14 * height
+        and _is_solid(marks[-1], height)
         and abs(dot.y - len(shades) / 2) < 0.18 * height
-        and all(dot.left - other.right > height for other, _ in others)
+        and all(dot.left - other.box.right > height for other in marks[:-1])
         and not any(holds(other, start + dot.x, box.y) for other in boxes)
     )
     return Box(start + dot.left, top + dot.top, start + dot.right, top + dot.bottom) if is_bullet else None
