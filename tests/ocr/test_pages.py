@@ -151,7 +151,7 @@ def test_a_footer_does_not_come_between_the_columns():
         for name, left in (("west", 100), ("east", 600))
     )
     foot = [line("Friday 31 January 2025", 100, 51), line("3", 550, 51), line("The parish news", 800, 51)]
-    assert [text.split()[0] for _, text in laid_out([*west, *east, *foot])] [:3] == ["west", "east", "Friday"]
+    assert [text.split()[0] for _, text in laid_out([*west, *east, *foot])][:3] == ["west", "east", "Friday"]
 
 
 def test_what_repeats_in_the_margins_of_scanned_pages_is_furniture():

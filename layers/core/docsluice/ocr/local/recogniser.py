@@ -1,5 +1,6 @@
 """What a line says."""
 
+from itertools import dropwhile, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -8,11 +9,12 @@ from PIL import Image
 
 from docsluice.ocr.local.models import FULL_HEIGHT, Models
 
-# The recogniser's time grows with its pixels. So a line is first read small, and again at full size if in doubt.
+# The recogniser's time grows with its pixels. A line is first read small, and its doubtful words again at full size.
 _QUICK_WIDTH = 0.86  # of the width at full height
 _SHORT_LINE = 6  # heights; it has little context and is often a number, so it keeps its full width
-_SURE = 0.6
+_SURE = 0.8
 _CROWDED = 0.74  # characters for each step of the output; above this, letters are dropped without a sign
+_ROOMY = 0.6
 _STEP = 8  # pixels
 _WIDEST = 6_400  # pixels; a longer line is read in parts, since attention grows with the square of the width
 
@@ -33,10 +35,31 @@ def recognise(line: Image.Image, models: Models) -> list[Character]:
         return [*left, *(character._replace(x=character.x + cut) for character in right)]
     narrowed = width * (_QUICK_WIDTH if line.width > _SHORT_LINE * line.height else 1)
     quick = _read(line, narrowed, models.quick_height, models)
-    is_crowded = len(quick) * _STEP > _CROWDED * narrowed
-    if not is_crowded and min((c.confidence for c in quick if c.text.isalnum()), default=0) >= _SURE:
-        return quick
-    full = _read(line, max(width, len(quick) * _STEP / _CROWDED * 1.25), FULL_HEIGHT, models)
+    if not quick or len(quick) * _STEP > _CROWDED * narrowed:
+        return _closer(line, 0, line.width, quick, models)
+    spaces = [index for index, character in enumerate(quick) if character.text == " "]
+    words = [(before + 1, after) for before, after in pairwise([-1, *spaces, len(quick)])]
+    doubtful = [(start, end) for start, end in words if any(map(_is_doubtful, quick[start:end]))]
+    if 3 * len(doubtful) > len(words):
+        return _closer(line, 0, line.width, quick, models)
+    for start, end in reversed(doubtful):
+        left, right = round(quick[start - 1].x) if start else 0, round(quick[end].x) if end < len(quick) else line.width
+        quick[start:end] = _closer(line, left, right, quick[start:end], models)
+    return quick
+
+
+def _is_doubtful(character: Character) -> bool:
+    return character.confidence < _SURE and character.text.isalnum()
+
+
+def _closer(line: Image.Image, left: int, right: int, quick: list[Character], models: Models) -> list[Character]:
+    """Read a part of a line again at full size, and return the better of the two readings."""
+    part = line.crop((left, 0, max(right, left + 1), line.height))
+    width = max(FULL_HEIGHT * part.width / part.height, len(quick) * _STEP / _ROOMY)
+    full = [character._replace(x=character.x + left) for character in _read(part, width, FULL_HEIGHT, models)]
+    while full and full[-1].text == " ":
+        full.pop()
+    full = list(dropwhile(lambda character: character.text == " ", full))
     return full if len(full) > len(quick) or confidence(full) >= confidence(quick) - 0.02 else quick
 
 
