@@ -1,6 +1,7 @@
 """Ask an OpenAI-compatible endpoint about a picture: Bailian by default, or vLLM, Ollama and the like."""
 
 from base64 import b64encode
+from collections.abc import Mapping
 from functools import cache, partial
 from http import HTTPStatus
 from threading import BoundedSemaphore
@@ -58,7 +59,7 @@ def ask(model: str, prompt: str, picture: Image.Image, settings: Settings) -> Re
     return with_retries(partial(_post, question, model, settings))
 
 
-def _post(question: dict[str, object], model: str, settings: Settings) -> Reply:
+def _post(question: Mapping[str, object], model: str, settings: Settings) -> Reply:
     url = (settings.vision_base_url or BAILIAN).rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
     key = settings.vision_api_key
     headers = {"Authorization": f"Bearer {key.get_secret_value().strip()}"} if key else {}

@@ -77,7 +77,7 @@ class Strip(NamedTuple):
 
 def find_lines(picture: Image.Image, detector: Model) -> list[Strip]:
     """Return the lines in an RGB picture. Small print gets a second, closer look."""
-    lines = []
+    lines: list[Strip] = []
     for top, part in strips(picture, _STRIP_PIXELS):
         pixels = part.width * part.height
         scale = min(sqrt(min(max(pixels, _FEWEST_PIXELS), _USUAL_PIXELS) / pixels), 2)

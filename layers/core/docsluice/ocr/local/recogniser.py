@@ -31,8 +31,8 @@ def recognise(line: Image.Image, models: Models) -> list[Character]:
     width = FULL_HEIGHT * line.width / line.height
     if width > _WIDEST:
         cut = _blankest_column(line)
-        left, right = (recognise(line.crop((a, 0, b, line.height)), models) for a, b in ((0, cut), (cut, line.width)))
-        return [*left, *(character._replace(x=character.x + cut) for character in right)]
+        head, tail = (recognise(line.crop((a, 0, b, line.height)), models) for a, b in ((0, cut), (cut, line.width)))
+        return [*head, *(character._replace(x=character.x + cut) for character in tail)]
     narrowed = width * (_QUICK_WIDTH if line.width > _SHORT_LINE * line.height else 1)
     quick = _read(line, narrowed, models.quick_height, models)
     if not quick or len(quick) * _STEP > _CROWDED * narrowed:
