@@ -1,5 +1,6 @@
 import random
 import re
+import tracemalloc
 from itertools import pairwise
 
 import pytest
@@ -236,3 +237,35 @@ def test_a_name_over_many_columns_heads_each_band():
     for piece in chunk(convert(html, "a.html").document, 128, 0):
         shown = {"Sales" if int(n) < 20 else "Costs" for n in re.findall(r"M(\d+)", piece.text)}
         assert set(re.findall("Sales|Costs", piece.text)) == shown
+
+
+def unbroken(alphabet, size):
+    return "".join(random.Random(0).choices(alphabet, k=size))
+
+
+UNPUNCTUATED = {
+    "one letter": "a" * 100_000,
+    "base64": unbroken("ABCDEFGHabcdefgh0123456789+/", 60_000),
+    "Chinese": unbroken([chr(code) for code in range(0x4E00, 0x5000)], 40_000),
+    "a transcript": sentences(1500).lower().replace(".", ""),
+}
+
+
+@pytest.mark.parametrize("kind", UNPUNCTUATED)
+def test_text_with_no_punctuation_gives_full_chunks_in_little_memory(kind):
+    document = document_of(paragraph(text := UNPUNCTUATED[kind]))
+    chunk(document_of(paragraph("The models are built on first use.")))
+    tracemalloc.start()
+    chunks = chunk(document, overlap=0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert "".join(piece.text for piece in chunks).replace(" ", "") == text.replace(" ", "")
+    assert sum(piece.tokens for piece in chunks) / len(chunks) > 512 * (0.65 if " " in text else 0.85)
+    assert peak < 40 * len(text.encode())
+
+
+@pytest.mark.parametrize("kind", ["base64", "Chinese", "a transcript"])
+def test_ids_survive_an_edit_in_text_with_no_punctuation(kind):
+    text = UNPUNCTUATED[kind]
+    before, after = ({piece.id for piece in chunk(document_of(paragraph(t)))} for t in (text, text[500:510] + text))
+    assert len(before & after) >= 0.9 * len(before)

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 from docsluice.chunking.tokens import TokenCounter
 
@@ -25,13 +26,20 @@ _CLAUSE = re.compile(r"[.,;:]\s+|[，；：、]")
 PROSE: Separators = (_PARAGRAPH, _SENTENCE_AT_LINE_END, SENTENCE, _LINE, _CLAUSE, WORD)
 CODE: Separators = (re.compile(r"\n\n+(?=\S)"), _LINE, re.compile(r"(?<=\S)\s+"))
 
-_LAST_RESORTS = (re.compile(r"(?s)[A-Za-z0-9]+|."), re.compile(r"(?s)."))
-_UNBREAKABLE = re.compile(
+_UNBREAKABLE = (
     r"!?\[(?:[^\[\]\\]|\\.|\[(?:[^\[\]\\]|\\.)*+\])*+\]\([^()\s]*\)"  # a link or a picture
-    r"|https?://[!-~]+|`[^`\n]+`|\\[!-~]|\w{0,20}<(su[pb])>[^<]*</\1>|</?\w+>"
+    r"|https?://[!-~]+|`[^`\n]+`|\\[!-~]|</?\w+>"
 )
+_WITH_SCRIPT = r"\w{0,20}<(su[pb])>[^<]*</\1>"
+_INSIDE_WORD = re.compile(r"(?<=[A-Za-z0-9])[A-Za-z0-9]")
 _LEAST_ROOM = 4  # with less, ordinary words would be cut
 _ZERO_WIDTH_JOINER = "\u200d"
+
+# Where this many places follow each other this closely, as in a transcript with no punctuation, one in eight serves.
+_MANY_PLACES, _CLOSE_CHARACTERS, _THINNING = 1_000, 16, 8
+# Text with no separator at all is cut somewhere in the last eighth of what fits.
+_SLACK_SHARE = 8
+_HASHED_CHARACTERS = 12
 
 
 class Cut(NamedTuple):
@@ -44,31 +52,93 @@ class Cut(NamedTuple):
 
 def cut_to_fit(text: str, room: int, separators: Separators, count: TokenCounter) -> list[Cut]:
     """Cover the text with stretches of at most `room` tokens, each cut no finer than it must be."""
+    return list(_cuts(text, room, separators, count))
+
+
+def _cuts(text: str, room: int, separators: Separators, count: TokenCounter) -> Iterator[Cut]:
     room = max(room, _LEAST_ROOM)
-    tokens = count(text)
-    if tokens <= room:
-        return [Cut(0, len(text), tokens, 0)]
-    kept_whole = [match.span() for match in _UNBREAKABLE.finditer(text) if count(match[0]) <= room]
+    whole = Cut(0, len(text), count(text), 0)
+    if whole.tokens <= room:
+        return iter([whole])
+    unbreakable = f"{_WITH_SCRIPT}|{_UNBREAKABLE}" if "<su" in text else _UNBREAKABLE
+    kept_whole = [match.span() for match in re.finditer(unbreakable, text) if count(match[0]) <= room]
 
-    def cut(start: int, end: int, depth: int, start_depth: int) -> Iterator[Cut]:
-        places = _places(text, start, end, separators, depth)
-        edges = [start, *(place for place in places if not _inside(kept_whole, place)), end]
-        for left, right in pairwise(edges):
-            left_depth = start_depth if left == start else depth + 1
-            size = count(text[left:right])
-            if size <= room or depth > len(separators):
-                yield Cut(left, right, size, left_depth)
-            else:
-                yield from cut(left, right, depth + 1, left_depth)
+    def cut(long: Cut, depth: int) -> Iterator[Cut]:
+        if depth == len(separators):
+            yield from _cut_anywhere(text, long, room, count, kept_whole, depth + 1)
+            return
+        ends = (match.end() for match in separators[depth].finditer(text, long.start, long.end))
+        places, is_thinned = _thinned(
+            text, (p for p in ends if long.start < p < long.end and not _inside(kept_whole, p))
+        )
+        for left, right in pairwise(chain([long.start], places, [long.end])):
+            is_all = (left, right) == (long.start, long.end)
+            part = (
+                long
+                if is_all
+                else Cut(left, right, count(text[left:right]), long.depth if left == long.start else depth + 1)
+            )
+            yield from [part] if part.tokens <= room else cut(part, depth if is_thinned else depth + 1)
 
-    return list(cut(0, len(text), 0, 0))
+    return cut(whole, 0)
+
+
+def _thinned(text: str, places: Iterator[int]) -> tuple[Iterable[int], bool]:
+    """Return the places, or only some of them if they are very many and close, and whether any were left out."""
+    first = list(islice(places, _MANY_PLACES))
+    if len(first) < _MANY_PLACES or first[-1] - first[0] > _MANY_PLACES * _CLOSE_CHARACTERS:
+        return chain(first, places), False
+
+    def chosen() -> Iterator[int]:
+        passed = 0
+        for place in chain(first, places):
+            passed += 1
+            if passed == _THINNING * 4 or (passed >= _THINNING // 2 and _hash_at(text, place) % _THINNING == 0):
+                passed = 0
+                yield place
+
+    return chosen(), True
+
+
+def _cut_anywhere(
+    text: str, long: Cut, room: int, count: TokenCounter, kept_whole: list[tuple[int, int]], depth: int
+) -> Iterator[Cut]:
+    """Cut text that has no separator into nearly full stretches."""
+    start, length = long.start, max(1, (long.end - long.start) * room // long.tokens)
+    while start < long.end:
+        limit = min(start + length, long.end)
+        end = limit if limit == long.end else _best_place(text, start, limit, long.end, kept_whole)
+        tokens = count(text[start:end])
+        if tokens > room and length > 1:
+            length = max(1, min(length - 1, (limit - start) * room // tokens))
+            continue
+        yield Cut(start, end, tokens, long.depth if start == long.start else depth)
+        start, length = end, max(1, (end - start) * room // max(tokens, room // 2))
+
+
+def _best_place(text: str, start: int, limit: int, end: int, kept_whole: list[tuple[int, int]]) -> int:
+    """Return a place up to `limit` and near it: outside a Latin word or number if it can be, and never in a character.
+
+    The text around each place decides, so that the cuts after an edit soon fall where they fell before.
+    """
+
+    def is_allowed(place: int) -> bool:
+        return _starts_character(text, place) and not _inside(kept_whole, place)
+
+    slack = limit - 1 - (limit - start) // _SLACK_SHARE
+    near = sorted(range(limit, slack, -1), key=lambda place: _hash_at(text, place))
+    between_words = (place for place in near if not _INSIDE_WORD.match(text, place))
+    places = chain(between_words, near, range(slack, start, -1), range(limit + 1, end))
+    return next(filter(is_allowed, places), end)
+
+
+def _hash_at(text: str, place: int) -> int:
+    return crc32(text[max(0, place - _HASHED_CHARACTERS) : place].encode(errors="replace"))
 
 
 def head(text: str, room: int, count: TokenCounter) -> str:
     """Return as much of the start of the text as fits."""
-    return text[
-        : max((cut.end for cut in _while_fitting(cut_to_fit(text, room, PROSE, count), room)), default=0)
-    ].strip()
+    return text[: max((cut.end for cut in _while_fitting(_cuts(text, room, PROSE, count), room)), default=0)].strip()
 
 
 def tail_start(text: str, room: int, count: TokenCounter, whole_sentences: bool = False) -> int:
@@ -81,7 +151,7 @@ def tail_start(text: str, room: int, count: TokenCounter, whole_sentences: bool 
     return min(starts, default=len(text))
 
 
-def _while_fitting(cuts: list[Cut], room: int) -> Iterator[Cut]:
+def _while_fitting(cuts: Iterable[Cut], room: int) -> Iterator[Cut]:
     for cut in cuts:
         room -= cut.tokens
         if room < 0:
@@ -89,15 +159,8 @@ def _while_fitting(cuts: list[Cut], room: int) -> Iterator[Cut]:
         yield cut
 
 
-def _places(text: str, start: int, end: int, separators: Separators, depth: int) -> Iterator[int]:
-    """Past the last separator comes any place outside a Latin word or number, and then any at all."""
-    pattern = separators[depth] if depth < len(separators) else _LAST_RESORTS[depth - len(separators)]
-    places = (match.end() for match in pattern.finditer(text, start, end) if start < match.end() < end)
-    return places if depth < len(separators) else (place for place in places if _starts_character(text, place))
-
-
 def _starts_character(text: str, place: int) -> bool:
-    """False before an accent, and inside an emoji or flag made of several code points."""
+    """Whether a character starts here: not before an accent, nor inside an emoji or flag of several code points."""
     before, here = text[place - 1], text[place]
     if _ZERO_WIDTH_JOINER in (before, here) or unicodedata.category(here)[0] == "M":
         return False

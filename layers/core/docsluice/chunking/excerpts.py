@@ -31,7 +31,12 @@ def excerpt(pieces: list[Piece]) -> Excerpt:
         block = frame.block
         part = _rows(block, start, end) if block.table else _text(frame, start, end)
         own = _row_locators(block, start, end) if block.table else [_text_locator(frame, start, end)]
-        if previous and frame.continues(previous):
+        goes_on = previous and frame.continues(previous)
+        if not goes_on:
+            shown += frame.titles
+            block_ids += [title.id for title in frame.titles]
+            own = [*own, *(title.locator for title in frame.titles)]
+        if goes_on:
             _append_rows(shown, part)
         elif frame.caption and frame.caption.text:
             shown += [frame.caption, part] if frame.caption_first else [part, frame.caption]
