@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from docsluice import ParseError, Reading, chunk
+from docsluice.chunking import chunks_with_starts
 from docsluice.chunking.tokens import estimate_tokens
 from docsluice.markup.inline import asset_image
 from docsluice.model import Block, Locator, Merge
@@ -267,5 +268,18 @@ def test_text_with_no_punctuation_gives_full_chunks_in_little_memory(kind):
 @pytest.mark.parametrize("kind", ["base64", "Chinese", "a transcript"])
 def test_ids_survive_an_edit_in_text_with_no_punctuation(kind):
     text = UNPUNCTUATED[kind]
-    before, after = ({piece.id for piece in chunk(document_of(paragraph(t)))} for t in (text, text[500:510] + text))
-    assert len(before & after) >= 0.9 * len(before)
+    edits = [text[:place] + text[500:510] + text[place:] for place in range(0, 6000, 1000)]
+    before, *afters = ({piece.id for piece in chunk(document_of(paragraph(each)))} for each in (text, *edits))
+    assert sum(len(before & after) for after in afters) >= 0.9 * len(before) * len(afters)
+
+
+def test_each_chunk_knows_where_its_own_text_starts():
+    document = document_of(paragraph(text := sentences(100)), heading("Prices"), table(ROWS, header_rows=2))
+    found = chunks_with_starts(document)
+    offsets = [start.offset for _, start in found if start.block_id == document.blocks[0].id]
+    assert len(offsets) > 2
+    for (piece, _), start, end in zip(found, offsets, [*offsets[1:], None], strict=False):
+        assert piece.text.endswith(text[start:end].strip())
+    assert found[len(offsets)][1] == (document.blocks[1].id, 0)
+    for piece, start in found[len(offsets) + 1 :]:
+        assert re.search(r"part \d+", piece.text)[0] == ROWS[start.offset][0]

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 from hashlib import sha256
@@ -7,8 +9,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from docsluice import ParseError
 from docsluice.cli.app import app
+from docsluice.inputs import Input
+from docsluice.local.jobs import Job, Options
+from docsluice.local.parsing import parse_files
 from tests.support import CASES
+from tools.fakes.files import text_pdf
 
 
 @pytest.fixture
@@ -112,7 +119,16 @@ def test_a_result_never_replaces_its_source(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["a.md", "b.md"], ["."], ["a.md", "--to", "pdf"], ["a.md", "--routing", "docmind"]]
+    "arguments",
+    [
+        ["a.md", "b.md"],
+        ["."],
+        ["a.md", "--to", "pdf"],
+        ["a.md", "--routing", "docmind"],
+        ["a.md", "--pages", "3-1"],
+        ["a.md", "--metadata", "x"],
+        ["a.md", "--encoding", "x"],
+    ],
 )
 def test_wrong_usage_exits_with_2(run, arguments):
     assert run(*arguments).exit_code == 2
@@ -140,3 +156,89 @@ def test_a_full_disk_is_an_error_and_no_traceback():
     assert done.returncode
     assert done.stderr.startswith("error: Cannot write the output: No space left")
     assert "Traceback" not in done.stderr
+
+
+def test_a_folder_is_streamed_as_chunks_that_name_their_file(run, tmp_path):
+    sidecar = '{"metadataAttributes": {"team": "hr"}}'
+    write(tmp_path / "in", {"a.md": "A", "a.md.metadata.json": sidecar, "b/c.md": "C", "b/d.txt": "D", "old/e.md": "E"})
+    printed = run("in", "--to", "chunks", "--include", "*.md", "--exclude", "old", "--metadata", "team=all").stdout
+    chunks = map(json.loads, printed.splitlines())
+    assert {chunk["source"]: chunk["metadata"]["team"] for chunk in chunks} == {"a.md": "hr", "b/c.md": "all"}
+
+
+def test_outcomes_are_reported_as_json(run, tmp_path):
+    write(tmp_path / "in", {"a.md": "---\ntitle: [\n---\n\nText.\n", "bad.pdf": "%PDF-1.7 cut"})
+    outcome = run("in", "-o", "out", "--json")
+    report = json.loads(outcome.stdout)
+    assert (outcome.exit_code, outcome.stderr, report["parsed"]) == (1, "", ["a.md"])
+    assert [(failure["path"], failure["code"]) for failure in report["failed"]] == [("bad.pdf", "corrupt")]
+    assert report["warnings"][0]["place"] == "lines 1-3"
+    streamed = run("in", "--to", "chunks", "--json")
+    assert (json.loads(streamed.stdout)["source"], json.loads(streamed.stderr)) == ("a.md", report)
+
+
+def test_pages_and_an_encoding_can_be_chosen(run, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(text_pdf(["One is here.", "Two is here.", "Three is here."]))
+    (tmp_path / "a.txt").write_bytes("Привет".encode("koi8-r"))
+    assert run("a.pdf", "--pages", "1, 3-").stdout == "One is here.\n\nThree is here.\n"
+    assert run("a.txt", "--encoding", "koi8-r").stdout == "Привет\n"
+
+
+@pytest.mark.parametrize("command", ["parse", "sync"])
+@pytest.mark.parametrize("output", ["loop", "loop/out", "dangling", "in/a.md/out"])
+def test_an_output_that_cannot_be_a_folder_is_named(run, tmp_path, command, output):
+    write(tmp_path / "in", {"a.md": "A"})
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "dangling").symlink_to("nothing/there")
+    outcome = CliRunner().invoke(app, [command, "in", "-o", output], catch_exceptions=False)
+    assert (outcome.exit_code, outcome.stderr.startswith(f"error: Cannot write to {output}: ")) == (2, True)
+
+
+def short_of_memory():
+    raise MemoryError
+
+
+def taken_for_damage():
+    try:
+        short_of_memory()
+    except MemoryError:
+        raise ParseError("corrupt", "The file is damaged.") from None
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        (short_of_memory, "(too_large): The memory ran out"),
+        (taken_for_damage, "(too_large): The memory ran out"),
+        (lambda: os.kill(os.getpid(), signal.SIGKILL), "(too_large): The system killed the parser"),
+        (lambda: {}["a secret"], "(internal_error): docsluice itself failed on this file (KeyError)"),
+    ],
+)
+def test_a_fault_that_is_not_the_files_is_not_blamed_on_it(run, tmp_path, monkeypatch, capfd, fault, said):
+    write(tmp_path, {"a.md": "A"})
+    monkeypatch.setattr("docsluice.local.parsing.convert_file", lambda *arguments, **options: fault())
+    assert run("a.md").stderr.startswith(f"a.md: error {said}")
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("command", ["parse", "sync"])
+def test_sigterm_in_mid_folder_ends_with_a_message(tmp_path, command):
+    write(tmp_path / "in", {"a.pdf": "%PDF-1.7 cut", **{f"b{n}.md": "Text" for n in range(2000)}})
+    arguments = [sys.executable, "-m", "docsluice", command, "in", "-o", "out", "--jobs", "1"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline().startswith("a.pdf: error")
+        process.terminate()
+        [said] = process.stderr.read().splitlines()
+    assert (process.returncode, said.startswith("Stopped. ")) == (128 + signal.SIGTERM, True)
+
+
+@pytest.mark.slow
+def test_a_long_pdf_gives_the_same_bytes_on_several_cores_and_tells_its_pages(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(text_pdf([f"This is what sheet {n * n} has to say." for n in range(70)]))
+    jobs, told = [Job(Input(tmp_path / "a.pdf", "a.pdf"))], []
+    alone, shared = (
+        list(parse_files(jobs, lambda file, result: result.document, options, lambda *pages: told.append(pages)))
+        for options in (Options(jobs=1), Options(jobs=2, shares_pages=True))
+    )
+    assert alone[0][1].value == shared[0][1].value
+    assert told.count((70, 70)) == 2

@@ -26,12 +26,12 @@ def crop_png(file: File, block: Block, pages: Sequence[Page], dpi: int = 150, pa
     of a table that runs over several.
     """
     file = open_part(file, block.locator.part)
-    if file.format is not Format.PDF and file.format not in IMAGE_FORMATS:
+    if not has_page_pictures(file.format):
         raise ParseError(
             "unsupported_format", f"Only the blocks of a PDF or a picture can be cropped; this is {file.format.name}."
         )
     number = _page_number(block, page)
-    picture = _page_picture(file, number, dpi)
+    picture = page_picture(file, number, dpi)
     size, box = next((found for found in pages if found.number == number), None), block_boxes(block).get(number)
     if size and box:
         picture = _cut_out(picture, size, box, margin=_MARGIN_INCHES * dpi)
@@ -49,7 +49,12 @@ def _page_number(block: Block, wanted: int | None) -> int:
     return number
 
 
-def _page_picture(file: File, number: int, dpi: int) -> Image:
+def has_page_pictures(format: str) -> bool:
+    return format == Format.PDF or format in IMAGE_FORMATS
+
+
+def page_picture(file: File, number: int, dpi: int) -> Image:
+    """Return a page of a PDF or of a picture file, in RGB."""
     from docsluice.readers.image import image_page
     from docsluice.readers.pdf.render import render_page
 

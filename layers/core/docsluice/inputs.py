@@ -93,13 +93,15 @@ def walk(folder: Path, skip: Path | None = None, confined: bool = False) -> Iter
             return
         try:
             with os.scandir(path) as listing:
-                entries = {entry.name: entry for entry in listing if not (confined and _leads_out(entry, top))}
+                entries = {entry.name: entry for entry in listing}
         except OSError:
             yield Found(path, prefix.rstrip("/") or folder.name)
             return
         if parents and entries.keys() >= _RESULT_FILES:
             return
-        for name in sorted(entries):
+        barred = {name for name, entry in entries.items() if _leads_out(entry, top)} if confined else set()
+        # A file must not be taken without its sidecar, which may hold its access group.
+        for name in sorted(entries.keys() - barred - {name.removesuffix(SIDECAR_SUFFIX) for name in barred}):
             entry = entries[name]
             if name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES:
                 continue

@@ -8,7 +8,7 @@ from itertools import accumulate
 from docsluice.chunking.budget import Budget
 from docsluice.chunking.context import DocumentContext
 from docsluice.chunking.cuts import PROSE, head, tail_start
-from docsluice.chunking.excerpts import Excerpt, excerpt
+from docsluice.chunking.excerpts import Excerpt, Start, excerpt, start_of
 from docsluice.chunking.packing import pack
 from docsluice.chunking.pieces import Piece, section_pieces
 from docsluice.chunking.sections import Section, fold_bare_titles, split_sections
@@ -35,6 +35,19 @@ def chunk(
     Prose repeats up to `overlap` tokens (at most half a chunk) of the chunk before it. A paragraph that is too long
     is cut after the `separators`, the best first; by default at sentences, lines, clauses and then words.
     """
+    found = chunks_with_starts(document, max_tokens, overlap, separators=separators, count_tokens=count_tokens)
+    return [piece for piece, _ in found]
+
+
+def chunks_with_starts(
+    document: Document,
+    max_tokens: int = 512,
+    overlap: int = 64,
+    *,
+    separators: Sequence[str] | None = None,
+    count_tokens: TokenCounter = estimate_tokens,
+) -> list[tuple[Chunk, Start]]:
+    """Return what `chunk` does, each chunk with the place where its own text starts."""
     if max_tokens < MIN_TOKENS or overlap < 0:
         raise ParseError("invalid_request", f"max_tokens must be at least {MIN_TOKENS}, and overlap at least 0.")
     fixed_tokens = count_tokens("")
@@ -60,23 +73,22 @@ def chunk(
         parent_id = section_ids.next(section.path, "")
         for draft in _drafts(section, context.prefix(section), budget):
             text = draft.excerpt.text
-            chunks.append(
-                Chunk(
-                    id=chunk_ids.next(section.path, draft.embed_text),
-                    text=text,
-                    embed_text=draft.embed_text,
-                    tokens=draft.tokens + fixed_tokens,
-                    section_path=section.path,
-                    block_ids=draft.excerpt.block_ids,
-                    locators=draft.excerpt.locators,
-                    asset_ids=tuple(asset for asset in dict.fromkeys(linked_assets(text)) if asset in assets),
-                    parent_id=parent_id,
-                    document_id=document.id,
-                    source=document.source.name,
-                    embed_hash=text_hash(draft.embed_text),
-                    metadata=context.metadata(section),
-                )
+            made = Chunk(
+                id=chunk_ids.next(section.path, draft.embed_text),
+                text=text,
+                embed_text=draft.embed_text,
+                tokens=draft.tokens + fixed_tokens,
+                section_path=section.path,
+                block_ids=draft.excerpt.block_ids,
+                locators=draft.excerpt.locators,
+                asset_ids=tuple(asset for asset in dict.fromkeys(linked_assets(text)) if asset in assets),
+                parent_id=parent_id,
+                document_id=document.id,
+                source=document.source.name,
+                embed_hash=text_hash(draft.embed_text),
+                metadata=context.metadata(section),
             )
+            chunks.append((made, draft.start))
     return chunks
 
 
@@ -85,6 +97,7 @@ class _Draft:
     excerpt: Excerpt
     embed_text: str
     tokens: int
+    start: Start
 
 
 def _drafts(section: Section, prefix: str, whole: Budget) -> Iterator[_Draft]:
@@ -96,7 +109,7 @@ def _drafts(section: Section, prefix: str, whole: Budget) -> Iterator[_Draft]:
         runs = pack(section_pieces(section.blocks, budget), budget.room)
     for index, run in enumerate(runs):
         repeated = _overlap(runs[index - 1], overlap, whole.count) if index and run[0].frame.is_prose else []
-        draft = _draft(repeated + run, prefix, whole.count)
+        draft = _draft(repeated, run, prefix, whole.count)
         yield from [draft] if draft.tokens <= whole.room else _shrunk(run, prefix, whole)
 
 
@@ -124,17 +137,18 @@ def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piec
     return repeated[::-1]
 
 
-def _draft(pieces: list[Piece], prefix: str, count: TokenCounter) -> _Draft:
+def _draft(repeated: list[Piece], run: list[Piece], prefix: str, count: TokenCounter) -> _Draft:
+    pieces = repeated + run
     own = excerpt(pieces)
     ends = pieces[0].frame.before, pieces[-1].frame.after
     before, after = (near.text if near and near.block_id not in own.block_ids else "" for near in ends)
     embed_text = "\n\n".join(filter(None, [prefix, before, own.text, after]))
-    return _Draft(own, embed_text, count(embed_text))
+    return _Draft(own, embed_text, count(embed_text), start_of(run[0]))
 
 
 def _shrunk(run: list[Piece], prefix: str, budget: Budget) -> Iterator[_Draft]:
     """Cut a run further, where it counts for more than its pieces did or the budget is too small for a frame."""
-    draft = _draft(run, prefix, budget.count)
+    draft = _draft([], run, prefix, budget.count)
     if draft.tokens <= budget.room:
         yield draft
     elif len(run) > 1:
@@ -145,7 +159,7 @@ def _shrunk(run: list[Piece], prefix: str, budget: Budget) -> Iterator[_Draft]:
         rest = draft.excerpt.text
         while rest:
             text = _longest_start(rest, budget)
-            yield _Draft(replace(draft.excerpt, text=text), text, budget.count(text))
+            yield _Draft(replace(draft.excerpt, text=text), text, budget.count(text), draft.start)
             rest = rest[len(text) :].lstrip()
 
 

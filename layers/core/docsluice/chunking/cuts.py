@@ -31,7 +31,9 @@ _UNBREAKABLE = (
     r"|https?://[!-~]+|`[^`\n]+`|\\[!-~]|</?\w+>"
 )
 _WITH_SCRIPT = r"\w{0,20}<(su[pb])>[^<]*</\1>"
+_LONGEST_WORD = 30
 _INSIDE_WORD = re.compile(r"(?<=[A-Za-z0-9])[A-Za-z0-9]")
+_REST_OF_WORD = re.compile(rf"(?<=[A-Za-z0-9])[A-Za-z0-9]{{1,{_LONGEST_WORD}}}(?![A-Za-z0-9])")
 _LEAST_ROOM = 4  # with less, ordinary words would be cut
 _ZERO_WIDTH_JOINER = "\u200d"
 
@@ -108,6 +110,8 @@ def _cut_anywhere(
     while start < long.end:
         limit = min(start + length, long.end)
         end = limit if limit == long.end else _best_place(text, start, limit, long.end, kept_whole)
+        if (rest := _REST_OF_WORD.match(text, end, long.end)) and count(text[start : rest.end()]) <= room:
+            end = rest.end()
         tokens = count(text[start:end])
         if tokens > room and length > 1:
             length = max(1, min(length - 1, (limit - start) * room // tokens))
@@ -127,7 +131,8 @@ def _best_place(text: str, start: int, limit: int, end: int, kept_whole: list[tu
 
     slack = limit - 1 - (limit - start) // _SLACK_SHARE
     near = sorted(range(limit, slack, -1), key=lambda place: _hash_at(text, place))
-    between_words = (place for place in near if not _INSIDE_WORD.match(text, place))
+    further = range(slack, max(start, limit - _LONGEST_WORD), -1)
+    between_words = (place for place in chain(near, further) if not _INSIDE_WORD.match(text, place))
     places = chain(between_words, near, range(slack, start, -1), range(limit + 1, end))
     return next(filter(is_allowed, places), end)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from docsluice.chunking.pieces import Frame, Piece
 from docsluice.geometry import Box, enclosing_box
@@ -18,6 +19,23 @@ class Excerpt:
     text: str
     block_ids: tuple[str, ...]
     locators: tuple[Locator, ...]
+
+
+class Start(NamedTuple):
+    """Where a chunk's own text starts, after any overlap."""
+
+    block_id: str
+    offset: int
+    """A character of the block's text or a row of its table, and 0 at the block's very start."""
+
+
+def start_of(piece: Piece) -> Start:
+    frame, table = piece.frame, piece.frame.block.table
+    offset = frame.whole_row(piece.start) if table else piece.start
+    if offset > (table.header_rows if table else len(frame.lead)):
+        return Start(frame.block.id, offset)
+    above = [*frame.titles, *([frame.caption] if frame.caption and frame.caption_first else [])]
+    return Start((above[0] if above else frame.block).id, 0)
 
 
 def excerpt(pieces: list[Piece]) -> Excerpt:
@@ -110,15 +128,13 @@ def _row_locators(block: Block, start: int, end: int) -> Iterator[Locator]:
             yield whole
             continue
         first, last = on_page[0], on_page[-1]
-        yield Locator(
-            part=whole.part,
-            page=page,
-            bbox=_rows_box(table, on_page) or (whole.bbox if page == whole.page else None),
-            slide=whole.slide,
-            sheet=whole.sheet,
-            cell_range=_rows_range(table, whole.cell_range, first, last),
-            span=_rows_span(table, first, last) or whole.span,
-        )
+        narrowed = {
+            "page": page,
+            "bbox": _rows_box(table, on_page) or (whole.bbox if page == whole.page else None),
+            "cell_range": _rows_range(table, whole.cell_range, first, last),
+            "span": _rows_span(table, first, last) or whole.span,
+        }
+        yield whole.model_copy(update=narrowed)
 
 
 def _rows_box(table: Table, rows: list[int]) -> Box | None:

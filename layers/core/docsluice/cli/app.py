@@ -7,16 +7,29 @@ import typer
 from docsluice import __version__
 from docsluice.cli.backfill import backfill
 from docsluice.cli.download import download
+from docsluice.cli.explain import explain
+from docsluice.cli.mcp import mcp
 from docsluice.cli.parse import parse
 from docsluice.cli.retry import retry
 from docsluice.cli.status import status
+from docsluice.cli.sync import sync
 from docsluice.cli.upload import upload
 from docsluice.cli.view import view
 
 # A pretty traceback would print local variables, and with them passwords and document text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (parse, view, upload, status, download, retry, backfill):
+for command in (parse, sync, mcp, view, explain, upload, status, download, retry, backfill):
     app.command()(command)
+
+
+@app.command(
+    "search", add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
+)
+def _search(context: typer.Context) -> None:
+    """Search a folder of results, and cite the passages."""
+    from docsluice.cli.search import search
+
+    search(context.args)
 
 
 def _print_version(wanted: bool) -> None:

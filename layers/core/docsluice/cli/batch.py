@@ -1,120 +1,78 @@
-"""Many files parsed side by side, each with its own outcome."""
+"""Files parsed for a command, with their progress, warnings and errors on standard error."""
 
-import os
-import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from contextlib import closing
+from dataclasses import dataclass, field
 
-from docsluice.cli.console import ExitCode, progress_bar, say, stop, tally, worst
-from docsluice.cli.workers import AskForTime, Lost, run_isolated
-from docsluice.errors import ParseError
-from docsluice.ids import document_id
+from docsluice.cli.console import ExitCode, plain_endings, say, tally, worst, write_output
+from docsluice.cli.outcomes import watching
 from docsluice.inputs import Input
-from docsluice.model import ParseWarning
-from docsluice.pipeline import convert_file, open_path
-from docsluice.reading import Reading
+from docsluice.local.jobs import Failure, Job, Options, Parsed, Value
+from docsluice.local.parsing import parse_files
+from docsluice.local.results import is_disk_full
 from docsluice.result import Result
-from docsluice.settings import MB, Settings
-from docsluice.writers.citations import describe_place
-
-_SHOWN_WARNINGS = 5
-_BASE_SECONDS = 300
-_SECONDS_PER_MB = 10
-_SECONDS_PER_PICTURE = 300
-
-Writer = Callable[[Input, Result], str]
-"""Saves a result, and returns what to print."""
+from docsluice.settings import Settings
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    code: ExitCode
-    messages: list[str]
-    output: str = ""
+@dataclass
+class BatchReport:
+    parsed: list[str] = field(default_factory=list)
+    partial: list[str] = field(default_factory=list)
+    """Those of the parsed files that have unread pages."""
+    failed: list[dict[str, str]] = field(default_factory=list)
+    warnings: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def codes(self) -> Counter[ExitCode]:
+        whole = len(self.parsed) - len(self.partial)
+        return Counter({ExitCode.OK: whole, ExitCode.PARTIAL: len(self.partial), ExitCode.FAILED: len(self.failed)})
+
+    def add(self, name: str, outcome: Parsed[Value] | Failure) -> None:
+        if isinstance(outcome, Failure):
+            self.failed.append({"path": name, "code": outcome.code, "message": outcome.message})
+        else:
+            self.parsed.append(name)
+            self.partial += [name] if outcome.is_partial else []
+            self.warnings += [{"path": name, **notice._asdict()} for notice in outcome.notices]
+
+
+def parse_batch(
+    inputs: list[Input],
+    finish: Callable[[Input, Result], Value],
+    save: Callable[[Input, Value], None],
+    options: Options,
+    quiet: bool = False,
+) -> BatchReport:
+    """Parse the files. `finish` runs in a worker, and `save` gets what it returns, in this process."""
+    report = BatchReport()
+    with (
+        plain_endings("The files that were finished are whole." if len(inputs) > 1 else ""),
+        watching(len(inputs), quiet) as watcher,
+        closing(parse_files(list(map(Job, inputs)), finish, options, watcher.on_pages)) as outcomes,
+    ):
+        for job, outcome in outcomes:
+            if isinstance(outcome, Parsed):
+                try:
+                    save(job.file, outcome.value)
+                except OSError as error:
+                    if is_disk_full(error):
+                        raise
+                    outcome = Failure.to_write(error)
+            report.add(job.file.name, outcome)
+            watcher.on_file(job.file.name, outcome)
+    if len(inputs) > 1 and not quiet:
+        say(tally(report.codes, "parsed"))
+    return report
 
 
 def run_batch(
     inputs: list[Input],
-    write: Writer,
+    write: Callable[[Input, Result], str],
     settings: Settings,
     password: str | None,
-    jobs: int | None = None,
     timeout: float | None = None,
 ) -> ExitCode:
-    work = partial(_parse_one, write=write, settings=settings, password=password, may_extend=not timeout)
-    counts: Counter[ExitCode] = Counter()
-    with progress_bar("Parsing", len(inputs)) as advance:
-        outcomes = run_isolated(work, inputs, jobs or _cores(), lambda file: timeout or _patience(file.path, settings))
-        for file, answer in outcomes:
-            outcome = _lost(answer) if isinstance(answer, Lost) else answer
-            counts[outcome.code] += 1
-            _print(outcome.output)
-            for message in outcome.messages:
-                say(f"{file.name}: {message}")
-            advance()
-    if len(inputs) > 1:
-        say(tally(counts, "parsed"))
-    return worst(counts)
-
-
-def _parse_one(
-    file: Input, ask_for_time: AskForTime, write: Writer, settings: Settings, password: str | None, may_extend: bool
-) -> _Outcome:
-    def before_ocr(reading: Reading) -> None:
-        """A file's size says little of how long OCR will take."""
-        figures = min(len(reading.assets), settings.max_described_figures) if settings.describes_pictures else 0
-        if may_extend:
-            ask_for_time(_SECONDS_PER_PICTURE * (len(reading.unread_pages) + figures))
-
-    try:
-        opened = open_path(file.path, file.name, settings, password)
-        result = convert_file(opened, document_id(opened.name), before_stages=before_ocr)
-        output = write(file, result)
-    except ParseError as error:
-        return _failed(error)
-    except OSError as error:
-        return _Outcome(ExitCode.FAILED, [f"error: Cannot write {error.filename}: {error.strerror}."])
-    warnings = result.document.warnings
-    messages = [_warned(warning) for warning in warnings[:_SHOWN_WARNINGS]]
-    if len(warnings) > _SHOWN_WARNINGS:
-        messages.append(f"{len(warnings) - _SHOWN_WARNINGS} more warnings are in the document's JSON.")
-    return _Outcome(ExitCode.PARTIAL if result.document.unread_pages else ExitCode.OK, messages, output)
-
-
-def _print(text: str) -> None:
-    try:
-        sys.stdout.buffer.write(text.encode(errors="replace"))
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise  # Typer ends quietly
-    except OSError as error:
-        stop(f"Cannot write the output: {error.strerror}.", ExitCode.FAILED)
-
-
-def _warned(warning: ParseWarning) -> str:
-    place = describe_place([warning.locator] if warning.locator else [])
-    return f"warning ({warning.code}): {warning.message}" + (f" [{place}]" if place else "")
-
-
-def _failed(error: ParseError) -> _Outcome:
-    return _Outcome(ExitCode.FAILED, [f"error ({error.code}): {error.message}"])
-
-
-def _lost(lost: Lost) -> _Outcome:
-    if lost.timed_out:
-        return _failed(ParseError("too_large", "Parsing took too long and was stopped. Allow more with --timeout."))
-    return _failed(ParseError("corrupt", "The file crashed its reader or used up the memory. Export it again."))
-
-
-def _patience(path: Path, settings: Settings) -> float:
-    """Far more seconds than a sound file of this size needs."""
-    megabytes = path.stat().st_size / MB if path.is_file() else 0
-    return _BASE_SECONDS + megabytes * _SECONDS_PER_MB + settings.docmind_deadline_seconds * settings.has_docmind
-
-
-def _cores() -> int:
-    # A container may be allowed fewer cores than its host has.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Parse the files, and print what `write` returns for each. It runs in the worker."""
+    options = Options(settings, password, timeout=timeout, shares_pages=True)
+    return worst(parse_batch(inputs, write, lambda file, text: write_output(text), options).codes)

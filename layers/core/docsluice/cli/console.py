@@ -1,14 +1,18 @@
 """What commands tell the user, on standard error, and their exit codes."""
 
+import json
+import os
 import re
+import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
+from pathlib import Path
 from typing import NoReturn
 
-import typer
+from docsluice.errors import ParseError
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -21,12 +25,39 @@ class ExitCode(IntEnum):
 
 
 def printable(text: str) -> str:
-    """A file's name may hold terminal escapes, and bytes that are no text."""
+    """Return one line that is safe for a terminal. A file's name may hold escapes, and bytes that are no text."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def write_output(text: str) -> None:
+    """Write to standard output in UTF-8, at once."""
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        with suppress(OSError):  # or Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise SystemExit(ExitCode.FAILED) from None
+        stop(f"Cannot write the output: {error.strerror}.", ExitCode.FAILED)
+
+
+def json_line(value: object) -> str:
+    """Return JSON on one line. The bytes of a file's name that are no text become escapes that Python reads back."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
+
+
+def may_replace(path: Path, start: bytes) -> bool:
+    """Whether a file is new, empty, or one that starts as the command's own do."""
+    try:
+        with path.open("rb") as existing:
+            return existing.read(len(start)) in (b"", start)
+    except OSError:
+        return not os.path.lexists(path)
 
 
 def worst(codes: Counter[ExitCode]) -> ExitCode:
@@ -39,7 +70,35 @@ def tally(codes: Counter[ExitCode], done: str) -> str:
 
 def stop(message: str, code: ExitCode = ExitCode.USAGE) -> NoReturn:
     say(f"error: {message}")
-    raise typer.Exit(code)
+    raise SystemExit(code)
+
+
+class _Terminated(KeyboardInterrupt):
+    pass
+
+
+@contextmanager
+def plain_endings(after_a_stop: str = "") -> Iterator[None]:
+    """End with a message and no traceback on a refusal, a fault of the disk, a lack of memory, Ctrl-C or SIGTERM."""
+
+    def terminate(number: int, frame: object) -> None:
+        raise _Terminated
+
+    usual = signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    except KeyboardInterrupt as error:
+        say(f"Stopped. {after_a_stop}".strip())
+        raise SystemExit(128 + (signal.SIGTERM if isinstance(error, _Terminated) else signal.SIGINT)) from None
+    except ParseError as error:
+        stop(error.message, ExitCode.FAILED)
+    except MemoryError:
+        stop(f"The memory ran out. {after_a_stop}".strip(), ExitCode.FAILED)
+    except OSError as error:
+        fault = f"Cannot write {error.filename}: {error.strerror}" if error.filename else error.strerror
+        stop(f"{fault}. {after_a_stop}".strip(), ExitCode.FAILED)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @contextmanager

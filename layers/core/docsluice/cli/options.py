@@ -1,5 +1,7 @@
-"""The options that `parse` and `view` share."""
+"""The options that several commands share."""
 
+import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -11,14 +13,31 @@ from docsluice.metadata import Custom, custom_metadata
 if TYPE_CHECKING:
     from docsluice.settings import Settings
 
-Password = Annotated[str | None, typer.Option(envvar="DOCSLUICE_PASSWORD", help="Opens encrypted PDFs.")]
+Password = Annotated[
+    str | None, typer.Option(envvar="DOCSLUICE_PASSWORD", help="Opens encrypted PDFs and Office files.")
+]
 Routing = Annotated[
     Literal["local-first", "docmind"] | None,
     typer.Option(help="docmind sends all but text formats to Alibaba Cloud.  [default: local-first]"),
 ]
 Ocr = Annotated[
-    Literal["auto", "off", "rapidocr", "vision"] | None, typer.Option(help="What reads scans.  [default: auto]")
+    Literal["auto", "off", "rapidocr", "vision"] | None,
+    typer.Option(
+        help="What reads scans and pictures: rapidocr needs the extra 'ocr', and vision needs DOCSLUICE_VISION_API_KEY "
+        "or _BASE_URL. DOCSLUICE_OCR_PICTURES=false leaves pictures inside documents unread, and "
+        "DOCSLUICE_OCR_EVERY_PAGE=true distrusts a PDF's own text.  [default: auto]"
+    ),
 ]
+Encoding = Annotated[
+    str | None, typer.Option(help="Of text files, such as gb18030 or cp1252.  [default: found for each file]")
+]
+Include = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="Take only files or folders that match, such as '*.pdf'.")
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="Leave out files or folders that match, such as drafts.")
+]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Processes at a time.  [default: all cores]")]
 Metadata = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="Your own field for every chunk. Give a name twice for a list."),
@@ -41,11 +60,37 @@ def metadata_from(pairs: list[str] | None) -> Custom:
         stop(error.message)
 
 
-def settings_from(routing: str | None, ocr: str | None, max_tokens: int | None, overlap: int | None) -> "Settings":
-    """Options win over `DOCSLUICE_*` variables."""
+def settings_from(
+    routing: str | None,
+    ocr: str | None,
+    max_tokens: int | None,
+    overlap: int | None,
+    encoding: str | None = None,
+    pages: str | None = None,
+) -> "Settings":
+    """Return the settings, with the options on top of the `DOCSLUICE_*` variables."""
     from docsluice.settings import load_settings
 
+    if pages is not None:
+        pages = re.sub(r"\s*[-–~]\s*", "-", re.sub(r"\s*[,，、]\s*", ",", pages.strip()))
+        ranges = [re.fullmatch(r"([1-9]\d*)(?:-([1-9]\d*)?)?", stretch) for stretch in pages.split(",")]
+        if not all(ends and int(ends[1]) <= int(ends[2] or ends[1]) for ends in ranges):
+            stop("--pages takes numbers and rising ranges from 1, such as 1-3,7,10-.")
     try:
-        return load_settings(routing=routing, ocr=ocr, chunk_max_tokens=max_tokens, chunk_overlap=overlap)
+        return load_settings(
+            routing=routing, ocr=ocr, chunk_max_tokens=max_tokens, chunk_overlap=overlap, encoding=encoding, pages=pages
+        )
     except ParseError as error:
         stop(error.message)
+
+
+def check_output(output: Path) -> None:
+    """Stop before anything is parsed if results cannot be written to this folder."""
+    try:
+        output.stat()
+    except FileNotFoundError:
+        if not output.is_symlink():
+            return
+        stop(f"Cannot write to {output}: it is a link to nothing.")
+    except OSError as error:
+        stop(f"Cannot write to {output}: {error.strerror}.")

@@ -1,5 +1,6 @@
 """`docsluice parse`"""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -7,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from docsluice.cli import options
-from docsluice.cli.console import ExitCode, stop
-from docsluice.inputs import Input, find_inputs
+from docsluice.cli.console import ExitCode, json_line, say, stop, worst, write_output
+from docsluice.inputs import Input, Selection, find_inputs
 
 if TYPE_CHECKING:
     from docsluice.result import Result
@@ -19,42 +20,65 @@ Printed = Literal["markdown", "json", "chunks"]
 
 def parse(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)],
-    to: Annotated[Printed, typer.Option(help="What to print. A result folder holds all three.")] = "markdown",
+    to: Annotated[
+        Printed | None, typer.Option(help="What to print. A result folder holds all three.  [default: markdown]")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="DIR", file_okay=False, help="Write results to DIR/<relative path>/."),
     ] = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    pages: Annotated[str | None, typer.Option(help="Read only these pages or slides, such as 1-3,7,10-.")] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Report each file's outcome as JSON. For the document, use --to json.")
+    ] = False,
+    metadata: options.Metadata = None,
     password: options.Password = None,
+    encoding: options.Encoding = None,
     routing: options.Routing = None,
     ocr: options.Ocr = None,
     max_tokens: options.MaxTokens = None,
     overlap: options.Overlap = None,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Files at a time.  [default: all cores]")] = None,
+    jobs: options.Jobs = None,
     timeout: options.Timeout = None,
 ) -> None:
     """Parse files on this machine. Exits with 1 if any failed, or 3 if pages were left unread."""
-    from docsluice.cli.batch import run_batch
+    from docsluice.cli.batch import parse_batch
+    from docsluice.local.jobs import Options
+    from docsluice.local.parsing import folder_files
+    from docsluice.local.results import write_files
 
-    if output is None and (len(paths) > 1 or paths[0].is_dir()):
-        stop("Several files need a place for their results: add -o DIR.")
-    settings = options.settings_from(routing, ocr, max_tokens, overlap)
-    inputs = find_inputs(paths, skip=output)
+    printed = None if output or (as_json and not to) else to or "markdown"
+    if printed == "markdown" and (len(paths) > 1 or paths[0].is_dir()):
+        stop("Several files need a place for their results: add -o DIR, or stream them with --to chunks.")
+    if output:
+        options.check_output(output)
+    settings = options.settings_from(routing, ocr, max_tokens, overlap, encoding, pages)
+    how = Options(settings, password, options.metadata_from(metadata), jobs, timeout, shares_pages=True)
+    inputs = find_inputs(paths, output, Selection(include or (), exclude or ()))
     if not inputs:
-        stop("The folder holds no files.", ExitCode.FAILED)
-    write = partial(_write, to=to, output=output, settings=settings)
-    raise typer.Exit(run_batch(inputs, write, settings, password, jobs, timeout))
+        stop("No file matches the patterns." if include or exclude else "The folder holds no files.", ExitCode.FAILED)
+    if output:
+        finish = partial(folder_files, output=output, settings=settings)
+        report = parse_batch(inputs, finish, lambda file, files: write_files(output / file.name, files), how, as_json)
+    else:
+        render = partial(_rendered, to=printed, settings=settings)
+        report = parse_batch(inputs, render, lambda file, text: write_output(text), how, as_json)
+    if as_json and printed:  # standard output is taken
+        sys.stderr.write(json_line(vars(report)))
+    elif as_json:
+        write_output(json_line(vars(report)))
+        if not output:
+            say("Nothing was saved. Add -o DIR to keep the results, or --to json to print the documents.")
+    raise typer.Exit(worst(report.codes))
 
 
-def _write(file: Input, result: "Result", to: Printed, output: Path | None, settings: "Settings") -> str:
+def _rendered(file: Input, result: "Result", to: Printed | None, settings: "Settings") -> str:
     from docsluice.chunking import chunk
-    from docsluice.cli.result_folder import write_result
     from docsluice.writers.folder import chunks_jsonl, document_json
     from docsluice.writers.markdown import to_markdown
 
-    if output is None and to != "chunks":
-        return to_markdown(result.document) if to == "markdown" else document_json(result.document)
-    chunks = chunk(result.document, settings.chunk_max_tokens, settings.chunk_overlap)
-    if output is None:
-        return chunks_jsonl(chunks)
-    write_result(output / file.name, result, chunks)
-    return ""
+    if to == "chunks":
+        return chunks_jsonl(chunk(result.document, settings.chunk_max_tokens, settings.chunk_overlap))
+    return "" if to is None else to_markdown(result.document) if to == "markdown" else document_json(result.document)

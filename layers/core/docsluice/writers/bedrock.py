@@ -12,7 +12,7 @@ from docsluice.writers.citations import beside, flat_place
 _MAX_METADATA_BYTES = 1023
 _MAX_ATTRIBUTES = 35
 _LONG_VALUE, _SHORTEST_VALUE = 200, 30
-_PLACE = ("part", "page", "slide", "sheet", "cell_range")
+_PLACE = ("part", "page", "slide", "chapter", "sheet", "cell_range")
 _FIRST_TO_GO = ("recipients", "keywords", "subject", "modified", "created", "language", "author", "title")
 
 

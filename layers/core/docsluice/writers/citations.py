@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docsluice.geometry import Box, enclosing_box
-from docsluice.model import Block, Locator
+
+if TYPE_CHECKING:  # `search` cites stored JSON, and does not wait for pydantic
+    from docsluice.model import Block, Locator
+
+    Locators = Sequence[Locator | Mapping[str, Any]]
 
 _OUR_NAMES = frozenset(
     {"source", "document_id", "parent_id", "embed_hash", "section", "place"}
-    | {"part", "page", "last_page", "slide", "sheet", "cell_range", "line", "last_line"}
+    | {"part", "page", "last_page", "slide", "chapter", "sheet", "cell_range", "line", "last_line"}
 )
 
 
-def block_boxes(block: Block) -> dict[int, Box]:
+def block_boxes(block: "Block") -> dict[int, Box]:
     """Return a block's box by page. A table that runs over pages has one on each."""
     table, locator = block.table, block.locator
     cells: defaultdict[int, list[Box]] = defaultdict(list)
@@ -24,19 +28,22 @@ def block_boxes(block: Block) -> dict[int, Box]:
     return own | {page: enclosing_box(boxes) for page, boxes in cells.items() if boxes}
 
 
-def flat_place(locators: Sequence[Locator]) -> dict[str, str | int]:
-    """Return `part`, `page`, `last_page`, `slide`, `sheet`, `cell_range`, `line` and `last_line`, where known."""
-    pages = [locator.page for locator in locators if locator.page]
-    spans = [locator.span for locator in locators if locator.span]
-    place: dict[str, str | int | None] = {
-        "part": next((locator.part for locator in locators if locator.part), None),
-        "page": min(pages, default=None),
-        "last_page": max(pages, default=None),
-        "slide": next((locator.slide for locator in locators if locator.slide), None),
-        "sheet": next((locator.sheet for locator in locators if locator.sheet), None),
-        "cell_range": ",".join(locator.cell_range for locator in locators if locator.cell_range),
-        "line": min((span.start_line for span in spans), default=None),
-        "last_line": max((span.end_line for span in spans), default=None),
+def flat_place(locators: "Locators") -> dict[str, str | int]:
+    """Return `part`, `page`, `last_page`, `slide`, `chapter`, `sheet`, `cell_range`, `line` and `last_line`."""
+    found: defaultdict[str, list[Any]] = defaultdict(list)
+    for name, value in (field for locator in locators for field in dict(locator).items() if field[1]):
+        found[name].append(value)
+    spans = [dict(span) for span in found["span"]]
+    place = {
+        "part": next(iter(found["part"]), None),
+        "page": min(found["page"], default=None),
+        "last_page": max(found["page"], default=None),
+        "slide": next(iter(found["slide"]), None),
+        "chapter": next(iter(found["chapter"]), None),
+        "sheet": next(iter(found["sheet"]), None),
+        "cell_range": ",".join(found["cell_range"]),
+        "line": min((span["start_line"] for span in spans), default=None),
+        "last_line": max((span["end_line"] for span in spans), default=None),
     }
     return {name: value for name, value in place.items() if value}
 
@@ -46,10 +53,10 @@ def beside(ours: Mapping[str, Any], metadata: Mapping[str, Any]) -> dict[str, An
     return {**ours, **{f"custom_{name}" if name in _OUR_NAMES else name: value for name, value in metadata.items()}}
 
 
-def describe_place(locators: Sequence[Locator]) -> str:
+def describe_place(locators: "Locators") -> str:
     """Say where something stands: "pages 3-4", "slide 2", "Costs!A1:C9", "line 12" or "terms.pdf, page 2"."""
     place = flat_place(locators)
-    return ", ".join(filter(None, [str(place.get("part", "")), _within_file(place)]))
+    return ", ".join(filter(None, [str(place.get("part", "")), str(place.get("chapter", "")), _within_file(place)]))
 
 
 def _within_file(place: Mapping[str, str | int]) -> str:

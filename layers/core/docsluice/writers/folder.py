@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from docsluice.model import Chunk, Document
-from docsluice.result import Result
-from docsluice.writers.markdown import to_markdown
+if TYPE_CHECKING:  # `search` needs the names below, and does not wait for pydantic
+    from docsluice.model import Chunk, Document
+    from docsluice.result import Result
 
 DOCUMENT = "document.json"
 MARKDOWN = "document.md"
@@ -24,23 +24,39 @@ class ResultFile(NamedTuple):
     media_type: str
 
 
-def document_json(document: Document) -> str:
+def document_json(document: "Document") -> str:
     return document.model_dump_json(exclude_none=True) + "\n"
 
 
-def chunks_jsonl(chunks: Iterable[Chunk]) -> str:
+def chunks_jsonl(chunks: Iterable["Chunk"]) -> str:
     return "".join(chunk.model_dump_json(exclude_none=True) + "\n" for chunk in chunks)
 
 
-def load_chunks(data: bytes) -> list[Chunk]:
+def load_chunks(data: bytes) -> list["Chunk"]:
     """Read a `chunks.jsonl` back."""
+    from docsluice.model import Chunk
+
     return [Chunk.model_validate_json(line) for line in data.splitlines()]
 
 
+def load_result(files: Mapping[str, bytes]) -> "Result":
+    """Return the result that these files of a result folder were made from."""
+    from docsluice.model import Document
+    from docsluice.result import Result
+
+    document = Document.model_validate_json(files[DOCUMENT])
+    assets = {asset.id: files[asset.path] for asset in document.assets}
+    made = {DOCUMENT, MARKDOWN, CHUNKS, TRACE, CHANGES, MANIFEST, *(asset.path for asset in document.assets)}
+    attachments = {name: data for name, data in files.items() if name not in made}
+    return Result(document, assets, attachments, json.loads(files[TRACE]))
+
+
 def result_files(
-    result: Result, chunks: Sequence[Chunk], changes: Mapping[str, object] | None = None
+    result: "Result", chunks: Sequence["Chunk"], changes: Mapping[str, object] | None = None
 ) -> dict[str, ResultFile]:
     """Return each file by its path. The manifest comes last: write it last, and it marks a whole folder."""
+    from docsluice.writers.markdown import to_markdown
+
     document = result.document
     files = {
         DOCUMENT: ResultFile(document_json(document).encode(), _JSON),

@@ -2,12 +2,12 @@ import os
 import signal
 import time
 
-from docsluice.cli.workers import Lost, run_isolated
+from docsluice.local.workers import Lost, MoreTime, run_isolated
 
 
-def work(job, ask_for_time):
+def work(job, tell):
     if job == "slow":
-        ask_for_time(600)
+        tell(MoreTime(600))
         time.sleep(3.2)
     if job == "crash":
         os.kill(os.getpid(), signal.SIGKILL)
@@ -18,7 +18,7 @@ def work(job, ask_for_time):
 
 def test_a_crash_or_a_hang_fails_alone():
     answers = dict(run_isolated(work, ["a", "crash", "b", "hang", "c"], 2, lambda job: 0.2 if job == "hang" else 600))
-    assert answers == {"a": "A", "b": "B", "c": "C", "crash": Lost(timed_out=False), "hang": Lost(timed_out=True)}
+    assert answers == {"a": "A", "b": "B", "c": "C", "crash": Lost(False, signal.SIGKILL), "hang": Lost(timed_out=True)}
 
 
 def test_a_job_may_move_its_deadline():

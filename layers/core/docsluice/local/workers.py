@@ -2,7 +2,8 @@
 
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing import Pipe, Process
 from multiprocessing.connection import Connection, wait
@@ -13,14 +14,24 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 _LONGEST_WAIT = 3600  # the system refuses to wait for weeks
-
-AskForTime = Callable[[float], None]
-"""Lets a job move its own deadline by so many seconds."""
+_SECONDS_TO_EXIT = 5
 
 
 @dataclass(frozen=True)
-class _MoreTime:
+class MoreTime:
+    """Moves the job's own deadline."""
+
     seconds: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+
+
+Tell = Callable[[MoreTime | Progress], None]
+"""Sends a message from a job that is under way."""
 
 
 @dataclass(frozen=True)
@@ -28,15 +39,17 @@ class Lost:
     """No answer came."""
 
     timed_out: bool
+    signal: int | None = None
+    """What ended the worker, if it was not our deadline."""
 
 
 class _Worker(Generic[Job]):
     job: Job
     deadline: float
 
-    def __init__(self, work: Callable[[Job, AskForTime], object]) -> None:
+    def __init__(self, work: Callable[[Job, Tell], object]) -> None:
         self.connection, theirs = Pipe()
-        self.process = Process(target=_serve, args=(work, theirs, self.connection), daemon=True)
+        self.process = Process(target=_serve, args=(work, theirs, self.connection))
         self.process.start()
         theirs.close()
 
@@ -44,7 +57,8 @@ class _Worker(Generic[Job]):
         try:
             return self.connection.recv() if self.connection.poll() else Lost(timed_out=True)
         except (EOFError, OSError):
-            return Lost(timed_out=False)
+            self.process.join(_SECONDS_TO_EXIT)
+            return Lost(timed_out=False, signal=-min(self.process.exitcode or 0, 0) or None)
 
     def stop(self) -> None:
         self.process.kill()
@@ -53,8 +67,12 @@ class _Worker(Generic[Job]):
 
 
 def run_isolated(
-    work: Callable[[Job, AskForTime], Answer], jobs: Iterable[Job], workers: int, seconds_for: Callable[[Job], float]
-) -> Iterator[tuple[Job, Answer | Lost]]:
+    work: Callable[[Job, Tell], Answer],
+    jobs: Iterable[Job],
+    workers: int,
+    seconds_for: Callable[[Job], float],
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Generator[tuple[Job, Answer | Lost], None, None]:
     """Yield each job with its answer as it ends. The standard pools cannot tell which job killed a worker."""
     waiting = deque(jobs)
     idle: list[_Worker[Job]] = []
@@ -66,13 +84,17 @@ def run_isolated(
                 busy.append(worker)
                 worker.job = waiting.popleft()
                 worker.deadline = monotonic() + seconds_for(worker.job)
-                worker.connection.send(worker.job)
+                with suppress(OSError):  # a worker that died while idle is found out below
+                    worker.connection.send(worker.job)
             soonest = min(worker.deadline for worker in busy)
             wait([worker.connection for worker in busy], timeout=min(max(0, soonest - monotonic()), _LONGEST_WAIT))
             for worker in [worker for worker in busy if worker.connection.poll() or worker.deadline <= monotonic()]:
                 answer = worker.receive()
-                if isinstance(answer, _MoreTime):
+                if isinstance(answer, MoreTime):
                     worker.deadline += answer.seconds
+                    continue
+                if isinstance(answer, Progress):
+                    on_progress(answer.done, answer.total)
                     continue
                 busy.remove(worker)
                 if isinstance(answer, Lost):
@@ -85,12 +107,10 @@ def run_isolated(
             worker.stop()
 
 
-def _serve(work: Callable[[Job, AskForTime], object], connection: Connection, parents_end: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+def _serve(work: Callable[[Job, Tell], object], connection: Connection, parents_end: Connection) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # the parent stops its workers
+        signal.signal(number, signal.SIG_IGN)
     parents_end.close()
-    while True:
-        try:
-            job = connection.recv()
-        except EOFError:
-            return
-        connection.send(work(job, lambda seconds: connection.send(_MoreTime(seconds))))
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        while True:
+            connection.send(work(connection.recv(), connection.send))

@@ -1,0 +1,78 @@
+"""`docsluice mcp`"""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docsluice.cli import options
+from docsluice.cli.console import plain_endings, stop
+from docsluice.inputs import walk
+
+
+def mcp(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", exists=True, file_okay=False, help="Documents, or their results.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            file_okay=False,
+            help="Where the documents' results are kept.  [default: FOLDER/.docsluice/results]",
+        ),
+    ] = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    password: options.Password = None,
+    ocr: options.Ocr = None,
+) -> None:
+    """Let an agent search and read a folder, over MCP on standard input and output. Needs the extra 'mcp'."""
+    if not find_spec("mcp"):
+        stop("This command needs docsluice's extra 'mcp'. Install it with: pip install 'docsluice[mcp]'")
+    from docsluice.agent.refresh import Refresher
+    from docsluice.agent.served import Served
+    from docsluice.agent.server import make_server
+    from docsluice.local.results import STATE_FOLDER, synced_from
+
+    folder, settings = folder.resolve(), options.settings_from(None, ocr, None, None)
+    results = Path(os.path.realpath(output or folder / STATE_FOLDER / "results"))
+    if not output and not results.is_relative_to(folder):
+        stop(f"{folder / STATE_FOLDER} leads out of the folder. Remove it, or choose a place with -o.")
+    if not output and _holds_results(folder):
+        if include or exclude:
+            stop(f"{folder} holds results, and all are served. Give the patterns to `sync`.")
+        with plain_endings():
+            make_server(Served(folder, synced_from(folder), settings, password)).run()
+        return
+    patterns = [
+        f"--{name}={text}" for name, texts in (("include", include), ("exclude", exclude)) for text in texts or ()
+    ]
+    # Results inside the folder go wherever it goes, so a folder that is empty or has moved is no accident.
+    flags = ["--stay-inside", "--delete-excluded", *patterns, *([] if output else ["--force"])]
+    command = [sys.executable, "-P", "-m", "docsluice", "sync", str(folder), f"--output={results}", *flags]
+    secret = {"DOCSLUICE_PASSWORD": password} if password else {}
+    with plain_endings():
+        options.check_output(results)
+        results.mkdir(parents=True, exist_ok=True)
+        refresher = Refresher(command, {**os.environ, "DOCSLUICE_OCR": settings.ocr, **secret})
+        try:
+            make_server(Served(results, folder, settings, password), refresher.refresh).run()
+        finally:
+            refresher.stop()
+
+
+def _holds_results(folder: Path) -> bool:
+    """Whether `sync` writes to the folder, or it holds at least as many results as other files."""
+    from docsluice.local.index import count_results
+    from docsluice.local.results import read_manifest, synced_from
+
+    if synced_from(folder) or read_manifest(folder):
+        return True
+    count = count_results(folder)
+    return count > 0 and count >= sum(1 for _ in walk(folder, confined=True))

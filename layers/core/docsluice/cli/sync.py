@@ -1,0 +1,91 @@
+"""`docsluice sync`"""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docsluice.cli import options
+from docsluice.cli.console import ExitCode, json_line, plain_endings, say, stop, write_output
+from docsluice.inputs import Selection
+
+if TYPE_CHECKING:
+    from docsluice.local.report import Report
+
+
+def sync(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The documents.", readable=False)],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", file_okay=False, help="Keep results in DIR/<relative path>/."),
+    ],
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print what changed since the last such report, with the chunk ids.")
+    ] = False,
+    report_all: Annotated[
+        bool, typer.Option("--all", help="With --json, list every chunk, to fill a new index.")
+    ] = False,
+    delete_excluded: Annotated[
+        bool, typer.Option("--delete-excluded", help="Remove the results of files that the patterns leave out.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Remove results even if FOLDER is empty, or another than last time.")
+    ] = False,
+    confined: Annotated[bool, typer.Option("--stay-inside", help="Follow no link that leads out of FOLDER.")] = False,
+    metadata: options.Metadata = None,
+    password: options.Password = None,
+    encoding: options.Encoding = None,
+    routing: options.Routing = None,
+    ocr: options.Ocr = None,
+    max_tokens: options.MaxTokens = None,
+    overlap: options.Overlap = None,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Keep results true to a folder. Only new and changed files are parsed, and deleted files' results are removed."""
+    from docsluice.cli.outcomes import watching
+    from docsluice.local import sync as local
+
+    if report_all and not as_json:
+        stop("--all needs --json.")
+    options.check_output(output)
+    settings = options.settings_from(routing, ocr, max_tokens, overlap, encoding)
+    with plain_endings("Run the same command again to go on."):
+        report = local.sync(
+            folder,
+            output,
+            local.Options(settings, password, options.metadata_from(metadata), jobs, timeout, shares_pages=True),
+            selection=Selection(include or (), exclude or ()),
+            receive=(lambda report: write_output(json_line(vars(report)))) if as_json else None,
+            report_all=report_all,
+            force=force,
+            delete_excluded=delete_excluded,
+            confined=confined,
+            watch=partial(watching, quiet=as_json),
+        )
+    if not as_json:
+        _say_report(report, Selection(include or (), exclude or ()))
+    raise typer.Exit(ExitCode.FAILED if report.failed else ExitCode.PARTIAL if report.partial else ExitCode.OK)
+
+
+def _say_report(report: "Report", selection: Selection) -> None:
+    for failure in report.failed:
+        if failure["remembered"]:  # the others were said as they came
+            say(f"{failure['path']}: error ({failure['code']}): {failure['message']}")
+        if failure["stale"]:
+            say(f"{failure['path']}: its earlier result is kept, marked stale.")
+    if away := [name for name in report.kept if selection.takes(name)]:
+        say(f"Kept the results of files that are out of reach ({_some(away)}). If they are gone for good, add --force.")
+    if excluded := [name for name in report.kept if not selection.takes(name)]:
+        say(f"Kept the results of files that are left out ({_some(excluded)}). --delete-excluded removes them.")
+    counts = {name: len(getattr(report, name)) for name in ("added", "changed", "renamed", "removed")}
+    counts |= {"unchanged": report.unchanged, "failed": len(report.failed)}
+    unread = f"; pages are unread in {_some(report.partial)}" if report.partial else ""
+    say(", ".join(f"{count:,} {name}" for name, count in counts.items()) + unread)
+
+
+def _some(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"

@@ -1,0 +1,187 @@
+"""The full-text index of a folder of results. It is made from them alone, and catches up whenever it is opened."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docsluice.errors import ParseError
+from docsluice.local.results import CLOCK_TICK_NS, SOURCE_FILE, STATE_FOLDER, Manifest, read_manifest
+from docsluice.local.terms import indexed_text
+from docsluice.writers.citations import beside
+from docsluice.writers.folder import CHUNKS, MANIFEST
+
+INDEX_FILE = f"{STATE_FOLDER}/search.db"
+_SCHEMA_VERSION = 1
+_FOLDERS_PER_COMMIT = 500
+_SECONDS_FOR_OTHER_WRITERS = 120
+
+# `folders` has every folder below the top, so that one whose stamp is as it was need not be listed again.
+# `runs` has the stretches of rows in `passages` that share their metadata. A passage's text stays in chunks.jsonl.
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, stamp, content) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS runs (first INTEGER PRIMARY KEY, last, folder BLOB, fields);
+    CREATE INDEX IF NOT EXISTS runs_by_folder ON runs (folder);
+    CREATE VIRTUAL TABLE IF NOT EXISTS passages
+        USING fts5(terms, id UNINDEXED, offset UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2');
+    PRAGMA user_version = {_SCHEMA_VERSION};
+    COMMIT;
+"""
+
+Progress = Callable[[int, int], None]
+"""Is told how many of how many folders have been indexed."""
+
+
+class _Folder(NamedTuple):
+    stamp: str
+    """When it and its manifest last changed. Empty if that is too new to rely on."""
+    content: str
+    """Changes with its result. Empty if it holds none."""
+
+
+def open_index(top: Path, progress: Progress = lambda done, total: None) -> sqlite3.Connection:
+    """Return the index, up to date. Where it cannot be stored, it is made in memory."""
+    try:
+        os.scandir(top).close()
+    except OSError as error:
+        raise ParseError("invalid_request", f"Cannot read {top}: {error.strerror}.") from None
+    path = top / INDEX_FILE
+    if not (path.exists() or (top / SOURCE_FILE).exists()) and not count_results(top):
+        message = f"{top} holds no results. Make them with `docsluice sync FOLDER -o DIR`, and search DIR."
+        raise ParseError("invalid_request", message)
+    if path.is_symlink() or path.parent.is_symlink():  # it may be the index of another folder
+        return _updated(":memory:", top, progress)
+    with suppress(OSError, sqlite3.OperationalError):
+        path.parent.mkdir(exist_ok=True)
+        try:
+            return _updated(path, top, progress)
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.OperationalError):
+                raise
+            path.unlink()  # damaged, or of another version
+            return _updated(path, top, progress)
+    return _updated(":memory:", top, progress)
+
+
+def update_index(top: Path) -> None:
+    open_index(top).close()
+
+
+def count_results(top: Path) -> int:
+    return sum(_result_in(top / name) is not None for name, _ in _stamps(top, {}))
+
+
+def _updated(path: Path | str, top: Path, progress: Progress) -> sqlite3.Connection:
+    index = sqlite3.connect(path, timeout=_SECONDS_FOR_OTHER_WRITERS, isolation_level=None)
+    try:
+        [version] = index.execute("PRAGMA user_version").fetchone()
+        if not version:
+            index.executescript(_SCHEMA)
+        elif version != _SCHEMA_VERSION:
+            raise sqlite3.DatabaseError("another version")
+        _catch_up(index, top, progress)
+    except BaseException:
+        index.close()
+        raise
+    return index
+
+
+def _catch_up(index: sqlite3.Connection, top: Path, progress: Progress) -> None:
+    known = {os.fsdecode(path): _Folder(*row) for path, *row in index.execute("SELECT * FROM folders")}
+    stamps = dict(_stamps(top, known))
+    behind = [name for name, stamp in stamps.items() if not stamp or name not in known or known[name].stamp != stamp]
+    # A folder's stamp vouches for its list of subfolders, so those are stored first.
+    behind = [*(known.keys() - stamps.keys()), *reversed(behind)]
+    for start in range(0, len(behind), _FOLDERS_PER_COMMIT):
+        with index:
+            index.execute("BEGIN IMMEDIATE")
+            for name in behind[start : start + _FOLDERS_PER_COMMIT]:
+                _index_folder(index, top, name, stamps.get(name))
+        progress(min(start + _FOLDERS_PER_COMMIT, len(behind)), len(behind))
+
+
+def _stamps(top: Path, known: dict[str, _Folder]) -> Iterator[tuple[str, str]]:
+    """Yield each folder with its stamp, before those inside it. No link is followed."""
+    children: dict[str, list[str]] = {}
+    for name in filter(None, known):
+        children.setdefault(name.rpartition("/")[0], []).append(name)
+    settled, root, waiting = time.time_ns() - CLOCK_TICK_NS, os.path.realpath(top), [""]
+    while waiting:
+        name = waiting.pop()
+        path = f"{root}/{name}"
+        try:
+            changed = os.lstat(path).st_ctime_ns
+            with suppress(FileNotFoundError):
+                changed = max(changed, os.lstat(f"{path}/{MANIFEST}").st_ctime_ns)
+            stamp = str(changed) if changed < settled else ""
+            is_known = stamp and name in known and known[name].stamp == stamp
+            waiting += children.get(name, ()) if is_known else _subfolders(path, name)
+        except OSError:
+            continue
+        yield name, stamp
+
+
+def _subfolders(path: str, name: str) -> list[str]:
+    with os.scandir(path) as listing:
+        entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
+    passed_over = {STATE_FOLDER, ".git", *(["assets"] if MANIFEST in entries and CHUNKS in entries else [])}
+    names = sorted(
+        (entry for entry, is_folder in entries.items() if is_folder and entry not in passed_over), reverse=True
+    )
+    return [f"{name}/{entry}" if name else entry for entry in names]
+
+
+def _result_in(folder: Path) -> Manifest | None:
+    is_plain = not any((folder / name).is_symlink() for name in (MANIFEST, CHUNKS))
+    return read_manifest(folder) if is_plain else None
+
+
+def _index_folder(index: sqlite3.Connection, top: Path, name: str, stamp: str | None) -> None:
+    """Store a folder as it is now or, with no stamp, forget it."""
+    key, manifest = os.fsencode(name), None if stamp is None else _result_in(top / name)
+    content = f"{manifest.content} {bool(manifest.stale)}" if manifest else ""
+    if index.execute("SELECT content FROM folders WHERE path = ?", (key,)).fetchone() != (content,):
+        for first, last in index.execute("SELECT first, last FROM runs WHERE folder = ?", (key,)).fetchall():
+            index.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", (first, last))
+        index.execute("DELETE FROM runs WHERE folder = ?", (key,))
+        if manifest and not _add_passages(index, key, top / name, manifest):
+            stamp, content = "", "unread"
+    if stamp is None:
+        index.execute("DELETE FROM folders WHERE path = ?", (key,))
+    else:
+        index.execute("REPLACE INTO folders VALUES (?, ?, ?)", (key, stamp, content))
+
+
+def _add_passages(index: sqlite3.Connection, key: bytes, folder: Path, manifest: Manifest) -> bool:
+    """Index a result's chunks, and return whether they could be read."""
+    try:
+        passages = list(_passages(folder, manifest))
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    [row] = index.execute("SELECT last FROM runs ORDER BY first DESC LIMIT 1").fetchone() or [0]
+    ours = {"source": manifest.source, "document_id": manifest.document_id}
+    for metadata, run in groupby(passages, key=lambda passage: passage[0]):
+        rows = [(number, *passage[1:]) for number, passage in enumerate(run, row + 1)]
+        index.executemany("INSERT INTO passages (rowid, terms, id, offset) VALUES (?, ?, ?, ?)", rows)
+        fields = json.dumps({"format": manifest.format, **beside(ours, metadata), "stale": bool(manifest.stale)})
+        index.execute("INSERT INTO runs VALUES (?, ?, ?, ?)", (row + 1, row + len(rows), key, fields))
+        row += len(rows)
+    return True
+
+
+def _passages(folder: Path, manifest: Manifest) -> Iterator[tuple[dict[str, Any], str, str, int]]:
+    """Yield each chunk's metadata, terms, id and offset. The folders above its file are among its terms."""
+    offset = 0
+    with (folder / CHUNKS).open("rb") as lines:
+        for line in lines:
+            chunk = json.loads(line)
+            # The first release put no file name into `embed_text`.
+            path = manifest.source.rpartition("/" if "source" in chunk else ".")[0]
+            yield chunk.get("metadata", {}), indexed_text(f"{path}\n{chunk['embed_text']}"), chunk["id"], offset
+            offset += len(line)

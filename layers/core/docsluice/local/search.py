@@ -1,0 +1,103 @@
+"""Passages that answer a question, from a folder of results. It needs no model, and loads no parser."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docsluice.errors import ParseError
+from docsluice.local.filters import Condition, meets, parse_conditions
+from docsluice.local.index import Progress, open_index
+from docsluice.local.terms import query_terms, required_phrases
+from docsluice.writers.citations import describe_place
+from docsluice.writers.folder import CHUNKS
+
+
+class Hit(NamedTuple):
+    chunk: dict[str, Any]
+    """As in chunks.jsonl, and always with its `source` and `document_id`."""
+    score: float
+    """BM25: the higher, the better."""
+    folder: str
+    """Its result folder, relative to the one that was searched."""
+    stale: bool
+    """Whether its file has changed since, and now fails to parse."""
+
+    @property
+    def section(self) -> str:
+        return " > ".join(self.chunk["section_path"])
+
+    @property
+    def place(self) -> str:
+        return describe_place(self.chunk["locators"])
+
+    @property
+    def citation(self) -> str:
+        """The file, section and place, as "handbook.pdf, Leave > Sick leave, page 4"."""
+        parts = {locator.get("part") for locator in self.chunk["locators"]} - {None}
+        inner = {name for part in parts for name in self.chunk["section_path"] if f"/{name}/" in f"/{part}/"}
+        section = " > ".join(title for title in self.chunk["section_path"] if title not in inner)
+        return ", ".join(filter(None, [self.chunk["source"], section, self.place]))
+
+
+def search(
+    results: str | PathLike[str],
+    question: str,
+    limit: int = 5,
+    where: Iterable[str] = (),
+    progress: Progress = lambda done, total: None,
+) -> list[Hit]:
+    """Return the best passages, best first. `where` holds filters such as "department=legal"."""
+    conditions, terms = parse_conditions([where] if isinstance(where, str) else where), query_terms(question)
+    if not terms:
+        raise ParseError("invalid_request", "The question has no words to search for.")
+    query = " AND ".join([f"({' OR '.join(terms)})", *required_phrases(question)])
+    with closing(open_index(Path(results), progress)) as index:
+        index.execute("BEGIN")  # one view of the index, whatever a sync does meanwhile
+        return list(islice(_hits(index, Path(results), query, conditions), limit))
+
+
+def list_documents(results: str | PathLike[str], where: Iterable[str] = ()) -> dict[str, dict[str, Any]]:
+    """Return the fields of each document that meets the filters, by its result folder, in order of that."""
+    conditions = parse_conditions(where)
+    documents: dict[str, dict[str, Any]] = {}
+    with closing(open_index(Path(results))) as index:
+        for folder, text in index.execute("SELECT folder, fields FROM runs ORDER BY folder, first"):
+            if meets(fields := json.loads(text), conditions):
+                documents.setdefault(os.fsdecode(folder), fields)
+    return documents
+
+
+def _hits(index: sqlite3.Connection, top: Path, query: str, conditions: list[Condition]) -> Iterator[Hit]:
+    allowed = _allowed_rows(index, conditions) if conditions else None
+    for row, rank in index.execute("SELECT rowid, rank FROM passages(?) ORDER BY rank", (query,)):
+        if allowed is not None and row not in allowed:
+            continue
+        run = "SELECT folder, fields FROM runs WHERE first <= ? ORDER BY first DESC LIMIT 1"
+        folder, fields = index.execute(run, (row,)).fetchone()
+        chunk_id, offset = index.execute("SELECT id, offset FROM passages WHERE rowid = ?", (row,)).fetchone()
+        folder, fields = os.fsdecode(folder), json.loads(fields)
+        if chunk := _read_chunk(top / folder / CHUNKS, offset, chunk_id):
+            ours = {"source": fields["source"], "document_id": fields["document_id"]}
+            yield Hit(chunk | ours, -rank, folder, fields["stale"])
+
+
+def _allowed_rows(index: sqlite3.Connection, conditions: list[Condition]) -> set[int]:
+    runs = index.execute("SELECT first, last, fields FROM runs")
+    return {row for first, last, text in runs if meets(json.loads(text), conditions) for row in range(first, last + 1)}
+
+
+def _read_chunk(path: Path, offset: int, chunk_id: str) -> dict[str, Any] | None:
+    """Return None if the result was replaced just now."""
+    try:
+        with path.open("rb") as lines:
+            lines.seek(offset)
+            chunk: dict[str, Any] = json.loads(lines.readline())
+        return chunk if chunk["id"] == chunk_id else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

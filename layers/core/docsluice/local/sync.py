@@ -1,0 +1,81 @@
+"""Result folders kept true to a folder of documents."""
+
+import os
+from collections.abc import Callable
+from contextlib import nullcontext
+from os import PathLike
+from pathlib import Path
+
+from docsluice.errors import ParseError
+from docsluice.inputs import EVERYTHING, Selection
+from docsluice.local.index import update_index
+from docsluice.local.jobs import Options, Watch, Watcher
+from docsluice.local.report import Report, as_reported, deliver, list_files
+from docsluice.local.results import set_synced_from, synced_from
+from docsluice.local.scan import scan
+from docsluice.local.state import STATE_FILE, open_state
+from docsluice.local.updates import Updates
+
+__all__ = ["Options", "Report", "Selection", "sync"]
+
+
+def sync(
+    folder: str | PathLike[str],
+    output: str | PathLike[str],
+    options: Options | None = None,
+    *,
+    selection: Selection = EVERYTHING,
+    receive: Callable[[Report], None] | None = None,
+    report_all: bool = False,
+    force: bool = False,
+    delete_excluded: bool = False,
+    confined: bool = False,
+    watch: Watch = lambda total: nullcontext(Watcher()),
+) -> Report:
+    """Parse the folder's new and changed files into `output`, and remove the results of those that were deleted.
+
+    `receive` is for an index that follows the reports. It gets all that changed since it last returned, whatever
+    runs were killed or made without it meanwhile. A source that is missing, or looks as if it were, raises
+    `ParseError` and changes nothing; `force` accepts an empty one, or another than last time.
+    """
+    folder, output = Path(folder), Path(output)
+    if os.path.realpath(folder) == os.path.realpath(output):
+        raise ParseError("invalid_request", "The results need a folder of their own. Choose another -o.")
+    found = scan(folder, output, confined)
+    if not (found.files or force):
+        message = f"{folder} holds no files, so nothing was removed. If you have emptied it, add --force."
+        raise ParseError("empty", message if (output / STATE_FILE).exists() else f"{folder} holds no files.")
+    with open_state(output) as state:
+        deleted, away = found.gone(state.entries)
+        if force:
+            deleted, away = deleted + away, []
+        _check_same_source(folder, output, would_remove=bool(deleted) and not force)
+        files = {name: file for name, file in found.files.items() if selection.takes(name)}
+        excluded = [name for name in state.entries if name in found.files and name not in files]
+        report = Report(kept=sorted(away if delete_excluded else away + excluded))
+        before = as_reported(state.entries)
+        updates = Updates(state, output, options or Options(), report, watch)
+        updates.apply(files, deleted + excluded if delete_excluded else deleted)
+        if state.fact("index_is_behind"):
+            update_index(output)
+            state.set_fact("index_is_behind", False)
+        if receive:
+            state.set_fact("is_followed", True)
+        if receive or not state.fact("is_followed"):
+            deliver(report, state, output, receive or (lambda report: None), report_all)
+        else:  # the chunks wait for the index that follows
+            list_files(report, before, as_reported(state.entries))
+        return report
+
+
+def _check_same_source(folder: Path, output: Path, would_remove: bool) -> None:
+    source, earlier = Path(os.path.realpath(folder)), synced_from(output)
+    if earlier == source:
+        return
+    if earlier and would_remove:
+        raise ParseError(
+            "invalid_request",
+            f"{output} holds the results of {earlier}, and some would be removed. "
+            "Choose another -o or, if that folder has moved here, add --force.",
+        )
+    set_synced_from(output, source)

@@ -1,0 +1,201 @@
+"""The work of one `sync`: what each file needs, and the order in which a kill at any point loses nothing."""
+
+import os
+from collections import defaultdict
+from collections.abc import Generator
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from docsluice import __version__
+from docsluice.errors import ParseError
+from docsluice.ids import document_id, text_hash
+from docsluice.inputs import Input
+from docsluice.local import results
+from docsluice.local.jobs import Failure, Job, Options, Parsed, Watch, Watcher
+from docsluice.local.report import Report, closest_name
+from docsluice.local.scan import Scanned
+from docsluice.local.state import Entry, State
+from docsluice.metadata import custom_metadata, read_sidecar
+from docsluice.writers.folder import MANIFEST, ResultFile
+
+Outcome = Parsed[dict[str, ResultFile]] | Failure
+
+_NEW = Entry()
+
+
+class Updates:
+    def __init__(self, state: State, output: Path, options: Options, report: Report, watch: Watch) -> None:
+        self._state, self._output, self._options, self._report, self._watch = state, output, options, report, watch
+        settings = options.settings
+        self._settings_hash = settings.fingerprint(
+            "", __version__, settings.has_docmind, settings.ocr_engine, settings.has_vision
+        )
+        self._options_hash = text_hash(repr((self._settings_hash, custom_metadata(options.metadata))))[:12]
+        self._planned: dict[str, Entry] = {}
+        """For each file that is worked on, what is known of it now."""
+
+    def apply(self, files: dict[str, Scanned], deleted: list[str]) -> None:
+        """Bring the results of these files up to date, and remove those of the deleted ones."""
+        for name in [*files, *deleted]:
+            self._check_result(name)
+        movable: defaultdict[int, list[str]] = defaultdict(list)
+        for name in filter(lambda name: self._entry(name).settings_hash == self._settings_hash, deleted):
+            movable[self._entry(name).size].append(name)
+        jobs = [job for name, file in files.items() if (job := self._job(name, file, movable[file.size]))]
+        with self._watch(len(jobs)) as watcher:
+            # A moved file needs its old result, and a deleted file's should not wait for hours of parsing.
+            self._run([job for job in jobs if job.stored], watcher)
+            for name in deleted:
+                self._remove(name)
+            self._run([job for job in jobs if not job.stored], watcher)
+        self._restate_stale([job.file for job in jobs])
+        for name in files:
+            entry = self._entry(name)
+            if entry.error_code:
+                failure = {"code": entry.error_code, "message": entry.error_message, "stale": bool(entry.content)}
+                self._report.failed.append({"path": name, **failure, "remembered": name not in self._planned})
+            elif entry.is_partial:
+                self._report.partial.append(name)
+
+    def _entry(self, name: str) -> Entry:
+        return self._state.entries.get(name, _NEW)
+
+    def _check_result(self, name: str) -> None:
+        """Make the entry true to its result folder, if a killed run or anyone else has been at that."""
+        entry = self._entry(name)
+        if entry.stamp is not None and (not entry.content or entry.stamp == self._stamp(name)):
+            return
+        self._state.set_fact("index_is_behind", True)
+        folder = self._output / name
+        results.recover(folder)
+        manifest = results.read_manifest(folder)
+        if manifest and manifest.content == entry.content and results.is_whole(folder, manifest):
+            self._state.put(name, entry._replace(seen="", stamp=self._stamp(name)))
+        elif manifest and (entry.stamp is None or manifest.content == entry.content):  # ours, but not to be relied on
+            self._state.put(
+                name, Entry(sha256=manifest.source_sha256, content=manifest.content, stamp=self._stamp(name))
+            )
+        else:
+            self._state.put(name, _NEW)
+
+    def _job(self, name: str, file: Scanned, movable: list[str]) -> Job | None:
+        """Return the least work that the file needs: none, a stored document under a new name or metadata, or all."""
+        entry, seen = self._entry(name), file.signature and f"{file.signature} {self._options_hash}"
+        if seen and seen == entry.seen:
+            return None
+        source = Input(Path(file.path), name)
+        now = self._planned[name] = Entry(
+            seen, "", file.size, self._settings_hash, self._custom_hash(source), mount=file.mount
+        )
+        own = [name] if (entry.size, entry.settings_hash) == (file.size, self._settings_hash) else []
+        digest = _sha256(file) if own or movable else None
+        if own and entry.sha256 == digest:
+            if entry.custom_hash != now.custom_hash:
+                return Job(source, self._output / name)
+            self._mark(name, entry._replace(seen=seen, mount=file.mount), None)
+            return None
+        alike = [old for old in movable if self._entry(old).sha256 == digest and _ending(old) == _ending(name)]
+        return Job(source, self._output / closest_name(name, alike) if alike else None)
+
+    def _custom_hash(self, file: Input) -> str:
+        try:
+            return text_hash(repr(custom_metadata(self._options.metadata, read_sidecar(file.path))))[:12]
+        except ParseError:  # the worker will say why
+            return ""
+
+    def _run(self, jobs: list[Job], watcher: Watcher) -> None:
+        with closing(self._outcomes(jobs, watcher)) as outcomes:
+            for job, outcome in outcomes:
+                name = job.file.name
+                failure = outcome if isinstance(outcome, Failure) else self._write(name, outcome, self._planned[name])
+                if failure:
+                    seen = self._planned[name].seen if failure.lasting else ""
+                    self._mark(name, self._entry(name)._replace(seen=seen, mount=self._planned[name].mount), failure)
+                elif isinstance(outcome, Parsed):
+                    self._report.warnings += [{"path": name, **notice._asdict()} for notice in outcome.notices]
+                watcher.on_file(name, failure or outcome)
+
+    def _restate_stale(self, files: list[Input]) -> None:
+        """Give new metadata to the old results of files that now fail: an access group must not stay as it was."""
+        before = {file.name: self._entry(file.name) for file in files}
+        jobs = [
+            Job(file, self._output / file.name)
+            for file in files
+            if before[file.name].content
+            and self._planned[file.name].custom_hash not in ("", before[file.name].custom_hash)
+        ]
+        with closing(self._outcomes(jobs, Watcher())) as outcomes:
+            for job, outcome in outcomes:
+                name, entry = job.file.name, before[job.file.name]
+                restated = entry._replace(seen="", settings_hash="", custom_hash=self._planned[name].custom_hash)
+                if isinstance(outcome, Parsed) and not self._write(name, outcome, restated):
+                    self._mark(name, self._entry(name), Failure(entry.error_code, entry.error_message))
+
+    def _outcomes(self, jobs: list[Job], watcher: Watcher) -> Generator[tuple[Job, Outcome], None, None]:
+        if jobs:  # a run with nothing to do loads no parser
+            from docsluice.local.parsing import folder_files, parse_files
+
+            finish = partial(folder_files, output=self._output, settings=self._options.settings)
+            yield from parse_files(jobs, finish, self._options, watcher.on_pages)
+
+    def _write(self, name: str, parsed: Parsed[dict[str, ResultFile]], planned: Entry) -> Failure | None:
+        folder, earlier = self._output / name, self._entry(name)
+        manifest, present = results.parse_manifest(parsed.value[MANIFEST].data), results.read_manifest(folder)
+        assert manifest
+        if present and present.document_id != manifest.document_id and not self._entry(present.source).content:
+            return Failure("write_failed", f"{folder} holds the result of another document. Move it away.")
+        entry = planned._replace(sha256=manifest.source_sha256, content=manifest.content, is_partial=parsed.is_partial)
+        self._state.set_fact("index_is_behind", True)
+        self._state.put(name, entry._replace(stamp=None))
+        try:
+            results.write_files(folder, parsed.value)
+        except OSError as error:
+            self._state.put(name, earlier._replace(seen=""))
+            if results.is_disk_full(error):
+                raise
+            return Failure.to_write(error)
+        self._state.put(name, entry._replace(stamp=self._stamp(name)))
+        return None
+
+    def _mark(self, name: str, entry: Entry, failure: Failure | None) -> None:
+        """Store the entry, and say there and in the result's manifest whether the file now fails."""
+        folder = self._output / name
+        manifest = results.read_manifest(folder)
+        reason = failure and {"code": failure.code, "message": failure.message}
+        if manifest and manifest.stale != reason and (entry.content or manifest.document_id == document_id(name)):
+            self._state.set_fact("index_is_behind", True)
+            self._state.put(name, entry._replace(seen="", stamp=None if entry.content else 0))
+            with suppress(PermissionError):
+                results.mark_stale(folder, reason)
+        code, message = (failure.code, failure.message) if failure else ("", "")
+        text = message.encode(errors="replace").decode()  # it may quote a path that is no text
+        self._state.put(name, entry._replace(stamp=self._stamp(name), error_code=code, error_message=text))
+
+    def _remove(self, name: str) -> None:
+        folder = self._output / name
+        manifest = results.read_manifest(folder)
+        if manifest and manifest.content == self._entry(name).content:
+            self._state.set_fact("index_is_behind", True)
+            results.remove_result(folder, manifest)
+        results.remove_empty_folders(folder, self._output)
+        self._state.forget(name)
+
+    def _stamp(self, name: str) -> int:
+        try:
+            return os.stat(f"{self._output}/{name}").st_mtime_ns  # noqa: PTH116 (for speed)
+        except OSError:
+            return 0
+
+
+def _sha256(file: Scanned) -> str | None:
+    try:
+        return results.sha256_of(file.path)
+    except OSError:
+        return None
+
+
+def _ending(name: str) -> str:
+    """Return all of a name that bears on how the file is read."""
+    path = PurePosixPath(name)
+    return path.suffix or path.name
