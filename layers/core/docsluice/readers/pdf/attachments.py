@@ -21,7 +21,7 @@ _NO_CONTENT = (".joboptions",)
 def attach_files(file: File, document: pypdfium2.PdfDocument, pages: Iterable[int], reading: Reading) -> None:
     """Have each attached file read after the PDF, once. `pages` are those that have a paper clip."""
     seen = set()
-    for attachment in _attachments(document, filter(file.settings.wants_page, pages)):
+    for attachment in _attachments(document, pages):
         name = wide_string(raw.FPDFAttachment_GetName, attachment).replace("\\", "/").rpartition("/")[2]
         if name.lower().endswith(_NO_CONTENT):
             continue

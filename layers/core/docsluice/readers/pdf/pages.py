@@ -60,7 +60,7 @@ def read_batch(
     pictures = Pictures(batch.reading, len(document), batch.stored_images)
     with ExitStack() as still_open:
         for number in numbers:
-            hints = Hints(settings.include_hidden, survey.has_hidden_layers, survey.ligatures.get(number, {}))
+            hints = Hints(settings.include_hidden, number in survey.layered_pages, survey.ligatures.get(number, {}))
             try:
                 source = document[number - 1]
                 still_open.close()  # only now, or PDFium would load again the fonts that the two pages share

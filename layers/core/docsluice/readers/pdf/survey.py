@@ -1,7 +1,7 @@
 """What a PDF's stored objects tell before its pages are read: damage, hidden layers, glyph names and attached files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
@@ -10,19 +10,15 @@ import pypdfium2
 from pypdfium2 import raw
 
 from docsluice.readers.pdf.document import Salvaged
+from docsluice.readers.pdf.inspection import MAX_DEPTH, Inspector
 from docsluice.readers.pdf.repair import is_cut_short
-from docsluice.readers.pdf.syntax import Objects, Reference, parse, unescaped
+from docsluice.readers.pdf.syntax import Objects, parse
 
-_USED = {
-    "Font": re.compile(rb"/([^\s/\[\]<>()]+)\s+[-+\d.]+\s+Tf"),
-    "XObject": re.compile(rb"/([^\s/\[\]<>()]+)\s+Do\b"),
-}
-_FONT_PARTS = ("ToUnicode", "Encoding", "DescendantFonts", "FontDescriptor", "FontFile", "FontFile2", "FontFile3")
-_INLINE_IMAGE = re.compile(rb"\bBI\b")
-_WIPED = b"\0" * 64
+Ligatures = dict[str, dict[int, str]]
+"""By a font's name, the letters that each code stands for."""
+
 _LIGATURE = re.compile(r"([A-Za-z](?:_[A-Za-z])+)(?:\..*)?")
-_HIDES_LAYERS = re.compile(rb"/OFF\s*(?:\[\s*)?\d|State\s*/OFF|/OCMD")
-_MAX_DEPTH = 40
+_HIDING = re.compile(rb"/(?:Base|View)State/OFF|/P/A(?:ll|ny)Off|/VE\[")
 
 
 @dataclass
@@ -30,13 +26,13 @@ class Survey:
     fault: str | None = None
     """A message about damage that concerns no one page."""
     damaged_pages: set[int] = field(default_factory=set)
-    has_hidden_layers: bool = False
-    ligatures: dict[int, dict[str, dict[int, str]]] = field(default_factory=dict)
-    """By page and by font, the letters that a code stands for."""
+    layered_pages: set[int] = field(default_factory=set)
+    """Those that use layers, if the file hides any."""
+    ligatures: dict[int, Ligatures] = field(default_factory=dict)
     pages_with_files: list[int] = field(default_factory=list)
 
 
-def survey_file(data: bytes, document: pypdfium2.PdfDocument) -> Survey:
+def survey_file(data: bytes, document: pypdfium2.PdfDocument, is_wanted: Callable[[int], bool]) -> Survey:
     """Survey the copy that PDFium saves: it is decrypted and unpacked, and lacks just what PDFium cannot find."""
     copy, survey = BytesIO(), Survey()
     try:
@@ -44,126 +40,73 @@ def survey_file(data: bytes, document: pypdfium2.PdfDocument) -> Survey:
     except pypdfium2.PdfiumError:
         return Survey("The PDF is damaged, so some of it may be missing.")
     objects = Objects(saved := copy.getvalue())
-    catalog = objects.dictionary(objects.dictionary(parse(saved[saved.rfind(b"trailer") + 7 :])).get("Root"))
-    inspector, number = _Inspector(objects), 0
-    has_files = b"/FileAttachment" in saved
-    for number, (page, resources) in enumerate(_pages(catalog.get("Pages"), None, objects, set(), 0), 1):
-        if not inspector.is_whole_page(page, resources):
+    catalog = objects.dictionary(
+        objects.dictionary(parse(saved[saved.rfind(b"trailer") + len(b"trailer") :])).get("Root")
+    )
+    pages = list(_pages(catalog.get("Pages"), None, objects, set(), 0))
+    inspector, named = Inspector(objects), dict[int, dict[int, str]]()
+    hides_layers, has_files = _hides_layers(catalog, objects), b"/FileAttachment" in saved
+    for number, (page, resources) in enumerate(pages, 1):
+        if not is_wanted(number):
+            continue
+        found = inspector.page(page, resources)
+        if not found.is_whole:
             survey.damaged_pages.add(number)
-        if ligatures := inspector.ligatures():
+        if hides_layers and found.has_layers:
+            survey.layered_pages.add(number)
+        if ligatures := _ligatures(found.fonts.values(), objects, named):
             survey.ligatures[number] = ligatures
         annotations = objects.items(page.get("Annots")) if has_files else ()
         if any(objects.dictionary(annotation).get("Subtype") == "FileAttachment" for annotation in annotations):
             survey.pages_with_files.append(number)
-    survey.has_hidden_layers = "OCProperties" in catalog and bool(_HIDES_LAYERS.search(saved))
-    if is_cut_short(data):
-        survey.fault = f"The PDF is cut short. Any pages after page {len(document):,}, and any later edits, are lost."
-    elif isinstance(document, Salvaged):
-        survey.fault = f"The PDF is damaged. {len(document):,} pages were recovered, and any others are lost."
-    elif number > len(document):
-        survey.fault = f"The PDF is damaged: only {len(document):,} of its {number:,} pages can be found."
+    survey.fault = _fault(data, document, len(pages))
     return survey
 
 
-def _pages(node: Any, resources: Any, objects: Objects, above: set[Any], depth: int) -> Iterator[tuple[Any, Any]]:
+def _fault(data: bytes, document: pypdfium2.PdfDocument, listed_pages: int) -> str | None:
+    if is_cut_short(data):
+        return f"The PDF is cut short. Any pages after page {len(document):,}, and any later edits, are lost."
+    if isinstance(document, Salvaged):
+        return f"The PDF is damaged. {len(document):,} pages were recovered, and any others are lost."
+    if listed_pages > len(document):
+        return f"The PDF is damaged: only {len(document):,} of its {listed_pages:,} pages can be found."
+    return None
+
+
+def _pages(node: Any, resources: Any, objects: Objects, seen: set[int], depth: int) -> Iterator[tuple[Any, Any]]:
     """Yield each page's dictionary, which is empty if it is lost, with the resources that it has or inherits."""
     entries = objects.dictionary(node)
     resources = entries.get("Resources", resources)
     if "Kids" not in entries:
         yield entries, resources
-    elif depth < _MAX_DEPTH and id(entries) not in above:
-        above.add(id(entries))
+    elif depth < MAX_DEPTH and id(entries) not in seen:
+        seen.add(id(entries))
         for kid in objects.items(entries["Kids"]):
-            yield from _pages(kid, resources, objects, above, depth + 1)
+            yield from _pages(kid, resources, objects, seen, depth + 1)
 
 
-class _Inspector:
-    """Follows a page's content to the fonts, forms and images that it uses. Each object is checked once."""
+def _hides_layers(catalog: dict[str, Any], objects: Objects) -> bool:
+    if "OCProperties" not in catalog:
+        return False
+    default_view = objects.dictionary(objects.dictionary(catalog["OCProperties"]).get("D"))
+    return bool(objects.items(default_view.get("OFF")) or _HIDING.search(objects.data))
 
-    def __init__(self, objects: Objects) -> None:
-        self._objects = objects
-        self._verdicts: dict[int, bool] = {}
-        self._fonts: list[dict[str, Any]] = []
-        self._fonts_in_form: dict[int, list[dict[str, Any]]] = {}
-        self._ligatures: dict[int, dict[int, str]] = {}
 
-    def is_whole_page(self, page: dict[str, Any], resources: Any) -> bool:
-        self._fonts = []
-        if "Contents" not in page:  # a blank page may have none, but it has a type and no other entry for it
-            return (
-                page.get("Type") == "Page"
-                and "Parent" in page
-                and not any(map(self._objects.stream, map(page.get, page.keys() - {"Thumb", "Metadata"})))
-            )
-        streams = [self._objects.stream(part) for part in self._objects.items(page["Contents"])]
-        content = b"\n".join([stream.data for stream in streams if stream])
-        return self._is_whole_content(content, resources, 0) and all(stream and stream.is_whole for stream in streams)
+def _ligatures(fonts: Iterable[dict[str, Any]], objects: Objects, named: dict[int, dict[int, str]]) -> Ligatures:
+    """Return those of a page's fonts. A code stays as it is if two fonts of one name disagree. `named` is a cache."""
+    found: Ligatures = {}
+    for font in filter(None, fonts):
+        if id(font) not in named:
+            named[id(font)] = dict(_named_ligatures(font, objects))
+        for code, letters in named[id(font)].items():
+            codes = found.setdefault(str(objects.value(font.get("BaseFont", ""))).rpartition("+")[2], {})
+            codes[code] = letters if codes.get(code, letters) == letters else chr(code)
+    return found
 
-    def ligatures(self) -> dict[str, dict[int, str]]:
-        """Return those of the last page's fonts. A code is left out if two fonts of one name disagree on it."""
-        found: dict[str, dict[int, str]] = {}
-        for font in self._fonts:
-            if id(font) not in self._ligatures:
-                self._ligatures[id(font)] = dict(self._named_ligatures(font))
-            for code, letters in self._ligatures[id(font)].items():
-                codes = found.setdefault(str(self._objects.value(font.get("BaseFont", ""))).rpartition("+")[2], {})
-                codes[code] = letters if codes.get(code, letters) == letters else chr(code)
-        return found
 
-    def _named_ligatures(self, font: dict[str, Any]) -> Iterator[tuple[int, str]]:
-        code = 0
-        for item in self._objects.items(self._objects.dictionary(font.get("Encoding")).get("Differences")):
-            if isinstance(item, str) and 0 <= code < 256 and (name := _LIGATURE.fullmatch(item)):
-                yield code, name[1].replace("_", "")
-            code = item if isinstance(item, int) else code + 1
-
-    def _is_whole_content(self, content: bytes, resources: Any, depth: int) -> bool:
-        objects = self._objects
-        verdicts = [_WIPED not in content or bool(_INLINE_IMAGE.search(content))]
-        for kind, pattern in _USED.items():
-            named = objects.dictionary(objects.dictionary(resources).get(kind))
-            for name in dict.fromkeys(pattern.findall(content)):
-                used = named.get(unescaped(name))
-                if kind == "Font":
-                    self._fonts.append(font := objects.dictionary(used))
-                    verdicts.append("Subtype" in font and self._is_whole_font(used, depth))
-                else:
-                    verdicts.append(self._is_whole_xobject(used, resources, depth))
-        return all(verdicts)
-
-    def _is_whole_xobject(self, reference: Any, outer_resources: Any, depth: int) -> bool:
-        if not isinstance(reference, Reference):
-            return False
-        number, entries = reference.number, self._objects.dictionary(reference)
-        if number not in self._verdicts:
-            self._verdicts[number], first_font = True, len(self._fonts)  # a form may refer to itself
-            stream = self._objects.stream(reference)
-            is_whole = bool(stream and stream.is_whole) and entries.get("Subtype") in ("Form", "Image", "PS")
-            if stream and entries.get("Subtype") == "Form" and depth < _MAX_DEPTH:
-                is_whole &= self._is_whole_content(stream.data, entries.get("Resources", outer_resources), depth + 1)
-            self._verdicts[number] = is_whole
-            self._fonts_in_form[number] = list({id(font): font for font in self._fonts[first_font:]}.values())
-        else:
-            self._fonts += self._fonts_in_form.get(number, ())
-        return self._verdicts[number]
-
-    def _is_whole_font(self, part: Any, depth: int) -> bool:
-        """Whether a font, or a part of one, is all there."""
-        is_shared = isinstance(part, Reference)
-        if is_shared and part.number in self._verdicts:
-            return self._verdicts[part.number]
-        if is_shared:
-            self._verdicts[part.number] = True
-        value, stream = self._objects.value(part), self._objects.stream(part)
-        inner = (
-            value
-            if isinstance(value, list)
-            else [value[key] for key in _FONT_PARTS if key in value]
-            if isinstance(value, dict)
-            else []
-        )
-        is_whole = value is not None and (not stream or stream.is_whole)
-        is_whole = is_whole and (depth > _MAX_DEPTH or all(self._is_whole_font(item, depth + 1) for item in inner))
-        if is_shared:
-            self._verdicts[part.number] = is_whole
-        return is_whole
+def _named_ligatures(font: dict[str, Any], objects: Objects) -> Iterator[tuple[int, str]]:
+    code = 0
+    for item in objects.items(objects.dictionary(font.get("Encoding")).get("Differences")):
+        if isinstance(item, str) and 0 <= code < 256 and (name := _LIGATURE.fullmatch(item)):
+            yield code, name[1].replace("_", "")
+        code = item if isinstance(item, int) else code + 1

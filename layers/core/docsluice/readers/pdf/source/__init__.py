@@ -46,6 +46,8 @@ def read_page(source: pypdfium2.PdfPage, number: int, hints: Hints) -> tuple[Pag
     painting, annotations = Painting(source, frame), Annotations(source, frame)
     paths, pictures = read_paths(page, painting), read_pictures(painting)
     page.pictures, page.covers = [*pictures.values(), *annotations.pictures], annotations.covers
+    if hints.has_hidden_layers:  # an image may be in one, so it is drawn as it shows
+        page.pictures = [picture._replace(handle=None) for picture in page.pictures]
     bars = level_bars(page)
     with closing(TextLayer(source, text, frame)) as layer:
         if hints.include_hidden:

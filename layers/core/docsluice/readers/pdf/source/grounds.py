@@ -4,6 +4,7 @@ import ctypes
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from pypdfium2 import raw
@@ -53,7 +54,9 @@ def surfaces_of(
     surfaces += [Surface(box, len(painting.handles)) for box in covers]
     if len(surfaces) > _MAX_SURFACES:
         surfaces = sorted(surfaces, key=lambda surface: -surface.box.width * surface.box.height)[:_MAX_SURFACES]
-    return sorted(surfaces, key=lambda surface: surface.order)
+    in_order = sorted(surfaces, key=lambda surface: surface.order)
+    # White that is painted before anything else is the paper.
+    return list(dropwhile(lambda surface: surface.colour == _PAPER and surface.order < painting.first_text, in_order))
 
 
 class Grounds:
@@ -144,12 +147,13 @@ class Grounds:
         return self.under[index].colour if index in self.under else _PAPER
 
 
-def by_layer(pieces: Pieces) -> list[list[int]]:
-    """Return all the pieces, in one group for each layer that the page's content names and one for the rest."""
-    layers = {drawer: _layer_of(drawer) for drawer in set(pieces.drawers)}
-    groups = defaultdict(list)
+def by_layer(pieces: Pieces, painting: Painting) -> list[set[int]]:
+    """Return the pieces that may be in a layer, in one group for each layer and each form."""
+    keys = {drawer: (_layer_of(drawer), id(painting.forms.get(drawer))) for drawer in set(pieces.drawers)}
+    groups = defaultdict(set)
     for index, drawer in enumerate(pieces.drawers):
-        groups[layers[drawer]].append(index)
+        if keys[drawer][0] or drawer in painting.forms:
+            groups[keys[drawer]].add(index)
     return list(groups.values())
 
 

@@ -10,20 +10,20 @@ from pypdfium2 import raw
 from docsluice.geometry import Box, area, in_one_column, intersection
 from docsluice.layout.page import Word, bounds
 from docsluice.readers.pdf.source import calls
-from docsluice.readers.pdf.source.grounds import Grounds, by_layer, is_off_page
+from docsluice.readers.pdf.source.grounds import Grounds, is_off_page
 from docsluice.readers.pdf.source.nearby import Nearby
 from docsluice.readers.pdf.source.pieces import Pieces
 from docsluice.readers.pdf.source.text_layer import Span, TextLayer
 from docsluice.readers.pdf.source.witness import Witness
 
-_MAX_LAYERS = 8  # each costs a rendering
+_MAX_LAYERS = 8  # each costs a rendering, so any more are tried together
 _MIN_SIDE = 8  # points; a smaller page may have no pixels
 _BLOT = re.compile(r"[a-zA-Z]{1,2}|\W")
 # The characters that the fonts which stand in for missing ones can draw.
 _HAVE_GLYPHS = re.compile("[ -\xff\u2010-\u2026€\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
 
 
-def hidden_spans(layer: TextLayer, pieces: Pieces, grounds: Grounds, has_hidden_layers: bool) -> list[Span]:
+def hidden_spans(layer: TextLayer, pieces: Pieces, grounds: Grounds, layers: list[set[int]]) -> list[Span]:
     """Return the characters that are off the page, painted over, clipped away, inkless or of their ground's colour."""
     page, words = Box(0, 0, *layer.frame.size), pieces.words
     off_page = set() if _is_inside(words, page) else {i for i, word in enumerate(words) if is_off_page(word, page)}
@@ -33,7 +33,7 @@ def hidden_spans(layer: TextLayer, pieces: Pieces, grounds: Grounds, has_hidden_
     spared = _text_of_a_scan(unpainted, grounds, len(words)) | off_page
     # Each kind of doubt is tried by itself: new words on a patch must not vouch for the old ones under it.
     groups = [unpainted, grounds.covered, set(grounds.clipped()), blending]
-    groups += map(set, by_layer(pieces)[:_MAX_LAYERS]) if has_hidden_layers else []
+    groups += [*layers[:_MAX_LAYERS], set().union(*layers[_MAX_LAYERS:])]
     doubted: list[set[int]] = []
     for group in groups:
         doubted.append(group.difference(spared, *doubted))

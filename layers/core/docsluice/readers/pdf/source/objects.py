@@ -57,6 +57,12 @@ class Painting:
     def orders(self) -> dict[int, int]:
         return dict(zip(self.handles, count()))
 
+    @cached_property
+    def first_text(self) -> int:
+        """The order of the first text object."""
+        kinds = enumerate(map(calls.object_type, self.handles))
+        return next((order for order, kind in kinds if kind == raw.FPDF_PAGEOBJ_TEXT), len(self.handles))
+
     def of_kind(self, kind: int) -> list[Drawn]:
         return [drawn for drawn in self.objects if drawn.kind == kind]
 

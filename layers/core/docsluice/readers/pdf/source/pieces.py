@@ -17,6 +17,7 @@ from docsluice.readers.pdf.source.text_layer import LINE_END_HYPHEN, Span, TextL
 ASCENT = 0.8
 _SPREAD = 1.5  # characters this far apart stand in different cells
 _TALLEST_LINE = 1.9
+_KERN = 0.1  # how far a letter may reach back past the middle of the one before
 _SQUARE = 1.2  # a column of characters is narrower than this, and taller
 _TYPE3_ADVANCE = 0.9  # of a Chinese character, whose ink may be narrow
 
@@ -52,24 +53,21 @@ class Pieces:
     def _add(self, spans: Iterable[Span]) -> None:
         """Measure each span, or its parts. This runs for every word of the document, so it does no work twice."""
         layer, boxes, (at_first, at_last) = self._layer, self._boxes, self._at_boxes
-        characters, drawer_of, measure, page_left = (
-            layer.characters,
-            layer.ask.drawer,
-            layer.ask.box,
-            layer.frame.crop[0],
-        )
+        characters, page_left = layer.characters, layer.frame.crop[0]
+        drawer_of, measure = layer.ask.drawer, layer.ask.box
         previous, mark, look, is_level = 0, -1, None, False
         for span in spans:
             start, end = span
-            drawer, text = drawer_of(start), characters[start:end]
+            drawer, last_drawer, text = drawer_of(start), drawer_of(end - 1), characters[start:end]
+            measure(start, at_first)
+            measure(end - 1, at_last)
+            left, top, _, bottom, left_2, top_2, right, bottom_2 = _two_boxes(boxes)
             if not drawer or (
-                end - start > 1 and drawer != drawer_of(end - 1) and not self._is_even(span, text, drawer)
+                drawer != last_drawer
+                and not (top == top_2 and bottom == bottom_2 and self._is_even(span, text, drawer, last_drawer))
             ):
                 self._add(self._by_object(span))
                 continue
-            measure(start, at_first)
-            measure(end - 1, at_last)
-            left, top, _, bottom, left_2, _, right, bottom_2 = _two_boxes(boxes)
             if drawer != previous:
                 previous, mark = drawer, calls.object_mark(drawer) if self._tagged else -1
                 # A box's height follows from the size and the baseline, so most objects need no more questions.
@@ -95,20 +93,30 @@ class Pieces:
             self.spans.append(span)
             self.drawers.append(drawer)
 
-    def _is_even(self, span: Span, text: str, drawer: int) -> bool:
-        """Whether a word that is drawn letter by letter has one font, size and baseline."""
-        ask, boxes, (at_first, at_other), (start, end) = self._layer.ask, self._boxes, self._at_boxes, span
-        if not text.isascii() or ask.drawer(start + 1) == drawer:
-            return False
+    def _is_even(self, span: Span, text: str, drawer: int, last_drawer: int) -> bool:
+        """Whether a word is drawn letter by letter in one font, size and baseline. Its ends have just been measured."""
+        ask, boxes, (start, end) = self._layer.ask, self._boxes, span
+        left, top, right, bottom, left_2, _, right_2, _ = _two_boxes(boxes)
         face = calls.object_font(drawer)
-        ask.box(start, at_first)
-        left, top, bottom = boxes[0], boxes[1], boxes[3]
-        # Inside a plain word nothing changes, so its last letter tells.
-        for index in (end - 1,) if end - start > 3 and text.isalpha() else range(start + 1, end):
-            ask.box(index, at_other)
-            if boxes[5] != top or boxes[7] != bottom or boxes[4] < left or calls.object_font(ask.drawer(index)) != face:
+        is_in_line = left < left_2 and right_2 - left < (top - bottom) * len(text)
+        if not (is_in_line and text.isascii() and calls.object_font(last_drawer) == face):
+            return False
+        if ask.drawer(start + 1) == drawer:
+            return False
+        if text.isalpha():  # inside a plain word nothing changes
+            return True
+        for index in range(start + 1, end):  # this ends with the last box in its place again
+            middle = (left + right) / 2
+            ask.box(index, self._at_boxes[1])
+            left, its_top, right, its_bottom = boxes[4:]
+            if (
+                its_top != top
+                or its_bottom != bottom
+                or left < middle - _KERN * (top - bottom)
+                or calls.object_font(ask.drawer(index)) != face
+            ):
                 return False
-        return boxes[6] - left < (top - bottom) * len(text)
+        return True
 
     def _by_object(self, span: Span) -> Iterator[Span]:
         """Cut a span wherever another text object takes over."""

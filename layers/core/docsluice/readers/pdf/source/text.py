@@ -9,7 +9,7 @@ from docsluice.layout.page import Page, Word, bounds
 from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.fonts import restyled
-from docsluice.readers.pdf.source.grounds import Grounds, Surface
+from docsluice.readers.pdf.source.grounds import Grounds, Surface, by_layer
 from docsluice.readers.pdf.source.hidden import hidden_spans
 from docsluice.readers.pdf.source.nearby import Nearby
 from docsluice.readers.pdf.source.objects import Painting
@@ -33,7 +33,7 @@ def seen_pieces(
     for reading in range(1, _MAX_READINGS + 1):
         pieces = Pieces(layer, tagged)
         grounds = Grounds(pieces, painting, surfaces)
-        spans = hidden_spans(layer, pieces, grounds, has_hidden_layers)
+        spans = hidden_spans(layer, pieces, grounds, by_layer(pieces, painting) if has_hidden_layers else [])
         hidden += _as_words(spans, layer, pieces)
         if reading == _MAX_READINGS or not (whole := _whole_objects(spans, layer)):
             break

@@ -15,7 +15,7 @@ _TICK, _CROSS = "✓", "✗"
 _TYPED_TICKS = frozenset("xX✓✔✗✘×√")
 
 # In points.
-_SMALLEST, _LARGEST = 3, 22  # of any part
+_SMALLEST, _LARGEST = 3.5, 22  # of any part
 _SMALLEST_BOX = 6
 _TOUCHING = 0.7
 
@@ -34,9 +34,10 @@ Point = tuple[float, float]
 
 def read_ticks(page: Page, paths: list[Path]) -> None:
     """Put a word in the place of each drawn mark. Crosses with no box count only beside ticks: plots use them too."""
-    parts = [path for path in paths if min(path.shape.box.width, path.shape.box.height) > _SMALLEST]
-    parts = [path for path in parts if max(path.shape.box.width, path.shape.box.height) < _LARGEST]
-    if not (0 < len(parts) <= _MAX_PARTS and page.words):
+    parts = [path for path in paths if _is_part(*path.shape.box)]
+    if not any(path.shape.stroked or path.shape.curved for path in parts):
+        return
+    if len(parts) > _MAX_PARTS or not page.words:
         return
     nearby, marks = Nearby(page.words), []
     for group in _groups(parts):
@@ -49,6 +50,10 @@ def read_ticks(page: Page, paths: list[Path]) -> None:
         marks = [mark for mark in marks if mark[0] != _CROSS]
     if marks:
         _replace(page, marks)
+
+
+def _is_part(left: float, top: float, right: float, bottom: float) -> bool:
+    return _SMALLEST < bottom - top < _LARGEST and _SMALLEST < right - left < _LARGEST
 
 
 def _groups(parts: list[Path]) -> Iterator[list[Path]]:
