@@ -48,7 +48,7 @@ def read_page(source: pypdfium2.PdfPage, number: int, hints: Hints) -> tuple[Pag
     page.pictures, page.covers = [*pictures.values(), *annotations.pictures], annotations.covers
     if hints.has_hidden_layers:  # an image may be in one, so it is drawn as it shows
         page.pictures = [picture._replace(handle=None) for picture in page.pictures]
-    bars = level_bars(page)
+    bars = level_bars(paths)
     with closing(TextLayer(source, text, frame)) as layer:
         if hints.include_hidden:
             pieces = Pieces(layer, tagged)

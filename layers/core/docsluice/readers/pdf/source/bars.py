@@ -9,7 +9,7 @@ from docsluice.layout.page import WHITE, Page, Word, bounds
 from docsluice.layout.text import line_of, script_of
 from docsluice.readers.pdf.source.fonts import restyled
 from docsluice.readers.pdf.source.nearby import Nearby
-from docsluice.readers.pdf.source.paths import THIN
+from docsluice.readers.pdf.source.paths import THIN, Path
 from docsluice.readers.pdf.source.pieces import Pieces
 from docsluice.readers.pdf.source.text_layer import TextLayer
 
@@ -32,12 +32,14 @@ _ONE_TERM = re.compile(r"[^\s+−\-–×·*/÷±]+|\([^()]*\)")
 _SCRIPTS = {"sup": "^", "sub": "_", None: ""}
 
 
-def level_bars(page: Page) -> list[Box]:
+def level_bars(paths: list[Path]) -> list[Box]:
     """Return the page's thin level lines, with those joined that continue each other."""
     boxes = [
         box
-        for box, fill, stroked, curved in page.shapes
-        if box.bottom - box.top <= THIN < box.right - box.left and (stroked or fill not in (None, WHITE)) and not curved
+        for (box, fill, stroked, curved), _, _, thickness in paths
+        if box.bottom - box.top <= THIN < box.right - box.left
+        and (stroked or fill not in (None, WHITE))
+        and not (curved or thickness)
     ]
     bars: list[Box] = []
     for box in sorted(boxes, key=lambda box: (round(box.top + box.bottom), box.left)):

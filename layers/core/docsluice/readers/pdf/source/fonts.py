@@ -25,6 +25,7 @@ _MONOSPACE = re.compile(
     r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewriter|(?<!uni)(?<!en)code|NimbusMon|Iosevka|LetterGothic)"
     r"|GyreCursor|^(?:CM|SF|EC)(?:I|SL)?TT|^t1?xb?tt"
 )
+_SERIAL_NUMBER = re.compile(r"(?i:CIDFont|Font|TT|T|F)[-_ ]?[\dA-F]*\d\w*")  # as print drivers name fonts
 _ASKEW = 10  # degrees
 
 
@@ -50,18 +51,33 @@ class Fonts:
     def _described(self, face: int, mode: int, character: int) -> Font:
         name = calls.font_name(face).rpartition("+")[2]
         size, angle = _size_and_angle(self._ask, self._rotation, character)
-        bold = bool(_BOLD.search(name)) if name else self._type3.is_bold(face)
+        bold, italic = _style_of(name, face) if name else (self._type3.is_bold(face), False)
         return Font(
             name,
             size=round(size if name else self._type3.size(face, size), 1) or 1.0,
             # Chinese fonts have no bold face, so their outlines are stroked as well as filled.
             bold=bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-            italic=bool(_ITALIC.search(name)),
+            italic=italic,
             monospace=bool(_MONOSPACE.search(name)),
             angle=angle,
             invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
             unmapped=self._ask.is_unmapped(character) == 1,
         )
+
+
+def _style_of(name: str, face: int) -> tuple[bool, bool]:
+    """Return whether a font is bold and whether it is italic: by its name or, if that tells nothing, by its file."""
+    if not _SERIAL_NUMBER.fullmatch(name):
+        return bool(_BOLD.search(name)), bool(_ITALIC.search(name))
+    handle, size = ctypes.cast(face, raw.FPDF_FONT), ctypes.c_size_t()
+    raw.FPDFFont_GetFontData(handle, None, 0, size)
+    buffer = (ctypes.c_uint8 * size.value)()
+    raw.FPDFFont_GetFontData(handle, buffer, size, size)
+    data = bytes(buffer)
+    # A TrueType file lists its tables first, each with its offset. Byte 45 of "head" has the two flags.
+    entry = data.find(b"head", 12, 512)
+    flags = data[int.from_bytes(data[entry + 8 : entry + 12]) + 45 :][:1] if entry > 0 else b""
+    return bool(int.from_bytes(flags) & 1), bool(int.from_bytes(flags) & 2)
 
 
 @lru_cache(maxsize=256)

@@ -11,9 +11,17 @@ _VOWELS = re.compile("(?i)[aeiouyà-åè-ïò-öù-ü]")
 _FIGURES = re.compile(r"[\d.,]")
 _MIN_CHARACTERS = 20
 _MIN_WORD_LENGTH = 2.5  # bullets, icons and the signs of mathematics stand alone
+_MIN_ALPHABET = 6
+
+# In shares of a font's characters.
+_MAX_UNREADABLE = 0.3
+_PROSE = 0.75  # letters and figures
+_NUMBERS = 0.6
+_MIN_VOWELS = 0.27  # of the letters
 
 
 def garbled_words(words: list[Word]) -> list[Word]:
+    """Return the words of each font whose text on this page is nonsense."""
     has_unreadable = bool(_UNREADABLE.search("".join([word.text for word in words])))
     by_font = defaultdict(list)
     for word in words:
@@ -24,11 +32,11 @@ def garbled_words(words: list[Word]) -> list[Word]:
 
 def _is_nonsense(words: list[Word]) -> bool:
     text = "".join([word.text for word in words])
-    if len(text) < max(_MIN_CHARACTERS, _MIN_WORD_LENGTH * len(words)) or len(set(text)) < 6:
+    if len(text) < max(_MIN_CHARACTERS, _MIN_WORD_LENGTH * len(words)) or len(set(text)) < _MIN_ALPHABET:
         return False
-    if len(_UNREADABLE.findall(text)) > 0.3 * len(text):
+    if len(_UNREADABLE.findall(text)) > _MAX_UNREADABLE * len(text):
         return True
     # With no Unicode map, PDFium gives the font's own codes. Many old fonts use ASCII, and then the text has vowels.
     letters, figures = len(_LETTERS.findall(text)), len(_FIGURES.findall(text))
-    is_prose = letters + figures > 0.75 * len(text) and len(_VOWELS.findall(text)) > 0.27 * letters
-    return words[0].font.unmapped and not is_prose and figures < 0.6 * len(text)
+    is_prose = letters + figures > _PROSE * len(text) and len(_VOWELS.findall(text)) > _MIN_VOWELS * letters
+    return words[0].font.unmapped and not is_prose and figures < _NUMBERS * len(text)

@@ -36,7 +36,7 @@ class Surface(NamedTuple):
     box: Box
     order: float
     colour: Colour | None = None
-    """None for a picture, a gradient or an annotation."""
+    """None for a picture, a gradient, a stroke or an annotation."""
     is_picture: bool = False
 
 
@@ -45,10 +45,12 @@ def surfaces_of(
 ) -> list[Surface]:
     """Return the page's filled shapes, thick strokes, gradients, pictures and annotations, in their order."""
     surfaces = [Surface(picture.box, order, is_picture=True) for order, picture in pictures.items()]
-    for (box, fill, _, _), drawn, segments in paths:
-        if box.bottom - box.top > THIN < box.right - box.left and (fill or segments == 2):
-            alpha, *colour = bytes.fromhex(fill or "00")
-            surfaces.append(Surface(box, drawn.order, (*colour, alpha) if fill else None))
+    for (box, fill, _, _), drawn, _, thickness in paths:
+        if fill and box.bottom - box.top > THIN < box.right - box.left:
+            alpha, *colour = bytes.fromhex(fill)
+            surfaces.append(Surface(box, drawn.order, (*colour, alpha)))
+        elif thickness:
+            surfaces.append(Surface(painting.bounds(drawn.handle), drawn.order))
     gradients = painting.of_kind(raw.FPDF_PAGEOBJ_SHADING)
     surfaces += [Surface(painting.window(drawn.handle), drawn.order) for drawn in gradients]
     surfaces += [Surface(box, len(painting.handles)) for box in covers]

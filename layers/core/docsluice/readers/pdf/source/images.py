@@ -15,6 +15,8 @@ _MIN_PIXELS = 100_000
 _MAX_PIXELS = 25_000_000
 _JPEG_QUALITY = 85
 _BLANK_JPEG = 0.02  # bytes to a pixel
+_SAMPLE = 16  # pixels each way
+_MASKED = 0.1  # of them
 
 
 def stored_bytes(picture: Picture) -> bytes:
@@ -25,7 +27,7 @@ def stored_bytes(picture: Picture) -> bytes:
 
 
 def stored_jpeg(picture: Picture, data: bytes, max_pixels: int) -> bytes | None:
-    """The image, whose stored bytes are `data`, as a JPEG. None if it has to be drawn."""
+    """Return the image, whose stored bytes are `data`, as a JPEG, or None if it has to be drawn."""
     pixels = picture.width * picture.height
     if not _MIN_PIXELS <= pixels <= _MAX_PIXELS:
         return None
@@ -48,7 +50,7 @@ def as_jpeg(image: Image.Image) -> bytes:
 
 
 def _is_plain_jpeg(data: bytes) -> bool:
-    """Outside its PDF, a JPEG in printer's inks shows in the wrong colours."""
+    """Whether it is a JPEG in grey or RGB. Outside its PDF, one in printer's inks shows in the wrong colours."""
     try:
         return JpegImageFile(BytesIO(data)).mode in ("RGB", "L")
     except (SyntaxError, OSError):
@@ -56,7 +58,7 @@ def _is_plain_jpeg(data: bytes) -> bool:
 
 
 def _may_be_masked(image: Image.Image) -> bool:
-    """What a mask hides is stored black, and where the mask is the whole picture, the image is of one colour."""
-    sample = image.resize((16, 16), Image.Resampling.NEAREST).convert("RGB")
+    """Whether much of it is black, as what a mask hides is stored, or all of it is of one colour."""
+    sample = image.resize((_SAMPLE, _SAMPLE), Image.Resampling.NEAREST).convert("RGB")
     colours = {colour: count for count, colour in sample.getcolors() or ()}
-    return len(colours) == 1 or colours.get((0, 0, 0), 0) > 25
+    return len(colours) == 1 or colours.get((0, 0, 0), 0) > _MASKED * _SAMPLE**2

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from pypdfium2 import raw
@@ -29,6 +30,8 @@ class Path(NamedTuple):
     shape: Shape
     drawn: Drawn
     segments: int
+    thickness: float = 0
+    """The width of its stroke, if that is as broad as a marker's. Its box may leave the stroke out."""
 
     def points(self) -> Iterator[tuple[int, float, float]]:
         """Yield the kind of each segment, and where it ends on the upright page."""
@@ -48,6 +51,7 @@ def read_paths(page: Page, painting: Painting) -> list[Path]:
         count = calls.path_segments(drawn.handle)
         width, height = box.right - box.left, box.bottom - box.top
         # Most paths are dots, bars or single lines. Their bounds say all.
+        thickness = 0.0
         is_dot, is_thin = width < _DOT > height, width <= THIN or height <= THIN
         if not stroke and (is_dot or is_thin or count <= _RECTANGLE):
             shape = Shape(box, fill, False, is_dot and count > _RECTANGLE)
@@ -60,12 +64,21 @@ def read_paths(page: Page, painting: Painting) -> list[Path]:
             if stroke and edges and not bends:  # PDFium's bounds leave generous room for the stroke
                 box = enclosing_box(edges)
             shape = Shape(box, fill, stroke not in (None, WHITE), bool(bends))
-        paths.append(Path(shape, drawn, count))
+            thickness = _broad_stroke(drawn) if stroke else 0
+        paths.append(Path(shape, drawn, count, thickness))
     page.shapes = [path.shape for path in paths]
     page.outlines = [path.shape.box for path in paths if is_outline(path)]
     if any(shape.fill not in (None, WHITE) for shape in page.shapes):  # white shows only between shaded cells
         page.rulings += white_rulings
     return paths
+
+
+def _broad_stroke(drawn: Drawn) -> float:
+    """Return the width of a path's stroke in points, or 0 if it is thin."""
+    width, (a, b, c, d, _, _) = ctypes.c_float(), drawn.matrix.get()
+    calls.stroke_width(drawn.handle, ctypes.byref(width))
+    thickness = width.value * sqrt(abs(a * d - b * c))
+    return thickness if thickness > THIN else 0
 
 
 def is_outline(path: Path) -> bool:

@@ -11,10 +11,11 @@ from docsluice.markup.scripts import RIGHT_TO_LEFT
 _LAM = "ل"
 _ALEFS = "اأإآ"
 _TOUCHING = 0.15  # of the font's size
+_SIGN_REACH = 8  # letters
 
 
 def words_from_letters(letters: Iterable[Word]) -> list[Word]:
-    """Each word is spelled in reading order and runs one way. They are listed from left to right, row by row."""
+    """Return words, from left to right and row by row. Each is spelled in reading order and runs one way."""
     words: list[Word] = []
     for row in rows_of(_glyphs(letters)):
         words.append(row[0])
@@ -31,7 +32,7 @@ def words_from_letters(letters: Iterable[Word]) -> list[Word]:
 
 
 def _glyphs(letters: Iterable[Word]) -> Iterator[Word]:
-    """The letters of a ligature share a box. A vowel sign joins the letter that it stands over."""
+    """Return the letters, with those of a ligature joined, and each vowel sign joined to the letter under it."""
     glyphs: list[Word] = []
     for _, group in groupby(letters, key=lambda letter: letter.box):
         first, *others = group
@@ -43,7 +44,7 @@ def _glyphs(letters: Iterable[Word]) -> Iterator[Word]:
     signs = [index for index, glyph in enumerate(glyphs) if category(glyph.text[0]) == "Mn"]
     for index in signs:
         sign = glyphs[index]
-        nearby = range(max(index - 8, 0), min(index + 9, len(glyphs)))
+        nearby = range(max(index - _SIGN_REACH, 0), min(index + _SIGN_REACH + 1, len(glyphs)))
         if bases := [other for other in nearby if glyphs[other].text[:1].isalpha()]:
             base = min(bases, key=lambda other: abs(glyphs[other].x - sign.x) + abs(glyphs[other].y - sign.y))
             glyphs[base] = glyphs[base]._replace(text=glyphs[base].text + sign.text)
@@ -52,5 +53,5 @@ def _glyphs(letters: Iterable[Word]) -> Iterator[Word]:
 
 
 def _direction(text: str) -> int:
-    """-1 leftward, 1 rightward, and 0 for punctuation, which follows its neighbours."""
+    """Return -1 for leftward, 1 for rightward, and 0 for punctuation, which follows its neighbours."""
     return -1 if RIGHT_TO_LEFT.match(text) else int(text[0].isalnum())

@@ -21,6 +21,7 @@ def has_tags(document: pypdfium2.PdfDocument) -> bool:
 
 
 def read_tags(page: Page, source: pypdfium2.PdfPage) -> None:
+    """Fill in the page's heading levels and alt texts."""
     tree, name = raw.FPDF_StructTree_GetForPage(source), ctypes.create_string_buffer(64)
     roots = (raw.FPDF_StructTree_GetChildAtIndex(tree, i) for i in range(raw.FPDF_StructTree_CountChildren(tree)))
     pending = [(calls.address(root), 0, "") for root in roots if root]

@@ -1,14 +1,15 @@
 """Check boxes, ticks and crosses that are drawn as shapes become the characters that a form's are."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from pypdfium2 import raw
 
 from docsluice.geometry import Box, distance, enclosing_box, holds, intersection
-from docsluice.layout.page import WHITE, Page, Word
+from docsluice.layout.page import WHITE, Page, Shape, Word
 from docsluice.readers.pdf.source.nearby import Nearby
-from docsluice.readers.pdf.source.paths import Path
+from docsluice.readers.pdf.source.paths import THIN, Path
 from docsluice.readers.pdf.source.values import TICKED, UNTICKED
 
 _TICK, _CROSS = "✓", "✗"
@@ -35,6 +36,7 @@ Point = tuple[float, float]
 def read_ticks(page: Page, paths: list[Path]) -> None:
     """Put a word in the place of each drawn mark. Crosses with no box count only beside ticks: plots use them too."""
     parts = [path for path in paths if _is_part(*path.shape.box)]
+    parts += _ruled_squares(paths)
     if not any(path.shape.stroked or path.shape.curved for path in parts):
         return
     if len(parts) > _MAX_PARTS or not page.words:
@@ -44,7 +46,8 @@ def read_ticks(page: Page, paths: list[Path]) -> None:
         box = enclosing_box(path.shape.box for path in group)
         if box.width < _LARGEST > box.height and not any(holds(cover, box.x, box.y) for cover in page.covers):
             line = [pair for pair in nearby.between(box.top, box.bottom) if not pair[1].font.angle]
-            if line and (sign := _sign(group, box, [word for _, word in line])):
+            sign = _sign(group, box, [word for _, word in line]) if line else None
+            if sign and not (sign in (TICKED, UNTICKED) and _is_cell(box, page)):
                 marks.append((sign, box, line))
     if not any(sign == _TICK for sign, _, _ in marks):
         marks = [mark for mark in marks if mark[0] != _CROSS]
@@ -54,6 +57,24 @@ def read_ticks(page: Page, paths: list[Path]) -> None:
 
 def _is_part(left: float, top: float, right: float, bottom: float) -> bool:
     return _SMALLEST < bottom - top < _LARGEST and _SMALLEST < right - left < _LARGEST
+
+
+def _ruled_squares(paths: list[Path]) -> Iterator[Path]:
+    """Yield, as one path with no segments, each small square that is drawn as four separate lines."""
+    level, upright = defaultdict(list), []
+    for path in paths:
+        left, top, right, bottom = path.shape.box
+        if bottom - top < THIN and _SMALLEST_BOX <= right - left < _LARGEST:
+            level[round(left), round(right)].append(path)
+        elif right - left < THIN and _SMALLEST_BOX - THIN <= bottom - top < _LARGEST:
+            upright.append(path.shape.box)
+    for lines in level.values() if len(upright) <= _MAX_PARTS else ():
+        for upper, lower in pairwise(sorted(lines, key=lambda path: path.shape.box.top)):
+            box = enclosing_box([upper.shape.box, lower.shape.box])
+            if box.width / _SQUARE < box.height < box.width * _SQUARE:
+                sides = [side for side in upright if abs(side.y - box.y) < 1 and distance(side, box) < _TOUCHING]
+                if {side.x < box.x for side in sides} == {True, False}:
+                    yield Path(Shape(enclosing_box([box, *sides]), None, True, False), upper.drawn, 0)
 
 
 def _groups(parts: list[Path]) -> Iterator[list[Path]]:
@@ -93,6 +114,14 @@ def _sign(group: list[Path], box: Box, line: list[Word]) -> str | None:
     return None
 
 
+def _is_cell(box: Box, page: Page) -> bool:
+    """Whether a square is part of a grid: another line carries on from its side."""
+    lines = (shape.box for shape in (*page.rulings, *page.shapes) if min(shape.box.width, shape.box.height) < THIN)
+    return any(
+        distance(line, box) < _TOUCHING and enclosing_box([line, box]).width > box.width + THIN for line in lines
+    )
+
+
 def _is_label(word: Word, box: Box) -> bool:
     size = word.font.size
     return 0 < distance(word.box, box) < _LABEL_REACH * size and _SIZES[0] * size < box.height < _SIZES[1] * size
@@ -100,6 +129,8 @@ def _is_label(word: Word, box: Box) -> bool:
 
 def _is_square(path: Path) -> bool:
     """Whether a path is a square, with sharp or rounded corners."""
+    if not path.segments:
+        return True
     shorter, longer = sorted((path.shape.box.width, path.shape.box.height))
     if shorter < _SMALLEST_BOX or longer > _SQUARE * shorter or not 4 <= path.segments <= _MAX_SEGMENTS:
         return False
