@@ -37,22 +37,22 @@ def enclosing_box(boxes: Iterable[Box]) -> Box:
 
 
 def area(box: Box) -> float:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+    return max(box.right - box.left, 0) * max(box.bottom - box.top, 0)
 
 
 def intersection(a: Box, b: Box) -> Box:
-    """Has no area if they do not meet."""
-    return Box(max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3]))
+    """Return what the two have in common, which has no area if they do not meet."""
+    return Box(max(a.left, b.left), max(a.top, b.top), min(a.right, b.right), min(a.bottom, b.bottom))
 
 
 def distance(a: Box, b: Box) -> float:
-    """The wider of the gaps across and down. Negative if they overlap."""
-    return max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
+    """Return the wider of the gaps across and down, which is negative if they overlap."""
+    return max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)
 
 
 def in_one_column(a: Box, b: Box) -> bool:
-    return a[0] < b[2] and b[0] < a[2]
+    return a.left < b.right and b.left < a.right
 
 
 def holds(box: Box, x: float, y: float) -> bool:
-    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+    return box.left <= x <= box.right and box.top <= y <= box.bottom

@@ -156,6 +156,8 @@ class Page:
     watermarks: list[Word] = field(default_factory=list)
     outlines: list[Box] = field(default_factory=list)
     """The shapes that are filled and have as many bends as a letter."""
+    decoration: list[Box] = field(default_factory=list)
+    """Pictures and groups of shapes that the steps judged to say nothing: backgrounds, shadows, icons, frames."""
     hidden: list[Box] = field(default_factory=list)
     """Where text that cannot be seen was left out."""
     layer_words: list[str] = field(default_factory=list)

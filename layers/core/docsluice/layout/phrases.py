@@ -1,18 +1,20 @@
-"""What the order in which a file draws its words says about them."""
+"""Words that a file draws one after the other: side by side they make a phrase, and phrases stack into a run."""
 
 from itertools import pairwise
 from statistics import median
 
+from docsluice.conventions.sentences import ends_sentence
 from docsluice.layout import tolerances
-from docsluice.layout.page import Page, Run, Word, bounds
+from docsluice.layout.page import Line, Page, Run, Word, bounds
 from docsluice.layout.text import laid_level
 
 Phrase = list[Word]
 
-# In font sizes.
-_WIDEST_SPACE = 1.0  # less than the gap between two columns
-_WIDEST_PITCH = 2.2
-_WIDEST_STRETCH = 4
+_SAMPLE = 120  # words
+_FEWEST_SPACES = 10
+_EVEN = 0.1  # by this share the spaces of a justified line may differ
+_SCRIPT_OVERLAP = 0.35  # of the smaller word's height
+_INITIAL = 2.5  # times as tall as its neighbour
 
 
 def find_runs(page: Page) -> None:
@@ -43,14 +45,14 @@ def runs_of(phrases: list[Phrase]) -> list[Run]:
 
 
 def _widest_space(words: list[Word]) -> float:
-    """Typed and justified text, as in the text layer of an old scan, has spaces as wide as other pages' gutters."""
+    """Return the widest gap in a phrase, in font sizes. Typed text has spaces as wide as other pages' gutters."""
     gaps = [
         (b.left - a.right) / b.font.size
-        for a, b in pairwise(words[:120])
-        if -3 < a.top - b.top < 3 and a.text.islower() and b.text.islower()
+        for a, b in pairwise(words[:_SAMPLE])
+        if abs(a.top - b.top) < tolerances.LINE_OVERLAP * b.font.size and a.text.islower() and b.text.islower()
     ]
-    usual = median(gaps) if len(gaps) > 10 else 0
-    return min(5 * usual, 4) if usual > 0.55 else _WIDEST_SPACE
+    usual = median(gaps) if len(gaps) > _FEWEST_SPACES else 0
+    return min(5 * usual, tolerances.WIDEST_STRETCH) if usual > tolerances.TYPED_SPACE else tolerances.WIDEST_SPACE
 
 
 def phrases(words: list[Word], widest_space: float) -> list[Phrase]:
@@ -65,7 +67,7 @@ def phrases(words: list[Word], widest_space: float) -> list[Phrase]:
         # Typists put two spaces after a full stop.
         reach = widest_space * size * (2 if widest_space > 1 and before.text[-1] == "." else 1)
         is_near = -size < gap < reach or (
-            0 < gap < _WIDEST_STRETCH * size and _is_justified(level[max(index - 2, 0) : index + 2], gap)
+            0 < gap < tolerances.WIDEST_STRETCH * size and _is_justified(level[max(index - 2, 0) : index + 2], gap)
         )
         if not (
             is_near
@@ -77,17 +79,20 @@ def phrases(words: list[Word], widest_space: float) -> list[Phrase]:
 
 
 def _is_justified(words: list[Word], gap: float) -> bool:
-    """A justified line stretches all its spaces alike."""
-    return sum(abs(word.left - before.right - gap) < 0.1 * gap for before, word in pairwise(words)) > 1
+    """Whether the spaces around a gap are as wide as it is."""
+    return sum(abs(word.left - before.right - gap) < _EVEN * gap for before, word in pairwise(words)) > 1
 
 
 def _bridged(parts: list[Phrase]) -> list[Phrase]:
-    """A wide space is no gutter if the line above or below runs across it."""
+    """Join the parts again where the line above or below runs across their gap, which is then no gutter."""
     joined = parts[:1]
     for index, part in enumerate(parts[1:], 1):
         before, word = joined[-1][-1], part[0]
         size = word.font.size
-        if 0 < word.left - before.right < _WIDEST_STRETCH * size and abs(word.top - before.top) < 0.2 * size:
+        if (
+            0 < word.left - before.right < tolerances.WIDEST_STRETCH * size
+            and abs(word.top - before.top) < tolerances.LINE_OVERLAP * size
+        ):
             spanning = [
                 other
                 for other in (*joined[-2:-1], *parts[index + 1 : index + 2])
@@ -104,14 +109,26 @@ def _is_under(phrase: Phrase, above: Phrase) -> bool:
     word, over = phrase[len(phrase) // 2], above[len(above) // 2]
     size = word.font.size
     return (
-        0.7 * size < word.top - over.top < _WIDEST_PITCH * size
-        and abs(size - over.font.size) < 0.2 * size
+        tolerances.NARROWEST_PITCH * size < word.top - over.top < tolerances.RUN_PITCH * size
+        and abs(size - over.font.size) < tolerances.SIMILAR_SIZE * size
         and phrase[0].left < above[-1].right
         and above[0].left < phrase[-1].right
     )
 
 
 def _level_with(a: Word, b: Word) -> bool:
-    """Loose enough for a superscript, but not for a drop capital."""
+    """Whether two words share a line, as a superscript does and a large initial does not."""
     small, large = sorted((a.bottom - a.top, b.bottom - b.top))
-    return min(a.bottom, b.bottom) - max(a.top, b.top) > 0.35 * small and large < 2.5 * small
+    return min(a.bottom, b.bottom) - max(a.top, b.top) > _SCRIPT_OVERLAP * small and large < _INITIAL * small
+
+
+def wraps(above: Line, below: Line) -> bool:
+    """Whether a sentence runs from the one line into the next."""
+    if ends_sentence(above.text):
+        return False
+    size, first = above.font.size, below.text[0]
+    if below.top - above.top > tolerances.WIDEST_PITCH * size or not first.isalpha() or first.isupper():
+        return False
+    if first.islower():
+        return " " in above.text
+    return above.right - above.left > tolerances.COLUMN_WIDTH * size and above.right > below.right - size

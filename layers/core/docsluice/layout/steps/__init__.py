@@ -6,27 +6,29 @@ from docsluice.layout.characters import mend_characters
 from docsluice.layout.page import Page, region_of
 from docsluice.layout.phrases import find_runs
 from docsluice.layout.steps.code import mark_code
-from docsluice.layout.steps.doubles import drop_text_printed_twice
-from docsluice.layout.steps.figures import place_figures
+from docsluice.layout.steps.figures import mark_captions, place_figures
 from docsluice.layout.steps.footnotes import mark_footnotes
+from docsluice.layout.steps.line_numbers import set_line_numbers_aside
 from docsluice.layout.steps.lines import split_into_phrases
 from docsluice.layout.steps.lists import mark_lists
 from docsluice.layout.steps.order import put_in_order, untangle_columns
+from docsluice.layout.steps.overprints import drop_text_printed_twice, set_watermarks_aside
 from docsluice.layout.steps.paragraphs import join_into_paragraphs
 from docsluice.layout.steps.strays import attach_strays
-from docsluice.layout.steps.watermarks import set_watermarks_aside
 from docsluice.layout.tables import mend_tables
 
 
 def find_tables(page: Page) -> None:
+    """Find the tables, from rulings and from aligned words."""
     page.regions += [region_of("paragraph", page.words)] if page.words else []
-    page.regions = mend_tables(page)
+    page.regions = [region for region in mend_tables(page) if not region.is_open]
 
 
 PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     mend_characters,
     drop_text_printed_twice,
     set_watermarks_aside,
+    set_line_numbers_aside,
     find_runs,
     untangle_columns,
     find_tables,
@@ -37,5 +39,6 @@ PAGE_STEPS: tuple[Callable[[Page], None], ...] = (
     mark_code,
     mark_footnotes,
     mark_lists,
+    mark_captions,
     place_figures,
 )

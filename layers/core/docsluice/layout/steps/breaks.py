@@ -7,76 +7,81 @@ from docsluice.conventions.captions import CAPTION
 from docsluice.conventions.lists import BULLETED, FIRST_NUMBER, NUMBERED
 from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.conventions.sentences import FIELD, ends_sentence
-from docsluice.layout.page import Line
+from docsluice.layout import tolerances
+from docsluice.layout.page import Line, bounds
 from docsluice.layout.steps.code import is_typed
+from docsluice.layout.trace import current_trace, note
 from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 
-# In font sizes.
-RUNNING_LINE = 10
-_INDENT = 0.7
-_FAR_INDENT = 8
-
-DISPLAY_SIZE = 13.5  # points
+_NEARBY = 4  # lines above and below, which show where the margin is
 _TAIL_WORDS = 6
+_DOUBTFUL_BULLETS = "-–—−o*→"
+_UNFINISHED = "-–,，、"
 
 
 def paragraphs_in(stack: list[Line], edge: float) -> Iterator[list[Line]]:
-    """`edge` is how far to the right the lines could have run."""
+    """Yield the lines of each paragraph. `edge` is how far to the right the lines could have run."""
     lines = stack
     if sum(bool(RIGHT_TO_LEFT.match(line.text)) for line in stack) > len(stack) / 2:
         lines = [line._replace(left=-line.right, right=-line.left) for line in stack]
     start = 0
     for index in range(1, len(lines)):
-        first, above, line = lines[start], lines[index - 1], lines[index]
-        nearby = lines[max(index - 4, 0) : index + 4]
-        room = max(edge, *[other.right for other in nearby]) - above.right
-        if (
-            _changes_style(first, above, line)
-            or _starts_item(first, above, line, room)
-            or (above is first and FIELD.match(above.text) and FIELD.match(line.text))
-            or _stops_short(above, line, nearby, room)
-            or _is_set_right(above, line, nearby)
-            or _changes_indent(first, above, line, lines[index + 1 : index + 2])
-        ):
+        if reason := _why_new(lines, start, index, edge):
+            if current_trace():
+                note(bounds(stack[index].words), "a new paragraph: %s", reason)
             yield stack[start:index]
             start = index
     yield stack[start:]
 
 
-def _runs_on(above: Line, line: Line) -> bool:
-    return line.text[0].islower() and not ends_sentence(above.text)
-
-
-def _changes_style(first: Line, above: Line, line: Line) -> bool:
-    if is_typed(above) != is_typed(line):
-        return not _runs_on(above, line) or is_typed(first)
-    if above.bold == line.bold or _runs_on(above, line):
-        return False
-    return first.bold and not line.words[0].font.bold if above.bold else ends_sentence(above.text)
+def _why_new(lines: list[Line], start: int, index: int, edge: float) -> str | None:
+    """Return why the line at `index` is not in the paragraph that begins at `start`."""
+    first, above, line = lines[start], lines[index - 1], lines[index]
+    nearby = lines[max(index - _NEARBY, 0) : index + _NEARBY]
+    room = max(edge, *[other.right for other in nearby]) - above.right
+    runs_on = line.text[0].islower() and not ends_sentence(above.text)
+    if is_contents_entry(above.text) or _ends_in_tab(above):
+        return "the line above ends in a page number or a date"
+    if _starts_item(first, above, line, room):
+        return "it starts with a bullet, a number or a caption's label"
+    if is_typed(above) != is_typed(line) and (not runs_on or is_typed(first)):
+        return "typewriter type starts or ends"
+    if runs_on:
+        return None
+    if above.bold != line.bold and (
+        first.bold and not line.words[0].font.bold if above.bold else ends_sentence(above.text)
+    ):
+        return "bold type starts or ends"
+    if above is first and FIELD.match(above.text) and FIELD.match(line.text):
+        return "each line has a label"
+    if _stops_short(above, line, nearby, room):
+        return "its first word would have fitted on the line above"
+    if _is_set_right(above, line, nearby):
+        return "it is set against the right margin"
+    return "the indent changes" if _changes_indent(first, above, line, lines[index + 1 : index + 2]) else None
 
 
 def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
-    if is_contents_entry(above.text) or _ends_in_tab(above):
-        return True
+    """Whether a line starts a list item or a caption. A wrapped line may start with a dash or a number too."""
     bullet = BULLETED.match(line.text)
-    if bullet and line.text[0] not in "-–—−o*→":
+    if bullet and line.text[0] not in _DOUBTFUL_BULLETS:
         return True
     if not (bullet or NUMBERED.match(line.text) or CAPTION.match(line.text)):
         return False
-    # A wrapped line may start with a dash or a number too.
-    is_under_text = len(first.words) > 1 and abs(line.left - first.words[1].left) < 1
+    size, marker = line.font.size, line.words[0]
+    is_under_text = len(first.words) > 1 and _aligned(line.left, first.words[1].left)
     in_list = _is_item(first) and (
-        (above is first and not is_under_text and line.left < first.left + _FAR_INDENT * line.font.size)
-        or (above is not first and line.left < above.left - 1)
+        (above is first and not is_under_text and line.left < first.left + tolerances.FAR_TAB * size)
+        or (above is not first and line.left < above.left - tolerances.ALIGNED)
         or bool(FIRST_NUMBER.match(line.text) and NUMBERED.match(line.text))
     )
-    size, marker = line.font.size, line.words[0]
-    is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > (0.35 if bullet else 0.6) * size
-    is_mid_paragraph = room < size and abs(line.left - above.left) < 1 and above.text[-1] == "." and not _is_item(first)
+    tab = (tolerances.BULLET_TAB if bullet else tolerances.NUMBER_TAB) * size
+    is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > tab
+    is_mid_paragraph = room < size and _aligned(line.left, above.left) and above.text[-1] == "." and not _is_item(first)
     return (
         in_list
         or line.bold != above.bold
-        or room > 5 * size + min(marker.right - marker.left, 2 * size)
+        or room > tolerances.LONG_WORD * size + min(marker.right - marker.left, tolerances.TAB * size)
         or (is_tabbed and _is_item(first) and (bool(bullet) or marker.text[-1] in ".)"))
         or (ends_sentence(above.text) and (is_tabbed or not is_mid_paragraph))
     )
@@ -86,66 +91,64 @@ def _is_item(line: Line) -> bool:
     return bool(BULLETED.match(line.text) or NUMBERED.match(line.text))
 
 
+def _aligned(a: float, b: float) -> bool:
+    return abs(a - b) < tolerances.ALIGNED
+
+
 def _ends_in_tab(line: Line) -> bool:
-    """A page number or a date stands apart at its end, so its length says nothing."""
+    """Whether a page number or a date stands apart at the line's end, so that its length says nothing."""
     size, tail = line.font.size, line.words[-_TAIL_WORDS:]
-    return any(
-        word.left - before.right > (2 if word is tail[-1] and word.text.isdigit() else _FAR_INDENT) * size
-        for before, word in pairwise(tail)
+    if len(tail) > 1 and tail[-1].text.isdigit() and tail[-1].left - tail[-2].right > tolerances.TAB * size:
+        return True
+    far = tolerances.FAR_TAB * size
+    return tail[-1].left - tail[0].right > far and any(
+        word.left - before.right > far for before, word in pairwise(tail)
     )
 
 
 def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bool:
     """Whether the next line's first word would have fitted on this one."""
-    size = above.font.size
-    if _runs_on(above, line) or above.text[-1] in "-,，、":
+    size, width, is_centred = above.font.size, above.right - above.left, centred(above, line)
+    running = tolerances.RUNNING_LINE * size
+    is_display = (above.bold and line.bold) or size > tolerances.DISPLAY_SIZE
+    if above.text[-1] in _UNFINISHED or (is_display and NUMBERED.fullmatch(above.text)):
         return False
-    is_display = (above.bold and line.bold) or size > DISPLAY_SIZE
-    if is_display and NUMBERED.fullmatch(above.text):
-        return False
-    is_short = above.right - above.left < min(RUNNING_LINE * size, line.right - line.left + size)
-    if is_short and UNSPACED.match(above.text[-1]) and centred(above, line):
+    if is_centred and UNSPACED.match(above.text[-1]) and width < min(running, line.right - line.left + size):
         return True  # Chinese wraps at any character, so a wrapped line is the longer
-    if is_display and room > 2 * RUNNING_LINE * size > above.right - above.left and NUMBERED.match(above.text):
-        return not centred(above, line)  # a numbered heading, and a subheading in the same type
-    if (is_display and len(nearby) <= 3 and not ends_sentence(above.text)) or centred(above, line):
+    if is_display and room > 2 * running > width and NUMBERED.match(above.text):
+        return not is_centred  # a numbered heading, and a subheading in the same type
+    if is_centred or (is_display and len(nearby) < _NEARBY and not ends_sentence(above.text)):
         return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
-    if (
-        sum(abs(other.right - above.right) < 0.1 * size for other in nearby) > 2
-        and above.right - above.left > RUNNING_LINE * size
-    ):
+    if width > running and sum(_aligned(other.right, above.right) for other in nearby) > 2:
         return False  # justified beside a picture
     word = line.words[0]
     needed = 2 * size if UNSPACED.match(word.text) else word.right - word.left + size
-    return room > needed + (0 if ends_sentence(above.text) else 2 * size)
+    return room > needed + (0 if ends_sentence(above.text) else tolerances.TAB * size)
 
 
 def _is_set_right(above: Line, line: Line, nearby: list[Line]) -> bool:
-    """A signature, a date or a unit, set against the right margin."""
+    """Whether a line stands against the right margin, as a signature, a date or a unit does."""
     size = line.font.size
-    return (
-        abs(line.left - above.left) > _INDENT * size
-        and line.right > max([other.right for other in nearby]) - size
-        and (
-            line.left - min([other.left for other in nearby]) > _FAR_INDENT * size
-            or (
-                line.right - line.left < RUNNING_LINE * size and line.left > above.left and above.right - line.right < 1
-            )
-        )
-        and not _runs_on(above, line)
+    if abs(line.left - above.left) <= tolerances.INDENT * size or line.right <= max([o.right for o in nearby]) - size:
+        return False
+    is_short = line.right - line.left < tolerances.RUNNING_LINE * size
+    return line.left - min([other.left for other in nearby]) > tolerances.FAR_TAB * size or (
+        is_short and line.left > above.left and above.right - line.right < tolerances.ALIGNED
     )
 
 
 def centred(a: Line, b: Line) -> bool:
-    return abs(a.left - b.left) > 2 and abs(a.left + a.right - b.left - b.right) < 0.6 * a.font.size
+    """Whether two lines of different lengths have one middle."""
+    off_centre = abs(a.left + a.right - b.left - b.right) / 2
+    return abs(a.left - b.left) > 2 * tolerances.ALIGNED and off_centre < tolerances.OFF_CENTRE * a.font.size
 
 
 def _changes_indent(first: Line, above: Line, line: Line, following: list[Line]) -> bool:
     shift = (line.left - above.left) / line.font.size
-    if abs(shift) < _INDENT or _runs_on(above, line) or centred(above, line):
+    if abs(shift) < tolerances.INDENT or centred(above, line):
         return False
     if shift < 0:  # the end of a hanging paragraph, unless the line above was an indented first line
         return above is not first and (ends_sentence(above.text) or _is_item(first))
-    hangs = above is first and (_is_item(first) or any(abs(other.left - line.left) < 1 for other in following))
-    is_indented_alike = above is not first and abs(line.left - first.left) < 1
+    hangs = above is first and (_is_item(first) or any(_aligned(other.left, line.left) for other in following))
+    is_indented_alike = above is not first and _aligned(line.left, first.left)
     return is_indented_alike or (ends_sentence(above.text) and not hangs)

@@ -10,15 +10,18 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.conventions.amounts import is_value
-from docsluice.conventions.sentences import ends_sentence
 from docsluice.geometry import Box
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Region
+from docsluice.layout.phrases import wraps
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 
 _MAX_GUTTERS = 12  # judged for one cut
 _MAX_DEPTH = 40
+_HEADING_LINES = 3
+_PROSE = 0.6  # of a side's text, in long lines
+_AS_WIDE = 0.8  # of the widest white
 _ASKING = (":", "：", "__")
 
 
@@ -186,17 +189,21 @@ def _section_breaks(strips: list[Strip], gutter: _Gutter, size: float) -> list[i
             is_break = is_in_turn and white > tolerances.PARAGRAPH_GAP
         elif index > last_right:
             is_break = white > tolerances.SECTION_GAP or (
-                end < len(strips) and end - start - index < 4 and white > max(whites[start + index : end])
+                end < len(strips) and end - start - index <= _HEADING_LINES and white > max(whites[start + index : end])
             )
         else:
-            is_break = white > tolerances.SECTION_GAP or (
-                not is_prose and white > tolerances.PARAGRAPH_GAP and all(_sides([below], x))
+            is_break = white > (
+                tolerances.PROSE_SECTION_GAP
+                if is_prose
+                else tolerances.PARAGRAPH_GAP
+                if all(_sides([below], x))
+                else tolerances.SECTION_GAP
             )
         if is_break:
             breaks.append((white, start + index))
     if is_blockwise and breaks:
         widest = max(breaks)[0]
-        breaks = [found for found in breaks if found[0] > 0.8 * widest]
+        breaks = [found for found in breaks if found[0] > _AS_WIDE * widest]
     return [index for _, index in breaks]
 
 
@@ -225,14 +232,20 @@ def _is_prose(side: list[Piece]) -> bool:
     lines = [line for piece in side for region in piece.regions for line in region.lines]
     widths = [(line.right - line.left) / line.font.size for line in lines]
     wide = [width for width in widths if width > tolerances.COLUMN_WIDTH]
-    return len(wide) > 1 and sum(wide) > 0.6 * sum(widths)
+    return len(wide) > 1 and sum(wide) > _PROSE * sum(widths)
 
 
 def why_prose_columns(left: list[Piece], right: list[Piece]) -> str | None:
     """Return a reason only for columns of running text, which no table has."""
     sides = [[row[-1] for row in _rows(left)], [row[0] for row in _rows(right)]]
-    if all(_is_prose(side) and sum(map(_wraps, side, side[1:])) >= max(2, 0.3 * len(side)) for side in sides):
+    if all(
+        _is_prose(side) and sum(map(_wraps, side, side[1:])) >= max(2, tolerances.SOME * len(side)) for side in sides
+    ):
         return "sentences run down both sides"
+    if min(map(len, sides)) > tolerances.CARD_LINES and any(
+        _is_prose(side) and sum(map(_wraps, side, side[1:])) > tolerances.MOST * len(side) for side in sides
+    ):
+        return "long paragraphs run down one side"
     return None
 
 
@@ -258,7 +271,7 @@ def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
         (i + 1 < len(lefts) and _wraps(lefts[i], lefts[i + 1])) or (j > 0 and _wraps(rights[j - 1], rights[j]))
         for i, j in pairs
     )
-    if 3 * broken >= len(pairs) > 0:
+    if broken >= tolerances.SOME * len(pairs) > 0:
         return "reading across would break sentences"
     if fewer > 1 and 2 * len(pairs) < fewer:
         return "the lines of the two sides are not level"
@@ -275,20 +288,8 @@ def _are_labels_and_values(rows: list[tuple[Piece, Piece]]) -> bool:
         is_value(value.text) and label.font.size == value.font.size and not is_value(label.text)
         for label, value in pairs
     )
-    set_apart = sum(label.font != value.font and len(label.words) < 5 for label, value in pairs)
+    set_apart = sum(label.font != value.font and len(label.words) < tolerances.LABEL_WORDS for label, value in pairs)
     return max(asked, counted, set_apart if len(pairs) > 2 else 0) > tolerances.MOST * len(pairs)
-
-
-def wraps(above: Line, below: Line) -> bool:
-    """Whether a sentence runs from the one line into the next."""
-    if ends_sentence(above.text):
-        return False
-    size, first = above.font.size, below.text[0]
-    if below.top - above.top > tolerances.WIDEST_PITCH * size or not first.isalpha() or first.isupper():
-        return False
-    if first.islower():
-        return " " in above.text
-    return above.right - above.left > tolerances.COLUMN_WIDTH * size and above.right > below.right - size
 
 
 def _wraps(above: Piece, below: Piece) -> bool:

@@ -5,8 +5,10 @@ from itertools import pairwise
 from docsluice.conventions.lists import NUMBERED
 from docsluice.conventions.sentences import FIELD
 from docsluice.geometry import holds
+from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region, Word, bounds, region_of_lines
 from docsluice.layout.text import laid_level, line_of, rows_of
+from docsluice.layout.trace import note
 
 
 def split_into_phrases(page: Page) -> None:
@@ -48,9 +50,15 @@ def joined_lines(row: list[Region]) -> list[Region]:
         return row
     lines = [region.lines[0] for region in row]
     for index, (before, line) in enumerate(pairwise(lines), 1):
-        if line.left - before.right > 2 * line.font.size and FIELD.match(line.text) and FIELD.match(lines[0].text):
+        if (
+            line.left - before.right > tolerances.TAB * line.font.size
+            and FIELD.match(line.text)
+            and FIELD.match(lines[0].text)
+        ):
+            note(row[index].box, "a line of its own: it is the next field of a form")
             return [*joined_lines(row[:index]), *joined_lines(row[index:])]
     if _is_heading_and_remark(lines[0], lines[-2], lines[-1]):
+        note(row[-1].box, "a line of its own: it is a remark beside a heading")
         return [*joined_lines(row[:-1]), row[-1]]
     words = [word for region in row for word in region.words]
     if any(line.left < before.right - line.font.size for before, line in pairwise(lines)):
@@ -59,7 +67,7 @@ def joined_lines(row: list[Region]) -> list[Region]:
 
 
 def _merged(words: list[Word]) -> list[Word]:
-    """From left to right, unless they are two texts printed over each other."""
+    """Return the words from left to right, unless they are two texts printed over each other."""
     merged = sorted(words, key=lambda word: laid_level(word).left)
     level = [laid_level(word) for word in merged]
     collisions = sum(word.left < before.right - word.font.size for before, word in pairwise(level))
@@ -67,10 +75,10 @@ def _merged(words: list[Word]) -> list[Word]:
 
 
 def _is_heading_and_remark(first: Line, before: Line, last: Line) -> bool:
-    """A numbered heading may share its line with the unit of the table under it, and a masthead with its date."""
-    if last.left - before.right < 8 * last.font.size:
+    """Whether a row is a numbered heading and the unit of the table under it, or a masthead and its date."""
+    if last.left - before.right < tolerances.FAR_TAB * last.font.size:
         return False
-    if before.font.size > 1.7 * last.font.size and not last.text.isdecimal():
+    if before.font.size > tolerances.MUCH_LARGER * last.font.size and not last.text.isdecimal():
         return True
     is_remark = before.font.bold and not last.font.bold and last.text[0].isalpha()
     return is_remark and (first.text[0].isdigit() or bool(NUMBERED.match(first.text)))

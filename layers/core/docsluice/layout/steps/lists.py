@@ -4,12 +4,15 @@ import re
 
 from docsluice.conventions.lists import BULLETED, NUMBERED
 from docsluice.conventions.page_numbers import is_contents_entry
+from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page
 
 _TIGHT_NUMBER = re.compile(r"\d{1,3}[.)](?=[^\s\d])")
+_FORMULA = 20  # characters
 
 
 def mark_lists(page: Page) -> None:
+    """Make a list item of each paragraph that starts with a bullet or a number."""
     paragraphs = [region for region in page.regions if region.is_open]
     # A lone asterisk starts a footnote.
     has_starred_list = sum(region.lines[0].text.startswith("* ") for region in paragraphs) > 1
@@ -29,7 +32,9 @@ def _is_item(line: Line) -> bool:
         sign, rest = line.text[0], line.text[bullet.end() :]
         if sign == "−":  # or else the minus of a formula
             return (
-                len(line.words) > 1 and line.words[1].left - line.words[0].right > line.font.size / 2 and len(rest) > 20
+                len(rest) > _FORMULA
+                and len(line.words) > 1
+                and line.words[1].left - line.words[0].right > tolerances.TOUCHING * line.font.size
             )
         if sign in "-–—o":
             return not rest.endswith(f" {sign}")  # "— 3 —" is a page number
@@ -48,7 +53,7 @@ def _without_bullet(line: Line, length: int) -> Line:
 
 
 def _with_space(line: Line, at: int) -> Line:
-    """Markdown wants one after the number."""
+    """Return the line with a space after its number, as Markdown wants."""
     words = list(line.words)
     first = words[0]
     if len(first.text) > at:

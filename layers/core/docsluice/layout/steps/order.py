@@ -6,8 +6,8 @@ from statistics import median
 
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region, Word
-from docsluice.layout.phrases import runs_of
-from docsluice.layout.steps.columns import Piece, rows_in_order, why_columns, why_prose_columns, wraps
+from docsluice.layout.phrases import runs_of, wraps
+from docsluice.layout.steps.columns import Piece, rows_in_order, why_columns, why_prose_columns
 from docsluice.layout.steps.lines import joined_lines, line_region
 
 _ROWS_ACROSS = 3
@@ -58,7 +58,9 @@ def put_in_order(page: Page) -> None:
 def _running_text(regions: list[Region]) -> list[list[Region]]:
     """Group the full lines that the file draws one under the other. They stay together, whatever they flow around."""
     lines = [region.lines[0] if region.is_open else None for region in regions]
-    beside = [bool(a and b and abs(a.top - b.top) < 0.5 * a.font.size) for a, b in pairwise([None, *lines, None])]
+    beside = [
+        bool(a and b and abs(a.top - b.top) < tolerances.ASKEW * a.font.size) for a, b in pairwise([None, *lines, None])
+    ]
     groups = [regions[:1]] if regions else []
     for index, (above, line) in enumerate(pairwise(lines), 1):
         if above and line and not (beside[index - 1] or beside[index + 1]) and _carries_on(above, line):
@@ -71,8 +73,8 @@ def _running_text(regions: list[Region]) -> list[list[Region]]:
 def _carries_on(above: Line, line: Line) -> bool:
     size = above.font.size
     return (
-        0.7 * size < line.top - above.top < tolerances.WIDEST_PITCH * size
-        and abs(line.font.size - size) < 0.2 * size
+        tolerances.NARROWEST_PITCH * size < line.top - above.top < tolerances.RUN_PITCH * size
+        and abs(line.font.size - size) < tolerances.SIMILAR_SIZE * size
         and line.font.angle == above.font.angle
         and line.left < above.right
         and above.left < line.right

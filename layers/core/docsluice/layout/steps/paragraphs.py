@@ -8,101 +8,106 @@ from statistics import median_low
 
 from docsluice.conventions.lists import NUMBERED
 from docsluice.conventions.sentences import ends_sentence
-from docsluice.geometry import Box
-from docsluice.layout.page import Line, Page, Region, region_of_lines
-from docsluice.layout.steps.breaks import DISPLAY_SIZE, RUNNING_LINE, centred, paragraphs_in
+from docsluice.geometry import Box, enclosing_box
+from docsluice.layout import tolerances
+from docsluice.layout.page import Line, Page, Region
+from docsluice.layout.steps.breaks import centred, paragraphs_in
+from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
-
-# All in font sizes.
-_USUAL_PITCH = 1.3
-_TITLE_PITCH = 1.6
-_WIDEST_PITCH = 2.8
-_DEEPEST_INDENT = 3
 
 _MAX_NEIGHBOURS = 300
 
 
 def join_into_paragraphs(page: Page) -> None:
+    """Join evenly spaced lines of one size, and part them again where a paragraph or an item starts."""
     pitches = _pitches([region.lines[0] for region in page.regions if region.is_open])
     boxes = [region.box for region in page.regions[:_MAX_NEIGHBOURS]]
     boxes += [picture.box for picture in page.pictures[:_MAX_NEIGHBOURS]]
     regions: list[Region] = []
-    for is_text, group in groupby(page.regions, key=lambda region: region.is_open):
-        if not is_text:
+    for is_open, group in groupby(page.regions, key=lambda region: region.is_open):
+        if not is_open:
             regions += group
             continue
-        for stack in _stacks([region.lines[0] for region in group], pitches, page):
-            regions += [
-                region_of_lines("paragraph", lines) for lines in paragraphs_in(stack, _right_edge(stack, boxes))
-            ]
+        for stack in _stacks(list(group), pitches, page):
+            lines, waiting = [region.lines[0] for region in stack], iter(stack)
+            for paragraph in paragraphs_in(lines, _right_edge(lines, boxes)):
+                box = enclosing_box([next(waiting).box for _ in paragraph])
+                regions.append(Region("paragraph", box, [w for line in paragraph for w in line.words], lines=paragraph))
     page.regions = regions
 
 
 def _pitches(lines: list[Line]) -> dict[int, float]:
-    """For each size of text, the distance between lines where a sentence wraps."""
+    """Return, for each size of text, the distance between lines where a sentence wraps."""
     seen = defaultdict(list)
     for above, below in pairwise(lines):
         size = above.font.size
         pitch = (below.top - above.top) / size
-        is_full = above.right - above.left > RUNNING_LINE * size and above.right > below.right - 4 * size
-        is_in_line = abs(above.left - below.left) < 2 * _DEEPEST_INDENT * size
-        if is_full and is_in_line and 0.8 < pitch < _WIDEST_PITCH and _same_size(above, below) and _wraps(above, below):
+        if (
+            tolerances.NARROWEST_PITCH < pitch < tolerances.WIDEST_PITCH
+            and above.right - above.left > tolerances.RUNNING_LINE * size
+            and above.right > below.right - tolerances.LONG_WORD * size
+            and abs(above.left - below.left) < 2 * tolerances.DEEPEST_INDENT * size
+            and _same_size(above, below)
+            and _is_mid_sentence(above, below)
+        ):
             seen[round(size)].append(pitch)
     return {size: median_low(found) for size, found in seen.items()}
 
 
-def _wraps(above: Line, below: Line) -> bool:
+def _is_mid_sentence(above: Line, below: Line) -> bool:
     return below.text[0].isalpha() and not below.text[0].isupper() and not ends_sentence(above.text)
 
 
 def _right_edge(stack: list[Line], boxes: list[Box]) -> float:
-    """How far the lines could have run. Running text shows that itself; for an address or a list, look around."""
-    left, right = min(line.left for line in stack), max(line.right for line in stack)
+    """Return how far the lines could have run, by what is around them. Running text shows that itself."""
     if len(stack) == 1 or stack[0].font.angle or RIGHT_TO_LEFT.match(stack[0].text):
         return -inf
-    if (
-        sum(
-            _wraps(above, below) and above.right > right - 0.2 * (right - left) > left + RUNNING_LINE * above.font.size
-            for above, below in pairwise(stack)
-        )
-        > 1
-    ):
+    left, right, size = min(line.left for line in stack), max(line.right for line in stack), stack[0].font.size
+    full = left + tolerances.FULL_LINE * (right - left)
+    is_wide = full > left + tolerances.RUNNING_LINE * size
+    if is_wide and sum(above.right > full and _is_mid_sentence(above, below) for above, below in pairwise(stack)) > 1:
         return -inf
-    top, bottom = stack[0].top, stack[-1].top + stack[-1].font.size
-    beside = [box[0] - stack[0].font.size for box in boxes if box[0] >= right and box[1] < bottom and box[3] > top]
-    return min([max((box[2] for box in boxes if box[0] < right and box[2] > left), default=right), *beside])
+    top, bottom = stack[0].top, stack[-1].top + size
+    beside = [box.left - size for box in boxes if box.left >= right and box.top < bottom and box.bottom > top]
+    return min([max([box.right for box in boxes if box.left < right and box.right > left], default=right), *beside])
 
 
-def _stacks(lines: list[Line], pitches: dict[int, float], page: Page) -> Iterator[list[Line]]:
-    """Runs of evenly spaced lines of one size."""
+def _stacks(regions: list[Region], pitches: dict[int, float], page: Page) -> Iterator[list[Region]]:
+    """Yield the stretches of evenly spaced lines of one size."""
     start = 0
-    for index, (above, below) in enumerate(pairwise(lines), 1):
-        size = max(above.font.size, below.font.size)
-        pitch = (below.top - above.top) / size
-        usual = pitches.get(
-            round(above.font.size), _TITLE_PITCH if _is_long_title(above, below, page) else _USUAL_PITCH
-        )
-        if not (
-            0.5 < pitch < max(usual, 1.1) + 0.25
-            and above.left < below.right + _DEEPEST_INDENT * size
-            and below.left < above.right
-            and above.font.angle == below.font.angle
-            and _same_size(above, below)
-            and page.heading_levels.get(above.words[-1].mark) == page.heading_levels.get(below.words[-1].mark)
-        ):
-            yield lines[start:index]
+    for index, (upper, lower) in enumerate(pairwise(regions), 1):
+        if reason := _why_apart(upper.lines[0], lower.lines[0], pitches, page):
+            note(lower.box, "a new paragraph: %s", reason)
+            yield regions[start:index]
             start = index
-    yield lines[start:]
+    yield regions[start:]
+
+
+def _why_apart(above: Line, below: Line, pitches: dict[int, float], page: Page) -> str | None:
+    size = max(above.font.size, below.font.size)
+    pitch = (below.top - above.top) / size
+    is_under = above.left < below.right + tolerances.DEEPEST_INDENT * size and below.left < above.right
+    if not is_under or pitch <= tolerances.SAME_ROW or above.font.angle != below.font.angle:
+        return "it is not under the line before"
+    usual = pitches.get(round(above.font.size))
+    usual = usual or (tolerances.TITLE_PITCH if _is_long_title(above, below, page) else tolerances.USUAL_PITCH)
+    if pitch >= max(usual, tolerances.TIGHT_PITCH) + tolerances.PITCH_SLACK:
+        return "there is white above it"
+    if not _same_size(above, below):
+        return "the size of the type changes"
+    if page.heading_levels.get(above.words[-1].mark) != page.heading_levels.get(below.words[-1].mark):
+        return "the file's tags start or end a heading"
+    return None
 
 
 def _is_long_title(above: Line, below: Line, page: Page) -> bool:
-    is_large = above.font == below.font and above.font.size > DISPLAY_SIZE and not NUMBERED.match(below.text)
+    is_large = above.font == below.font and above.font.size > tolerances.DISPLAY_SIZE and not NUMBERED.match(below.text)
     return is_large and above.right - above.left > page.width / 2 and (above.bold or centred(above, below))
 
 
 def _same_size(a: Line, b: Line) -> bool:
-    # The text layer of a scan guesses each line's size anew.
-    tolerance = 0.15 if a.font.invisible else 0.06
+    """Whether two lines are in one size, or the first ends in the font that the second starts in."""
+    tolerance = tolerances.SAME_GUESSED_SIZE if a.font.invisible else tolerances.SAME_SIZE
     return abs(a.font.size - b.font.size) <= tolerance * a.font.size or (
         a.words[-1].font == b.words[0].font and len(a.words[-1].text) > 1 < len(b.words[0].text)
     )

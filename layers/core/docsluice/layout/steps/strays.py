@@ -1,23 +1,29 @@
-"""Return to its line what stands apart from it: a bullet, a section number, a page number, a drop capital."""
+"""Return to its line what stands apart from it: a bullet, a number, a label, a page number, a large initial."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
-from docsluice.conventions.lists import BULLET, NUMBER
+from docsluice.conventions.lists import is_list_marker
+from docsluice.conventions.page_numbers import is_bare_page_number
 from docsluice.conventions.sentences import FIELD
+from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region, Shape, Word
 from docsluice.layout.steps.lines import line_region
+from docsluice.layout.trace import note
 
-_LABEL = re.compile(rf"{BULLET}|{NUMBER}|(?:\d{{1,3}}|[A-Z](?=\.))(?:\.\d+)*|[-–☐☒]")
-_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
-_TAIL = re.compile(r"\.{4}[. ]*\w{0,6}|\(\d[\d.]*[a-z]?\)")  # a dot leader, or an equation's number
+_MARKER = re.compile(r"(?:\d{1,3}|[A-Z](?=\.))(?:\.\d+)*|[☐☒]")  # besides those of lists
+_TAIL = re.compile(r"\.{4}[. ]*\w{0,6}|\(\d[\d.]*[a-z]?\)")
+_COLONS = (":", "：")
 _MAX_ROW = 100
-_MARGIN = 0.1  # of the page's height
+_NUMBERS_APART = 40  # points between two columns of page numbers
+_DOT_SIDES = (2, 10)  # points
+_DOT_SHARE = 0.55  # of the font's size
 
 
 def attach_strays(page: Page) -> None:
+    """Join bullets, numbers, labels, large initials and parts drawn out of turn to their lines."""
     lines = sorted(
         (region for region in page.regions if region.is_open and not region.lines[0].font.angle), key=_middle
     )
@@ -26,19 +32,19 @@ def attach_strays(page: Page) -> None:
 
     def row(top: float, bottom: float) -> list[Region]:
         start = bisect_left(middles, top)
-        return [
-            region for region in lines[start : min(bisect_right(middles, bottom), start + _MAX_ROW)] if region.words
-        ]
+        end = min(bisect_right(middles, bottom), start + _MAX_ROW)
+        return [region for region in lines[start:end] if region.words]
 
-    for stray in sorted(lines, key=lambda region: region.box[0]):
-        others = [other for other in row(stray.box[1], stray.box[3]) if other is not stray]
-        if others and (host := _host(stray.lines[0], others, id(stray) in page_numbers)):
+    for stray in sorted(lines, key=lambda region: region.box.left):
+        others = [other for other in row(stray.box.top, stray.box.bottom) if other is not stray]
+        if others and (found := _host(stray.lines[0], others, id(stray) in page_numbers)):
+            host, what = found
+            note(stray.box, "joins its line: %s", what)
             _join(host, stray.words)
             stray.words = []
-    for shape in page.shapes:
-        if _is_dot(shape):
-            _attach_drawn_bullet(shape, row(shape.box[1] - 3, shape.box[3] + 3))
-    page.regions = [region for region in page.regions if region.words or not region.is_open]
+    for shape in filter(_is_dot, page.shapes):
+        _attach_drawn_bullet(shape, row(shape.box.y - tolerances.LEGIBLE, shape.box.y + tolerances.LEGIBLE))
+    page.regions = [region for region in page.regions if region.words]
 
 
 def _middle(region: Region) -> float:
@@ -46,56 +52,62 @@ def _middle(region: Region) -> float:
 
 
 def _page_numbers(lines: list[Region], page: Page) -> set[int]:
-    """Numbers in the margin, and those of a table of contents, which rise down the page where a chart's fall."""
-    numbers = [region for region in lines if _PAGE_NUMBER.fullmatch(region.lines[0].text)]
-    found = {id(region) for region in numbers if not _MARGIN < _middle(region) / page.height < 1 - _MARGIN}
+    """Return the numbers in the margin, and those of a table of contents, which rise where a chart's fall."""
+    numbers = [region for region in lines if is_bare_page_number(region.lines[0].text)]
+    margin = tolerances.MARGIN * page.height
+    found = {id(region) for region in numbers if not margin < _middle(region) < page.height - margin}
     columns = defaultdict(list)
     for region in numbers:
-        columns[round(region.box[2] / 40)].append(region)
+        columns[round(region.box.right / _NUMBERS_APART)].append(region)
     for column in columns.values():
-        values = [int(text) if (text := region.lines[0].text).isdigit() else 0 for region in column]
-        if len(column) > 2 and sum(a <= b for a, b in pairwise(values)) >= 0.8 * (len(column) - 1):
+        values = [int(text) if (text := region.lines[0].text).isdecimal() else 0 for region in column]
+        if len(column) > 2 and sum(a <= b for a, b in pairwise(values)) > tolerances.MOST * (len(column) - 1):
             found.update(map(id, column))
     return found
 
 
-def _host(line: Line, row: list[Region], is_page_number: bool) -> Region | None:
-    size = line.font.size
-    after = [other for other in row if other.box[0] >= line.right - 0.3 * size]
-    if len(line.text) == 1 and line.text.isupper():
-        indented = [
-            other for other in after if other.box[0] - line.right < 0.3 * size and size > 2 * other.lines[0].font.size
-        ]
-        if indented:
-            return min(indented, key=_middle)
-    following = min(after, key=lambda other: other.box[0], default=None)
-    preceding = max(
-        (other for other in row if other.box[2] <= line.left + 1), key=lambda other: other.box[2], default=None
-    )
-    reach = 1.6 if is_page_number and preceding else 3.5
-    if (
-        following
-        and following.box[0] - line.right < reach * size
-        and (_LABEL.fullmatch(line.text) or _asks(line, following.lines[0]))
-    ):
-        return following
-    if not preceding or abs(_middle(preceding) - line.top - size / 2) > 0.4 * size:
+def _host(line: Line, row: list[Region], is_page_number: bool) -> tuple[Region, str] | None:
+    """Return the phrase in the row that this one belongs to, and what it is to it."""
+    size, slack = line.font.size, tolerances.LINE_OVERLAP * line.font.size
+    after = [other for other in row if other.box.left >= line.right - slack]
+    before = [other for other in row if other.box.right <= line.left + tolerances.ALIGNED]
+    following = min(after, key=lambda other: other.box.left, default=None)
+    preceding = max(before, key=lambda other: other.box.right, default=None)
+    if following:
+        gap = (following.box.left - line.right) / size
+        if gap < tolerances.TOUCHING and _is_initial(line, following.lines[0]):
+            indented = [other for other in after if other.box.left - line.right < tolerances.TOUCHING * size]
+            return min(indented, key=_middle), "a large initial"
+        # In two columns of contents, a page number stands before the next column's entry.
+        ends_entry = is_page_number and preceding and abs(preceding.lines[0].font.size - size) < tolerances.ALIGNED
+        if gap < (tolerances.BULLET_REACH if ends_entry else tolerances.MARKER_REACH):
+            if is_list_marker(line.text) or _MARKER.fullmatch(line.text):
+                return following, "a bullet or a number"
+            if _is_label_of(line, following.lines[0]):
+                return following, "the label of a value"
+    if not preceding or abs(_middle(preceding) - line.top - size / 2) > tolerances.ASKEW * size:
         return None
-    # The last is a part of the line that the layout gave to another block.
-    is_rest = (
-        is_page_number
-        or _TAIL.fullmatch(line.text)
-        or line.left - preceding.box[2] < 0.5 * min(size, preceding.lines[0].font.size)
-    )
-    return preceding if is_rest else None
+    if is_page_number:
+        return preceding, "a page number"
+    if _TAIL.fullmatch(line.text):
+        return preceding, "a row of dots, or an equation's number"
+    if line.left - preceding.box.right < tolerances.TOUCHING * min(size, preceding.lines[0].font.size):
+        return preceding, "a part that is drawn out of turn"
+    return None
 
 
-def _asks(label: Line, value: Line) -> bool:
+def _is_initial(line: Line, text: Line) -> bool:
+    letter = line.text.lstrip("\"“‘'«")
+    is_letter = len(letter) == 1 and letter.isalpha() and not letter.islower()
+    return is_letter and line.font.size > tolerances.MUCH_LARGER * text.font.size
+
+
+def _is_label_of(label: Line, value: Line) -> bool:
     return (
-        label.text[-1] in ":："
-        and len(label.words) < 6
-        and abs(label.top - value.top) < 0.4 * label.font.size
-        and not (":" in value.text[-1] or "：" in value.text or FIELD.match(value.text))
+        label.text.endswith(_COLONS)
+        and len(label.words) <= tolerances.LABEL_WORDS
+        and abs(label.top - value.top) < tolerances.ASKEW * label.font.size
+        and not (value.text.endswith(_COLONS) or FIELD.match(value.text))
     )
 
 
@@ -106,15 +118,22 @@ def _join(host: Region, words: list[Word]) -> None:
 
 def _is_dot(shape: Shape) -> bool:
     left, top, right, bottom = shape.box
-    return 2 <= right - left <= 10 and abs(right - left - (bottom - top)) < 0.3 and (shape.curved or bool(shape.fill))
+    smallest, largest = _DOT_SIDES
+    is_round = smallest <= right - left <= largest and abs(right - left - (bottom - top)) < 0.1 * (right - left)
+    return is_round and (shape.curved or bool(shape.fill))
 
 
 def _attach_drawn_bullet(dot: Shape, row: list[Region]) -> None:
-    """Browsers draw bullets as shapes."""
-    left, _, right, _ = dot.box
+    """Put a bullet before the line that a dot stands in front of. Browsers draw bullets as shapes."""
     for region in row:
         line = region.lines[0]
         size = line.font.size
-        if 0.2 * size < line.left - right < 1.5 * size and right - left < 0.55 * size and line.text[0].isalnum():
-            _join(region, [Word("•", left, line.top, right, line.top + size, line.font)])
+        is_near = tolerances.LINE_OVERLAP < (line.left - dot.box.right) / size < tolerances.BULLET_REACH
+        if (
+            is_near
+            and dot.box.width < _DOT_SHARE * size
+            and (line.text[0].isalnum() or line.text[0] in "\"“‘'([（《「$€£")
+        ):
+            note(dot.box, "a drawn bullet")
+            _join(region, [Word("•", dot.box.left, line.top, dot.box.right, line.top + size, line.font)])
             return
