@@ -124,3 +124,57 @@ def test_the_shadow_of_a_text_box_is_no_figure():
         sheet.write("Cut the cost of travel", 110, 245)
 
     assert kinds(draw) == ["paragraph"]
+
+
+def test_each_picture_is_read_before_the_text_beside_it():
+    def draw(sheet):
+        for y, name in ((100, "Robin"), (220, "Wren")):
+            sheet.write(name, 240, y + 10)
+            sheet.write(f"The {name} sings in winter.", 240, y + 40)
+        sheet.prose(y=360)
+        for y in (100, 220):
+            sheet.picture(y=y, width=140, height=100)
+
+    assert kinds(draw) == ["figure", "paragraph", "paragraph"] * 2 + ["paragraph"]
+
+
+def test_a_picture_at_the_top_of_the_second_column_follows_the_first():
+    def draw(sheet):
+        sheet.prose(PROSE * 2, width=200)
+        sheet.picture(320, 90, 200, 100)
+        sheet.prose(x=320, y=220, width=200)
+
+    assert kinds(draw) == ["paragraph", "figure", "paragraph"]
+
+
+def test_hundreds_of_pictures_around_a_text_are_kept():
+    def draw(sheet):
+        sheet.prose(PROSE * 3, y=300)
+        for index in range(600):
+            sheet.picture(72 + 15 * (index % 30), (60 if index < 300 else 400) + 15 * (index // 30), 12, 12)
+
+    assert kinds(draw) == ["figure", "paragraph", "figure"]
+
+
+def outline(sheet, x, y):
+    """A filled shape with as many bends as a letter."""
+    path = sheet.beginPath()
+    path.moveTo(x, HEIGHT - y)
+    for step in range(1, 20):
+        path.lineTo(x + 0.6 * step, HEIGHT - y + (9 if step % 2 else 1))
+    sheet.drawPath(path, fill=1, stroke=0)
+
+
+def test_an_equation_drawn_as_outlines_is_a_figure_and_an_icon_is_not():
+    def draw(sheet):
+        sheet.prose()
+        for index in range(7):
+            outline(sheet, 200 + 14 * index, 200)
+        sheet.prose(y=240)
+        outline(sheet, 72, 400)
+
+    assert kinds(draw) == ["paragraph", "figure", "paragraph"]
+
+
+def test_an_equation_set_as_a_low_picture_is_a_figure():
+    assert kinds(lambda sheet: (sheet.prose(), sheet.picture(200, 200, 120, 14))) == ["paragraph", "figure"]

@@ -2,7 +2,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tests.readers.pdf.pages import BOLD, PROSE, markdown, texts, wrapped
+from tests.readers.pdf.pages import BOLD, CHINESE_PROSE, PROSE, markdown, numbered, texts, wrapped
 
 COLUMNS = [f"{name} said so. {PROSE} {PROSE}" for name in ("Alice", "Brian", "Carol")]
 TITLE = "A report on the three meetings that the committee held this year"
@@ -132,3 +132,73 @@ def test_a_date_that_is_drawn_with_the_sidebar_goes_to_its_line():
         sheet.rows(["Lead Analyst", "Globex, London"], x=200, y=200)
 
     assert texts(page)[-2:] == ["Lead Analyst 2021 to 2024", "Globex, London"]
+
+
+CARDS = [
+    ("By bus", "Leaves every ten minutes from the square and stops at the gate."),
+    ("By bicycle", "Follow the canal path and lock up beside the old mill."),
+    ("On foot", "Cross the meadow and take the steps behind the school."),
+]
+
+
+def test_cards_are_read_whole_though_their_titles_are_drawn_first():
+    def draw(sheet):
+        for at, (title, _) in enumerate(CARDS):
+            sheet.write(title, 50 + 180 * at, 200, size=16, font=BOLD)
+        for at, (_, text) in enumerate(CARDS):
+            sheet.prose(text, 50 + 180 * at, 235, 130, size=13)
+
+    assert texts(draw) == [text for card in CARDS for text in card]
+
+
+def test_two_rows_of_cards_are_read_a_row_at_a_time():
+    def draw(sheet):
+        for at, (title, text) in enumerate([*CARDS, CARDS[0]]):
+            x, y = 50 + 250 * (at % 2), 200 + 90 * (at // 2)
+            sheet.write(title, x, y, size=16, font=BOLD)
+            sheet.prose(text, x, y + 20, 150, size=12)
+
+    assert texts(draw) == [text for card in [*CARDS, CARDS[0]] for text in card]
+
+
+def test_a_paragraph_that_flows_around_a_box_stays_whole():
+    words = PROSE.split()
+    lines = [*wrapped(" ".join(words[:20]), 200), *wrapped(" ".join(words[20:]), 450)]
+
+    def draw(sheet):
+        sheet.rows(lines)
+        sheet.write("Did you know?", 380, 104, size=8)
+
+    assert texts(draw) == [PROSE, "Did you know?"]
+
+
+def test_two_fields_on_one_line_keep_their_own_values():
+    def draw(sheet):
+        sheet.write("Limit:", 400)
+        sheet.write("Agreement number:")
+        sheet.prose(y=200)
+        sheet.write("MA 999", 185)
+
+    assert texts(draw) == ["Agreement number: MA 999", "Limit:", PROSE]
+
+
+@pytest.mark.parametrize(("text", "width"), [(PROSE, 21), (CHINESE_PROSE, 32)], ids=["english", "chinese"])
+def test_a_large_initial_starts_its_word(text, width):
+    def draw(sheet):
+        sheet.write(text[0], y=113, size=30)
+        first, second, *rest = wrapped(text[1:], 150)
+        sheet.rows([first, second], x=72 + width)
+        sheet.rows(rest, y=126)
+
+    assert texts(draw) == [text]
+
+
+def test_a_pale_level_watermark_is_furniture_and_a_pale_title_is_not():
+    def draw(sheet, number):
+        sheet.setFillGray(0.85)
+        sheet.write(["North gate", "Pump house"][number - 1], y=130, size=26)
+        sheet.write("SPECIMEN", 120, 225, size=60)
+        sheet.setFillGray(0)
+        sheet.prose(y=200)
+
+    assert markdown(*numbered(draw, 2)) == f"# North gate\n\n{PROSE}\n\n# Pump house\n\n{PROSE}\n"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docsluice.cli import options
-from docsluice.cli.console import ExitCode, printable, stop
+from docsluice.cli.console import ExitCode, may_replace, printable, stop
 from docsluice.errors import ParseError
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ def explain(
     password: options.Password = None,
 ) -> None:
     """Show a page after each layout step, with the reason for each decision. Nothing leaves this machine."""
-    from docsluice.layout.explanation import explanation_html, explanation_text
+    from docsluice.layout.explanation import HTML_START, explanation_html, explanation_text
     from docsluice.pipeline import open_path
 
-    if output and not _may_write(output):
+    if output and not may_replace(output, HTML_START.encode()):
         stop(f"{output} is there already, and `docsluice explain` did not write it. Choose another -o.")
     settings = options.settings_from("local-first", None, None, None).model_copy(update={"pages": None})
     try:
@@ -53,17 +53,6 @@ def explain(
     except OSError as error:
         stop(f"Cannot write {output or 'the explanation'}: {error.strerror}.", ExitCode.FAILED)
     typer.echo(printable(str(output)))
-
-
-def _may_write(output: Path) -> bool:
-    """Return whether the file is new, empty, or an earlier explanation."""
-    from docsluice.layout.explanation import HTML_START
-
-    try:
-        with output.open("rb") as existing:
-            return existing.read(len(HTML_START)) in (b"", HTML_START.encode())
-    except OSError:
-        return not output.exists()
 
 
 def _traced(file: "File", number: int) -> "PageTrace":

@@ -11,6 +11,7 @@ from docsluice.layout.text import laid_level
 Phrase = list[Word]
 
 _SAMPLE = 120  # words
+_NEARBY = 6  # phrases
 _FEWEST_SPACES = 10
 _EVEN = 0.1  # by this share the spaces of a justified line may differ
 _SCRIPT_OVERLAP = 0.35  # of the smaller word's height
@@ -98,11 +99,27 @@ def _bridged(parts: list[Phrase]) -> list[Phrase]:
                 for other in (*joined[-2:-1], *parts[index + 1 : index + 2])
                 if other[0].left < before.right and other[-1].right > word.left
             ]
-            if any(_is_under(part, other) or _is_under(other, part) for other in spanning):
+            if any(_is_under(part, other) or _is_under(other, part) for other in spanning) and not _starts_column(
+                parts, index
+            ):
                 joined[-1] += part
                 continue
         joined.append(part)
     return joined
+
+
+def _starts_column(parts: list[Phrase], index: int) -> bool:
+    """Whether the line above or below has a gap that ends where this part starts."""
+    left, nearby = parts[index][0].left, parts[max(index - _NEARBY, 0) : index + _NEARBY]
+    return (
+        sum(
+            abs(part[0].left - left) < tolerances.ALIGNED
+            and before[-1].right < left
+            and _level_with(before[-1], part[0])
+            for before, part in pairwise(nearby)
+        )
+        > 1
+    )
 
 
 def _is_under(phrase: Phrase, above: Phrase) -> bool:

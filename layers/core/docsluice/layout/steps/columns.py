@@ -216,7 +216,7 @@ def _heads_both(above: Strip, below: Strip, x: float) -> bool:
     (left, right), under = _sides([above], x), _sides([below], x)
     if not (left and right and all(under)):
         return False
-    title, other, text = left[0].line, right[0].line, under[0][0].line
+    title, other, text = left[0].line, right[0].line, next(iter(under[0][0].regions[0].lines), None)
     return bool(title and other and text and title.font == other.font and _outranks(title, text))
 
 

@@ -9,7 +9,7 @@ from docsluice.layout.page import WHITE, Page, Picture, Region, Shape, Word
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import UNSPACED
 
-Mark = TypeVar("Mark", Shape, Picture)
+Mark = TypeVar("Mark", bound=Shape | Picture)
 
 _MAX_OPEN_CLUSTERS = 60
 _MAX_JUDGED = 200

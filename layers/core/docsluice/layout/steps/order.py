@@ -71,17 +71,20 @@ def _running_text(regions: list[Region]) -> list[list[Region]]:
 
 
 def _carries_on(above: Line, line: Line) -> bool:
+    """Whether a line is right under another, and goes on with its sentence or is as wide as it."""
     size = above.font.size
-    return (
+    if not (
         tolerances.NARROWEST_PITCH * size < line.top - above.top < tolerances.RUN_PITCH * size
         and abs(line.font.size - size) < tolerances.SIMILAR_SIZE * size
         and line.font.angle == above.font.angle
         and line.left < above.right
         and above.left < line.right
-        and (
-            wraps(above, line)
-            or (above.right - above.left > tolerances.COLUMN_WIDTH * size and abs(above.right - line.right) < size)
-        )
+    ):
+        return False
+    return wraps(above, line) or (
+        above.right - above.left > tolerances.COLUMN_WIDTH * size
+        and abs(above.right - line.right) < size
+        and abs(above.left - line.left) < tolerances.DEEPEST_INDENT * size
     )
 
 
