@@ -130,7 +130,10 @@ class Format(StrEnum):
     RTF = "rtf", Row(("readers.rtf:read_rtf",), "application/rtf text/rtf", rb"(?:\xef\xbb\xbf)?\s{0,16}\{\\rtf")
     ODT = "odt", _opendocument("text:read_odt", "ott fodt odm", "text", "text-master", "text-web")
     ODS = "ods", _opendocument("sheets:read_ods", "ots fods", "spreadsheet")
-    ODP = "odp", _opendocument("slides:read_odp", "otp fodp odg otg fodg", "presentation", "graphics")
+    ODP = (
+        "odp",
+        _opendocument("slides:read_odp", "otp fodp odg otg fodg odc", "presentation", "graphics", "chart", "formula"),
+    )
     EPUB = "epub", Row(("readers.epub:read_epub",), "application/epub+zip", zip_entry="meta-inf/container.xml")
     OFD = "ofd", Row(("readers.ofd:read_ofd",), "application/ofd", zip_entry="ofd.xml")
     PDF = "pdf", Row(("readers.pdf:read_pdf",), "application/pdf", rb"%PDF-", docmind=True)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from docsluice.model import Locator
 from docsluice.readers.conversion.drawing import Series, ShapeWriter
-from docsluice.readers.conversion.package import xml_text
+from docsluice.readers.conversion.package import Conversion, xml_text
 from docsluice.readers.office.xml import Element, integer, local_name
 from docsluice.readers.opendocument.source import CHART, DRAW, OFFICE, SVG, TABLE, TEXT, Source
 
@@ -43,7 +43,7 @@ def frame_content(frame: Element, source: Source, locator: Locator | None = None
         elif child.tag == f"{DRAW}object":
             with conversion.tolerating("An embedded object", locator):
                 if (root := source.object_content(child)) is not None:
-                    yield _object(child, root, source)
+                    yield chart_or_formula(root, conversion) or Content("document", source.object_file(child, root))
                     return
                 conversion.skip("A linked object", locator)
     # A drawing in SVG is followed by a bitmap of it, which more programs can show.
@@ -56,12 +56,11 @@ def alt_text(shape: Element) -> str:
     return shape.findtext(f"{SVG}desc") or shape.findtext(f"{SVG}title") or ""
 
 
-def _object(element: Element, root: Element, source: Source) -> Content:
+def chart_or_formula(root: Element, conversion: Conversion) -> Content | None:
     if local_name(root) == "math":
         return Content("formula", f"<m:oMath>{_equation(root)}</m:oMath>")
-    if (chart := root.find(f"{OFFICE}body/*/{CHART}chart")) is not None:
-        return Content("chart", _chart(chart, ShapeWriter(source.conversion)))
-    return Content("document", source.object_file(element, root))
+    chart = root.find(f"{OFFICE}body/*/{CHART}chart")
+    return None if chart is None else Content("chart", _chart(chart, ShapeWriter(conversion)))
 
 
 def _equation(element: Element) -> str:

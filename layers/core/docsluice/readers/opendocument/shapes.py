@@ -10,7 +10,7 @@ from docsluice.readers.conversion.drawing import Frame, ShapeWriter, auto_number
 from docsluice.readers.conversion.formatting import UNFORMATTED, RunFormat
 from docsluice.readers.office.xml import Element, integer, local_name
 from docsluice.readers.opendocument.inline import PARAGRAPHS, STYLE_NAME, inline_content, outside_address
-from docsluice.readers.opendocument.objects import alt_text, frame_content
+from docsluice.readers.opendocument.objects import Content, alt_text, frame_content
 from docsluice.readers.opendocument.source import DRAW, PRESENTATION, SVG, TABLE, TEXT, Source, points
 from docsluice.readers.opendocument.styles import Styles
 from docsluice.readers.opendocument.tables import CELL, placed_cells, table_rows
@@ -58,19 +58,20 @@ class Shapes:
         holders = shape.iterchildren(f"{DRAW}text-box", f"{DRAW}image") if local_name(shape) == "frame" else [shape]
         return "".join(paragraph for holder in holders for paragraph in self._paragraphs(holder, base))
 
+    def content(self, frame: Frame, content: Content) -> str:
+        writer, (kind, data) = self._writer, content
+        if kind == "formula":
+            return writer.text(frame._replace(alt=""), writer.paragraph([str(data)]))
+        if kind == "chart":
+            return writer.graphic(frame, str(data))
+        if kind == "document" and isinstance(data, bytes):
+            return writer.embedded(frame._replace(alt=""), data, b"")
+        return writer.picture(frame, data)
+
     def _graphics(self, shape: Element, frame: Frame) -> Iterator[str]:
-        writer = self._writer
         for table in shape.iterchildren(f"{TABLE}table"):
-            yield writer.table(frame, list(self._cells(table)))
-        for kind, data in frame_content(shape, self._source, self._locator):
-            if kind == "formula":
-                yield writer.text(frame._replace(alt=""), writer.paragraph([str(data)]))
-            elif kind == "chart":
-                yield writer.graphic(frame, str(data))
-            elif kind == "document" and isinstance(data, bytes):
-                yield writer.embedded(frame._replace(alt=""), data, b"")
-            else:
-                yield writer.picture(frame, data)
+            yield self._writer.table(frame, list(self._cells(table)))
+        yield from (self.content(frame, found) for found in frame_content(shape, self._source, self._locator))
 
     def _cells(self, table: Element) -> Iterator[Cell]:
         budget = self._source.conversion.budget

@@ -1,4 +1,4 @@
-"""Presentations (ODP) and drawings (ODG)."""
+"""Presentations (ODP) and drawings (ODG). A chart or formula that LibreOffice embeds elsewhere is one slide."""
 
 from functools import cache
 
@@ -10,6 +10,7 @@ from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.pptx import DeckWriter
 from docsluice.readers.office.xml import Element, local_name
 from docsluice.readers.opendocument.inline import comment_author, plain_lines
+from docsluice.readers.opendocument.objects import chart_or_formula
 from docsluice.readers.opendocument.shapes import Shapes
 from docsluice.readers.opendocument.source import DRAW, OFFICE, PRESENTATION, STYLE, Source, points
 from docsluice.readers.opendocument.styles import Styles
@@ -26,6 +27,11 @@ def _convert(conversion: Conversion) -> None:
     source = Source(conversion)
     content = source.content()
     pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
+    if not pages and (alone := chart_or_formula(content, conversion)):
+        writer = DeckWriter(conversion, 1)
+        writer.slide(Shapes(source, Styles(source.styles, None)).content(Frame(), alone))
+        writer.finish(0, 0)
+        return
     slides = _Slides(source, content, DeckWriter(conversion, len(pages)))
     for number, page in enumerate(pages, 1):
         if conversion.settings.wants_page(number):

@@ -59,10 +59,17 @@ class Header:
             self._document.define_style(name, state.run)
 
     def _read_lists(self, lists: Group, uses: Group) -> None:
-        definitions = {
-            found.words().get("listid"): self._document.define_list(list(map(self._level, found.groups("listlevel"))))
+        """A list whose pattern lost its characters in saving is left out, so that its items show their stored labels."""
+        levels = {
+            found.words().get("listid"): list(map(self._level, found.groups("listlevel")))
             for found in lists.groups("list")
         }
+        whole = (
+            key
+            for key, found in levels.items()
+            if not any("?" in level.pattern and level.format != "bullet" for level in found)
+        )
+        definitions = {key: self._document.define_list(levels[key]) for key in whole}
         for use in uses.groups("listoverride"):
             words = use.words()
             if words.get("ls") and words.get("listid") in definitions:
