@@ -21,7 +21,7 @@ _MAX_SPACES = 200
 def inline_content(parent: Element, format: RunFormat, styles: Styles) -> Iterator[tuple[str | Element, RunFormat]]:
     """Yield each stretch of text with its format, and each element that is more than text, such as a frame."""
     if parent.text:
-        yield _WHITE_SPACE.sub(" ", parent.text), format
+        yield _shown(parent.text), format
     for child in parent:
         tag = str(child.tag)
         if tag in _CHARACTERS:
@@ -33,7 +33,7 @@ def inline_content(parent: Element, format: RunFormat, styles: Styles) -> Iterat
         elif tag not in _NOT_SHOWN:
             yield from inline_content(child, _format_within(child, format, styles), styles)
         if child.tail:
-            yield _WHITE_SPACE.sub(" ", child.tail), format
+            yield _shown(child.tail), format
 
 
 def plain_lines(parent: Element, styles: Styles) -> str:
@@ -50,6 +50,11 @@ def outside_address(link: Element) -> str:
     """Return where a link leads, unless that is within the file. Addresses start from inside the package."""
     address = link.get(HREF, "")
     return "" if address.startswith("#") else address.removeprefix("../")
+
+
+def _shown(text: str) -> str:
+    """Return text with its white space collapsed, and with plain hyphens only."""
+    return _WHITE_SPACE.sub(" ", text).replace("\xad", "").replace("\u2011", "-")
 
 
 def _format_within(element: Element, format: RunFormat, styles: Styles) -> RunFormat:

@@ -59,7 +59,7 @@ class Header:
             self._document.define_style(name, state.run)
 
     def _read_lists(self, lists: Group, uses: Group) -> None:
-        """A list whose pattern lost its characters in saving is left out, so that its items show their stored labels."""
+        """Leave out a list whose pattern lost its characters in saving, so that its items show their own labels."""
         levels = {
             found.words().get("listid"): list(map(self._level, found.groups("listlevel")))
             for found in lists.groups("list")

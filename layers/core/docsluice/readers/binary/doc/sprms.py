@@ -21,6 +21,7 @@ _PALETTE = (
     "000000 0000FF 00FFFF 00FF00 FF00FF FF0000 FFFF00 FFFFFF 000080 008080 008000 800080 800000 808000 808080 C0C0C0"
 )
 _COLOURS = dict(enumerate(_PALETTE.split(), 1))
+_RELIEFS = (0x838, 0x839, 0x854, 0x858)  # outlined, shadowed, engraved and embossed
 _NO_LIST = -2047
 _MAX_CELLS = 63
 
@@ -68,6 +69,8 @@ def changed_run(base: RunFormat, sprms: Sprms, fonts: Mapping[int, str]) -> RunF
                 changes["shading"] = (_COLOURS.get(value) if sprm == 0x2A0C else _shading(operand)) or changes.get(
                     "shading", ""
                 )
+    if any(number(sprms.get(relief)) for relief in _RELIEFS):  # its shadow shows it, although it is white
+        changes["colour"] = ""
     return base._replace(**changes)
 
 

@@ -27,7 +27,8 @@ from docsluice.tables.grid import Cell
 
 _SLIDE, _SLIDE_HEAD, _SHOW, _DRAWING, _COMMENT = 1006, 1007, 1017, 1036, 12000
 _OUTLINE_TEXT, _OBJECT, _PLACEHOLDER, _FOOTER_PLACEHOLDER, _FOOTERS_HEAD = 3998, 3009, 3011, 1056, 4058
-_NUMBER_FIELD, _DATE_FIELD, _FOOTER_FIELD, _OTHER_FIELDS = 4056, 4088, 4090, (4087, 4089, 4117)
+_NUMBER_FIELD, _DATE_FIELD, _FOOTER_FIELD = 4056, 4088, 4090
+_BLANK_FIELDS = dict.fromkeys((_NUMBER_FIELD, _DATE_FIELD, _FOOTER_FIELD, 4087, 4089, 4117), "")
 _GROUP_SPACE, _TABLE = 0xF009, 0x39F
 _ROLES = {7: "dt", 8: "sldNum", 9: "ftr", 10: "hdr"}
 _HIDDEN, _SHOWS_MASTER, _HAS_FOOTER = 4, 1, 0x20
@@ -44,7 +45,7 @@ class _Canvas:
     styles: MasterStyles
     number: int = 0
     """0 for a master."""
-    values: dict[int, str] = field(default_factory=dict)
+    values: dict[int, str] = field(default_factory=_BLANK_FIELDS.copy)
     roles: set[str] = field(default_factory=set)
 
 
@@ -65,7 +66,7 @@ class SlideWriter:
             _DATE_FIELD: self._shapes.run(date),
             _FOOTER_FIELD: self._shapes.run(footer),
         }
-        canvas = _Canvas(slide, self._styles(master), number, dict.fromkeys(_OTHER_FIELDS, "") | values)
+        canvas = _Canvas(slide, self._styles(master), number, _BLANK_FIELDS | values)
         shapes = _shapes_of(slide)
         content = "".join(self._shape(shape, canvas, _PAGE) for shape in shapes if not shape.is_background)
         if footers.find(_FOOTERS_HEAD).numbers("<2xH")[0] & _HAS_FOOTER and "ftr" not in canvas.roles:
@@ -95,8 +96,7 @@ class SlideWriter:
 
     def _write_master(self, master_id: int) -> str:
         if master := self._deck.masters.get(master_id):
-            fields = dict.fromkeys((_NUMBER_FIELD, _DATE_FIELD, _FOOTER_FIELD, *_OTHER_FIELDS), "")
-            canvas = _Canvas(master, self._styles(master_id), values=fields)
+            canvas = _Canvas(master, self._styles(master_id))
             return self._writer.master("".join(self._shape(shape, canvas, _PAGE) for shape in _shapes_of(master)))
         return ""
 

@@ -1,6 +1,5 @@
 """The text of a shape in a PPT: its paragraphs, bullets and numbers, and the runs in them."""
 
-import re
 import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -44,7 +43,7 @@ _SCHEME_NAMES = (
 )
 _SCHEMES = dict(enumerate(_SCHEME_NAMES.split())) | {38: "ea1JpnChsDbPeriod"}
 _DEFAULT_SCHEME = 0x10003
-_SYMBOLS = re.compile("[\uf020-\uf0ff]")
+_SYMBOLS = range(0xF020, 0xF100)
 
 
 def master_styles(styles: Iterable[Record]) -> MasterStyles:
@@ -85,8 +84,11 @@ class Text:
         self._link_starts = sorted(self._links)
 
     def xml(self, shapes: ShapeWriter, styles: MasterStyles) -> str:
-        ends = [at for at, (unit,) in enumerate(struct.iter_unpack("<H", self._units[: self._size * 2])) if unit == 13]
-        cuts = sorted({*self._runs[0], *self._links, *self._values, *(at + 1 for at in self._values)})
+        units = struct.unpack_from(f"<{self._size}H", self._units)
+        ends = [at for at, unit in enumerate(units) if unit == 13]
+        # A run's symbol font is only for its private characters.
+        symbols = (at + step for at, unit in enumerate(units) if unit in _SYMBOLS for step in (0, 1))
+        cuts = sorted({*symbols, *self._runs[0], *self._links, *self._values, *(at + 1 for at in self._values)})
         paragraphs = []
         for before, end in pairwise([-1, *ends, self._size]):
             own = _at(self._paragraphs, before + 1)
@@ -116,7 +118,7 @@ class Text:
         text = self._units[2 * start : 2 * end].decode("utf-16-le", "replace").replace("\v", "\n")
         own = _at(self._runs, start)
         style, rise = own.get("style", 0), own.get("rise", 0)
-        font = own.get("symbol_font" if _SYMBOLS.search(text) else "font", own.get("font", -1))
+        font = own.get("symbol_font" if ord(text[0]) in _SYMBOLS else "font", own.get("font", -1))
         return text, RunFormat(
             bold=bool(style & 1),
             italic=bool(style & 2),
