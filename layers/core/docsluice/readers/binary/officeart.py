@@ -18,6 +18,7 @@ _METAFILES, _BITMAPS, _DIB = (0xF01A, 0xF01B, 0xF01C), (0xF01D, 0xF01E, 0xF01F, 
 _WORD_ART, _PICTURE, _PICTURE_NAME, _FILL_KIND, _FILL_PICTURE = 0xC0, 0x104, 0x105, 0x180, 0x186
 _DESCRIPTION, _LINK, _GROUP_SWITCHES = 0x381, 0x382, 0x3BF
 _PICTURE_FILL, _HIDDEN, _DELETED, _BACKGROUND = 3, 0x20002, 0x8, 0x400
+_FILL_COLOUR, _WHITE = 0x181, 0xFFFFFF
 _ARRAYS = frozenset({0x145, 0x146, 0x151, 0x152, 0x155, 0x156, 0x157, 0x197, 0x1CF, 0x383, 0x3A0})
 _URL_MONIKER = bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b")
 _HEAD = struct.Struct("<HHI")
@@ -112,6 +113,11 @@ class Shape:
     @property
     def is_background(self) -> bool:
         return bool(self.flags & _BACKGROUND)
+
+    @property
+    def is_coloured_background(self) -> bool:
+        is_plain = not self.properties.get(_FILL_KIND) and self.properties.get(_FILL_COLOUR, _WHITE) == _WHITE
+        return self.is_background and not is_plain
 
     @property
     def picture_number(self) -> int:

@@ -10,6 +10,8 @@ from docsluice.readers.conversion.package import Conversion, root_element, xml_t
 NoteKind = Literal["footnote", "endnote", "comment"]
 
 _FLOATING = "position:absolute"
+BARE_SHAPE = f'<w:pict><v:shape style="{_FLOATING}"/></w:pict>'
+"""A floating shape with nothing to read. It tells the Word reader that white text near it may show."""
 _MAX_NAME_LENGTH = 255  # a name is stored once and repeated on every run
 _FIRST_MADE_UP_LIST = 1_000_000
 
@@ -17,7 +19,8 @@ _FIRST_MADE_UP_LIST = 1_000_000
 class DocumentWriter:
     def __init__(self, conversion: Conversion) -> None:
         self.conversion = conversion
-        self.background = ""
+        self.has_background = False
+        """Whether the pages have a colour or a picture, on which white text may show."""
         self._styles: dict[str, tuple[int, RunFormat]] = {}
         self._definitions: list[str] = []
         self._uses: list[str] = []
@@ -99,7 +102,7 @@ class DocumentWriter:
             add("numbering", root_element("w:numbering", "".join(self._definitions + self._uses))),
             *(add(f"{kind}s", root_element(f"w:{kind}s", "".join(notes))) for kind, notes in self._notes.items()),
         ]
-        background = f'<w:background w:color="{self.background}"/>' if self.background else ""
+        background = "<w:background><v:background/></w:background>" * self.has_background
         content = f"{background}<w:body>{body}<w:sectPr>{''.join(self._furniture.values())}</w:sectPr></w:body>"
         add("officeDocument", root_element("w:document", content), related, "word/document.xml")
 

@@ -28,6 +28,7 @@ class Place(NamedTuple):
     """In tables."""
     hidden: bool = False
     in_body: bool = False
+    shading: str = ""
     count_of_list: _Count | None = None
     level: int = -1
 

@@ -1,9 +1,10 @@
-"""Spreadsheets (ODS). A cell stores the text that it shows, so no number is formatted here."""
+"""Spreadsheets (ODS). A cell stores the text that it shows beside its value."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import cache
 
 from docsluice.errors import too_large
 from docsluice.formats import Format
@@ -14,6 +15,7 @@ from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.xlsx import CellRange, RichText, SheetWriter, WorkbookWriter
 from docsluice.readers.office.xml import Element, local_name
 from docsluice.readers.opendocument.inline import PARAGRAPHS, comment_author, inline_content, plain_lines
+from docsluice.readers.opendocument.numbers import number_format, unformatted_value
 from docsluice.readers.opendocument.shapes import Shapes
 from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source
 from docsluice.readers.opendocument.styles import Styles
@@ -30,6 +32,7 @@ _STYLE, _DEFAULT_STYLE, _FORMULA = f"{TABLE}style-name", f"{TABLE}default-cell-s
 _VALUES = tuple(f"{OFFICE}{name}" for name in ("value", "date-value", "time-value", "boolean-value", "string-value"))
 _LAST_COLUMN = 16_383
 _MAX_HIDDEN_BLANK_ROWS = 100
+_BYTES_PER_CELL = 30
 _REFERENCE = re.compile(r"\[\$?([^.\]]*)\.([^:\]]*)(?::[^.\]]*\.([^\]]*))?\]")
 _REGIONS = {"region-left": "&L", "region-center": "&C", "region-right": "&R"}
 
@@ -69,8 +72,8 @@ class _Sheet:
             Shapes(source, styles, Locator(sheet=self._name[:255])),
         )
         self._row = 0
-        self._column_starts, self._column_styles = [0], list[str]()
-        self._style_numbers: dict[str, int] = {}
+        self._column_starts, self._column_styles = [0], [""]
+        self._style_number = cache(self._add_style)
 
     def add(self, element: Element) -> None:
         if element.tag == ROW:
@@ -81,7 +84,7 @@ class _Sheet:
         else:
             first = self._column_starts[-1]
             self._column_starts.append(first + count(element, "columns-repeated"))
-            self._column_styles.append(element.get(_DEFAULT_STYLE, ""))
+            self._column_styles.insert(-1, element.get(_DEFAULT_STYLE, ""))
             if _is_hidden(element):
                 self._sheet.hide_columns(first, self._column_starts[-1] - 1)
 
@@ -121,27 +124,25 @@ class _Sheet:
         self._row += repeats
 
     def _cells(self, cell: Element, columns: range, repeats: int, row_style: str | None) -> list[str]:
-        column, value = columns[0], self._value(cell, columns, repeats)
-        if (copies := len(columns) * repeats) > 1 and value:
-            if copies > self._source.conversion.settings.max_cells:
-                raise too_large("filled cells", self._source.conversion.settings.max_cells, "max_cells")
-            self._budget.spend_bytes(copies * (len(value) + 10))
-        height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
-        if height > 1 or width > 1:
-            self._sheet.merge(
-                CellRange(self._row, column, self._row + height - 1, min(column + width - 1, _LAST_COLUMN))
-            )
+        column, conversion = columns[0], self._source.conversion
+        value = self._value(cell, columns, repeats)
+        if value == "" or (value is None and not cell.get(_FORMULA)):
+            return []
+        if (copies := len(columns) * repeats) > conversion.settings.max_cells:
+            raise too_large("filled cells", conversion.settings.max_cells, "max_cells")
+        conversion.budget.spend_bytes((copies - 1) * (len(str(value)) + _BYTES_PER_CELL))
         if value is None:
-            return [self._workbook.formula(column, _formula(cell.get(_FORMULA, "")))] if cell.get(_FORMULA) else []
-        name = (
-            cell.get(_STYLE)
-            or row_style
-            or "".join(self._column_styles[bisect_right(self._column_starts, column) - 1 :][:1])
-        )
-        if name not in self._style_numbers:
-            font = self._styles.run(UNFORMATTED, "table-cell", name)
-            self._style_numbers[name] = self._workbook.style(0, font.bold, font.strike)
-        return [self._workbook.cell(index, value, self._style_numbers[name]) for index in columns] if value else []
+            return [self._workbook.formula(column, _formula(cell.get(_FORMULA, "")))]
+        height, right = count(cell, "rows-spanned"), min(column + count(cell, "columns-spanned") - 1, _LAST_COLUMN)
+        for top in range(self._row, self._row + repeats) if height > 1 or right > column else ():
+            self._sheet.merge(CellRange(top, column, top + height - 1, right))
+        name = cell.get(_STYLE) or row_style or self._column_styles[bisect_right(self._column_starts, column) - 1]
+        stored = value if self._source.is_from_an_office_suite else unformatted_value(cell, value)
+        return [self._workbook.cell(index, stored, self._style_number(name)) for index in columns]
+
+    def _add_style(self, name: str) -> int:
+        font = self._styles.run(UNFORMATTED, "table-cell", name)
+        return self._workbook.style(number_format(self._styles, name), font.bold, font.strike)
 
     def _value(self, cell: Element, columns: range, repeats: int) -> str | RichText | None:
         """Return what a cell shows, and add the links, notes and shapes that it holds to the sheet."""

@@ -109,6 +109,7 @@ class Source:
     def _read_metadata(self, root: Element) -> None:
         fields = [(local_name(field), field.text or "") for field in root.iterfind(f"{OFFICE}meta/*")]
         texts = dict(fields)
+        self.is_from_an_office_suite = "office" in texts.get("generator", "").lower()
         self.conversion.reading.metadata = tidy_metadata(
             **{name: texts.get(name, "") for name in ("title", "subject", "language")},
             author=texts.get("initial-creator") or texts.get("creator", ""),

@@ -6,7 +6,7 @@ from typing import Any
 
 from docsluice.readers.conversion.formatting import ListLevel, RunFormat
 from docsluice.readers.office.xml import Element, integer, local_name
-from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TEXT, points
+from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, TEXT, points
 
 Properties = dict[str, str]
 """By the kind and the name, without namespaces: "text:font-weight". A style's attributes have the kind "style"."""
@@ -40,6 +40,9 @@ class Styles:
     def element(self, family: str, name: str) -> Element | None:
         return self._styles.get((family, name))
 
+    def fill(self, family: str, element: Element) -> str:
+        return fill_of(self.of(family, element.get(f"{TABLE}style-name") or element.get(f"{TEXT}style-name", "")))
+
     def names(self, family: str, name: str) -> list[str]:
         """Return the name of a style and of each ancestor, nearest first, but for those that are automatic."""
         named = (style for style in self._lineage(family, name) if style not in self._automatic)
@@ -55,7 +58,7 @@ class Styles:
     def _inherited(self, family: str, name: str) -> Properties:
         default, found = self._styles.get((family, "")), Properties()
         for style in (*(() if default is None else [default]), *reversed(self._lineage(family, name))):
-            own, size = _own_properties(style), points(found.get("text:font-size"))
+            own, size = own_properties(style), points(found.get("text:font-size"))
             if size and own.get("text:font-size", "").endswith("%"):
                 own["text:font-size"] = f"{size * points(own['text:font-size'][:-1] + 'pt') / 100:.1f}pt"
             found |= own
@@ -65,7 +68,12 @@ class Styles:
         changes: dict[str, Any] = {}
         for key, value in self.of(family, name).items():
             changes |= _run_change(key, value)
-        if self.of(family, name).get("text:use-window-font-color") == "true":
+        found = self.of(family, name)
+        # The window's colour is chosen to show, and so is white text with a relief or an outline.
+        if (
+            "true" in (found.get("text:use-window-font-color"), found.get("text:text-outline"))
+            or found.get("text:font-relief", "none") != "none"
+        ):
             changes["colour"] = ""
         return base._replace(**changes)
 
@@ -77,12 +85,20 @@ class Styles:
         return [_list_level(found[index], index) if index in found else missing for index in range(9)]
 
 
-def colour(value: str | None) -> str:
+def fill_of(properties: Properties) -> str:
+    """Return the colour behind what has this style. A picture or a gradient counts as grey."""
+    own = {key.partition(":")[2]: value for key, value in properties.items() if not key.startswith("text:")}
+    if own.get("fill", "none") != "none":
+        return _colour(own.get("fill-color")) if own["fill"] == "solid" else "808080"
+    return _colour(own.get("background-color"))
+
+
+def _colour(value: str | None) -> str:
     found = _COLOUR.fullmatch(value or "")
     return found[1].upper() if found else ""
 
 
-def _own_properties(style: Element) -> Properties:
+def own_properties(style: Element) -> Properties:
     parts = (("style", style), *((local_name(child).removesuffix("-properties"), child) for child in style))
     return {f"{kind}:{name.rpartition('}')[2]}": value for kind, part in parts for name, value in part.items()}
 
@@ -105,12 +121,12 @@ def _run_change(key: str, value: str) -> dict[str, Any]:
         case "text:font-size" if points(value):
             return {"size": points(value)}
         case "text:color" | "text:background-color":
-            return {"colour" if key == "text:color" else "shading": colour(value)}
+            return {"colour" if key == "text:color" else "shading": _colour(value)}
     return {}
 
 
 def _list_level(level: Element, index: int) -> ListLevel:
-    own = {key.partition(":")[2]: value for key, value in _own_properties(level).items()}
+    own = {key.partition(":")[2]: value for key, value in own_properties(level).items()}
     place = level.find("{*}list-level-properties/{*}list-level-label-alignment")
     own |= {} if place is None else {name.rpartition("}")[2]: value for name, value in place.items()}
     indent = round(20 * sum(points(own.get(name)) for name in ("margin-left", "text-indent", "space-before")))

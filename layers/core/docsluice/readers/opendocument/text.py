@@ -6,7 +6,7 @@ from typing import Literal
 
 from docsluice.formats import Format
 from docsluice.readers.conversion import read_converted
-from docsluice.readers.conversion.docx import DocumentWriter, comment_range, inline_graphic, text_box
+from docsluice.readers.conversion.docx import BARE_SHAPE, DocumentWriter, comment_range, inline_graphic, text_box
 from docsluice.readers.conversion.formatting import UNFORMATTED, CellFormat, ParagraphFormat, RunFormat
 from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.story import Story
@@ -16,8 +16,8 @@ from docsluice.readers.opendocument.inline import PARAGRAPHS, STYLE_NAME, commen
 from docsluice.readers.opendocument.lists import Lists, Place
 from docsluice.readers.opendocument.objects import alt_text, frame_content
 from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, TEXT, Source, points
-from docsluice.readers.opendocument.styles import Styles, colour
-from docsluice.readers.opendocument.tables import placed_cells, table_rows
+from docsluice.readers.opendocument.styles import Styles, fill_of, own_properties
+from docsluice.readers.opendocument.tables import CELL, PlacedCell, placed_cells, table_rows
 from docsluice.reading import File, Reading
 
 _PAGE_MARK = "<w:lastRenderedPageBreak/>"
@@ -41,6 +41,8 @@ def _convert(conversion: Conversion) -> None:
     furniture = _Text(source, document, Styles(source.styles, source.styles.find(f"{OFFICE}automatic-styles")))
     for kind, element in _furniture(source.styles, text.master_pages):
         document.furniture(kind, furniture.story_of(element))
+    layouts = source.styles.iterfind(f"{OFFICE}automatic-styles/{STYLE}page-layout")
+    document.has_background = any(fill_of(own_properties(layout)) not in ("", "FFFFFF") for layout in layouts)
     document.finish(xml)
 
 
@@ -84,7 +86,8 @@ class _Text:
                 self._element(element, UNFORMATTED, story)
             elif tag.startswith(TEXT) and not name.endswith(_NOT_TEXT):
                 is_hidden = element.get(f"{TEXT}display") == "none" or element.get(f"{TEXT}is-hidden") == "true"
-                self._blocks(element, story, place._replace(hidden=place.hidden or is_hidden))
+                shading = self._styles.fill("section", element) or place.shading
+                self._blocks(element, story, place._replace(hidden=place.hidden or is_hidden, shading=shading))
 
     def _paragraph(self, element: Element, story: Story, place: Place) -> None:
         name = element.get(STYLE_NAME, "")
@@ -99,6 +102,7 @@ class _Text:
             starts_page = format.starts_page or self._page_has_ended
             self._page_has_ended = self._styles.of("paragraph", name).get("paragraph:break-after") == "page"
         self._inline(element, run, story)
+        format = format._replace(shading=format.shading or place.shading)
         changes = format._replace(list_id=list_id, list_level=level, table_depth=place.depth, starts_page=starts_page)
         story.end_paragraph(changes, run)
 
@@ -114,7 +118,7 @@ class _Text:
             left_indent=round(20 * points(margin)) if points(margin) else None,
             first_indent=round(20 * points(found.get("paragraph:text-indent"))),
             alignment=_ALIGNMENTS.get(found.get("paragraph:text-align", ""), ""),
-            shading=colour(found.get("paragraph:background-color")),
+            shading=fill_of(found),
             starts_page=bool(master) or found.get("paragraph:break-before") == "page",
         )
         return format, styles.run(UNFORMATTED, "paragraph", name)
@@ -159,6 +163,7 @@ class _Text:
             for member in shape.iterchildren(f"{DRAW}*"):
                 self._shape(member, format, story)
             return
+        story.in_run(BARE_SHAPE * floats)
         if local_name(shape) == "control":
             document.conversion.skip("A form control")
         for kind, data in frame_content(shape, self._source):
@@ -175,31 +180,31 @@ class _Text:
                 story.in_run(text_box(self.story_of(holder)), format)
 
     def _table(self, table: Element, story: Story, outer: Place) -> None:
-        place = Place(depth=outer.depth + 1, hidden=outer.hidden, in_body=outer.in_body)
         found = self._styles.of("table", table.get(f"{TABLE}style-name", ""))
         if outer.in_body and (found.get("style:master-page-name") or found.get("table:break-before") == "page"):
             story.end_paragraph(ParagraphFormat(starts_page=True, table_depth=outer.depth))
-        merged_to: dict[int, tuple[int, int]] = {}  # by its first column: a merged cell's last row, and its width
-        for number, row in enumerate(table_rows(table, self._document.conversion.budget)):
-            formats = []
+        place = Place(outer.depth + 1, outer.hidden, outer.in_body, self._styles.fill("table", table) or outer.shading)
+        merges: dict[int, PlacedCell] = {}
+        for row in table_rows(table, self._document.conversion.budget):
             if getattr(row.getprevious(), "tag", "") == f"{TEXT}soft-page-break":
                 story.in_run(_PAGE_MARK)
-            for cell, column, rows, columns in placed_cells(row, self._document.conversion.budget):
-                last_row, width = merged_to.get(column, (-1, 0))
-                if cell.tag == f"{TABLE}table-cell":
-                    merged_to[column], width = (number + rows - 1, columns), columns
-                    self._blocks(cell, story, place)
-                elif last_row < number:
-                    continue
-                shading = self._styles.of("table-cell", cell.get(f"{TABLE}style-name", "")).get(
-                    "table-cell:background-color"
-                )
-                down: Literal["", "restart", "continue"] = (
-                    "continue" if cell.tag != f"{TABLE}table-cell" else "restart" if rows > 1 else ""
-                )
-                formats.append(
-                    CellFormat(column * _COLUMN_WIDTH, (column + width) * _COLUMN_WIDTH, "", down, colour(shading))
-                )
-                story.end_cell(place.depth)
+            formats = list(self._cells(row, story, place, merges))
             story.end_row(place.depth, formats, local_name(next(row.iterancestors())) == "table-header-rows")
         story.end_table(place.depth)
+
+    def _cells(self, row: Element, story: Story, place: Place, merges: dict[int, PlacedCell]) -> Iterator[CellFormat]:
+        """Write a row's cells and yield their formats. `merges` has, by column, the cells with rows still to cover."""
+        for cell in placed_cells(row, self._document.conversion.budget):
+            down: Literal["", "restart", "continue"] = "restart" if cell.rows > 1 else ""
+            if cell.element.tag == CELL:
+                self._blocks(cell.element, story, place)
+            elif cell.column in merges and merges[cell.column].rows:
+                cell, down = merges[cell.column], "continue"
+            else:
+                continue
+            merges[cell.column] = cell._replace(rows=cell.rows - 1)
+            shading = self._styles.fill("table-cell", cell.element) or self._styles.fill("table-row", row)
+            story.end_cell(place.depth)
+            yield CellFormat(
+                cell.column * _COLUMN_WIDTH, (cell.column + cell.columns) * _COLUMN_WIDTH, "", down, shading
+            )

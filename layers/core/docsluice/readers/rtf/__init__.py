@@ -21,4 +21,5 @@ def _convert(conversion: Conversion) -> None:
     root, document = parse_groups(conversion), DocumentWriter(conversion)
     header = Header(root, document)
     conversion.reading.metadata = header.metadata
+    document.has_background = bool(root.group("background").items)
     document.finish(Body(header, document).story_of(root, header.first_state()))

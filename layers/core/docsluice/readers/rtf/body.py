@@ -10,7 +10,7 @@ from docsluice.readers.office.xml import integer
 from docsluice.readers.rtf.drawings import DRAWINGS, Drawings, equation
 from docsluice.readers.rtf.groups import Group, Word
 from docsluice.readers.rtf.header import Header
-from docsluice.readers.rtf.state import Characters, State, plain_text
+from docsluice.readers.rtf.state import HALF_SHADED, Characters, State, on_top, plain_text
 
 # Groups that are no part of the text. So is any optional one whose name we do not know.
 _NOT_TEXT = frozenset(
@@ -109,8 +109,9 @@ class Body:
             row.next_cell = row.next_cell._replace(left=value)
         elif name == "trhdr":
             row.is_header = True
-        elif name == "clcbpat":
-            row.next_cell = row.next_cell._replace(shading=self._header.tables.colours.get(value, ""))
+        elif name == "clcbpat" or (name == "clshdng" and value >= HALF_SHADED):
+            colour = self._header.tables.colours.get(value, "") if name == "clcbpat" else "000000"
+            row.next_cell = row.next_cell._replace(shading=on_top(colour, row.next_cell.shading))
         elif name in _MERGES:
             row.next_cell = row.next_cell._replace(**dict([_MERGES[name]]))  # type: ignore[arg-type]
 

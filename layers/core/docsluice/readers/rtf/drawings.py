@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Iterator
 
 from docsluice.compound import SIGNATURE, write_compound
-from docsluice.readers.conversion.docx import DocumentWriter, text_box, word_art
+from docsluice.readers.conversion.docx import BARE_SHAPE, DocumentWriter, text_box, word_art
 from docsluice.readers.conversion.drawing import bitmap_file
 from docsluice.readers.conversion.package import xml_text
 from docsluice.readers.rtf.groups import Group
@@ -24,12 +24,14 @@ class Drawings:
             case "pict":
                 yield self._picture(group, _text(_properties(group.group("picprop")), "wzDescription", state))
             case "do":
+                yield BARE_SHAPE
                 yield from (text_box(self._story_of(box, state)) for box in group.below("dptxbxtext"))
             case "object":
                 yield from self._object(group, state)
             case "NeXTGraphic":  # TextEdit keeps the picture in a file beside the text
                 yield self._document.picture(b"")
             case _:
+                yield BARE_SHAPE
                 yield from self._shape(next(group.below("shpinst"), group), state)
 
     def _picture(self, group: Group, alt: str, floats: bool = False) -> str:

@@ -11,11 +11,13 @@ from docsluice.readers.rtf.groups import Group, Word
 CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
 CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "zwj": "\u200d", "zwnj": "\u200c"}
 CHARACTERS |= dict.fromkeys(("emspace", "enspace", "qmspace"), " ") | {"pmartabqr": "\t", "pindtabqr": "\t"}
+HALF_SHADED = 5000  # hundredths of a percent
 
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "strike", "striked": "strike", "v": "hidden", "deleted": "deleted"}
 _SWITCHES["mvfrom"] = "deleted"
 _SCRIPTS = {"super": "superscript", "sub": "subscript", "nosupersub": "baseline"}
 _COLOURS = {"cf": "colour", "highlight": "shading", "chcbpat": "shading", "cb": "shading"}
+_RELIEFS = ("embo", "impr", "outl", "shad", "chshdng")
 _ALIGNMENTS = {"ql": "", "qc": "center", "qr": "right", "qj": "both", "qd": "distribute"}
 _PARAGRAPH_NUMBERS = {"ls": "list_id", "ilvl": "list_level", "li": "left_indent", "fi": "first_indent"}
 _PARAGRAPH_NUMBERS |= {"outlinelevel": "outline_level", "itap": "table_depth"}
@@ -97,6 +99,8 @@ class State:
             return {"script": _SCRIPTS[name] if value else "baseline"}
         if name in _COLOURS:
             return {_COLOURS[name]: self.tables.colours.get(value, "")}
+        if name in _RELIEFS and value:  # its shadow shows it, although it is white
+            return {"shading": self.run.shading or "808080"}
         return {"size": value / 2} if name == "fs" else None
 
     def _paragraph_change(self, name: str, value: int) -> dict[str, Any] | None:
@@ -111,10 +115,17 @@ class State:
             case "intbl":
                 return {"table_depth": max(self.paragraph.table_depth, 1)}
             case "cbpat":
-                return {"shading": self.tables.colours.get(value, "")}
+                return {"shading": on_top(self.tables.colours.get(value, ""), self.paragraph.shading)}
+            case "shading" if value >= HALF_SHADED:
+                return {"shading": self.paragraph.shading or "000000"}
             case "dropcapt":
                 return {"is_drop_cap": bool(value)}
         return None
+
+
+def on_top(colour: str, pattern: str) -> str:
+    """Return a background's colour, unless it is white and a dark pattern lies on it."""
+    return pattern if pattern and colour in ("", "FFFFFF") else colour
 
 
 class Characters:

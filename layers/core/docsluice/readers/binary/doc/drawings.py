@@ -12,7 +12,7 @@ from docsluice.readers.binary.doc import sprms
 from docsluice.readers.binary.doc.sprms import each_sprm, number
 from docsluice.readers.binary.doc.text import Table, WordFile, counted
 from docsluice.readers.binary.officeart import PictureStore, Shape, record_at, wide_text
-from docsluice.readers.conversion.docx import DocumentWriter, form_state, text_box, word_art
+from docsluice.readers.conversion.docx import BARE_SHAPE, DocumentWriter, form_state, text_box, word_art
 
 _FORM_FIELD = re.compile(r"\x13 *FORM(CHECKBOX|DROPDOWN) *\x01")
 _TEXT_ID, _OBJECT_ID = 0x80, 0x10B
@@ -41,7 +41,8 @@ class Drawings:
     def anchored_at(self, position: int) -> str:
         shape = self._shapes.pop(self._anchors.get(position, 0), None)
         in_header = position in range(*self._word.stories["header"])
-        return "".join(self._content(shape, "header box" if in_header else "box", hidden=False)) if shape else ""
+        content = self._content(shape, "header box" if in_header else "box", hidden=False) if shape else ()
+        return "".join(content) or BARE_SHAPE
 
     def boxes_without_anchor(self) -> str:
         """Return the paragraphs of any text box that the body's shapes did not lead to."""
@@ -110,6 +111,7 @@ class Drawings:
             drawing = record_at(table, at + 1)
             self._shapes |= {shape.id: shape for shape in officeart.shapes_in(drawing)}
             at += 9 + len(drawing.data)
+        self._document.has_background = any(shape.is_coloured_background for shape in self._shapes.values())
         for story, anchors in (("body", Table.ANCHORS), ("header", Table.HEADER_ANCHORS)):
             for position, entry in zip(*self._word.positions(anchors, 26), strict=False):
                 self._anchors[self._word.stories[story][0] + position] = number(entry[:4])
