@@ -1,6 +1,8 @@
 from base64 import b64encode
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from docsluice import ParseError
 from tests.readers.word.build import NEW_PAGE, docx, markdown, p, png, read, texts, warning_codes
@@ -119,3 +121,15 @@ def test_embedded_documents_share_the_size_limit():
 @pytest.mark.parametrize("top", [None, 0])
 def test_a_drawing_of_bare_shapes_gives_its_alt_text(top):
     assert texts(p(drawing("<wps:wsp><wps:spPr/></wps:wsp>", top))) == ["Valve"]
+
+
+@pytest.mark.parametrize(
+    "cropped",
+    [
+        drawing(PICTURE.replace("</pic:blipFill>", '<a:srcRect l="25000" b="50000" t="-100"/></pic:blipFill>')),
+        '<w:r><w:pict><v:imagedata r:id="photo.png" cropleft="16384f" cropbottom=".5"/></w:pict></w:r>',
+    ],
+)
+def test_what_is_cropped_off_a_picture_is_not_kept(cropped):
+    [data] = convert(docx(p("Text"), p(cropped), files=FILES), "a.docx").assets.values()
+    assert Image.open(BytesIO(data)).size == (3, 2)

@@ -44,8 +44,8 @@ class Package:
         self.archive = Archive(file)
         self._parts = {name: Part(self, name) for name in self.archive.entries}
         self._root = Part(self, "")
-        self.asset_ids: dict[Part, str] = {}
-        """The pictures read so far: a logo on every page is unpacked once."""
+        self.asset_ids: dict[Part, dict[tuple[float, ...], str]] = {}
+        """The pictures read so far, by how they are cropped: a logo on every page is unpacked once."""
         self.attached: set[Part] = set()
         """The embedded documents met so far."""
 

@@ -8,9 +8,11 @@ from docsluice.markup.inline import asset_image, escape, external_image
 from docsluice.model import Block
 from docsluice.readers.office.package import Part, tolerating_damage
 from docsluice.readers.office.place import Place
-from docsluice.readers.office.xml import Element, R
+from docsluice.readers.office.xml import A, Element, R
 
 _VML_RELATIONSHIP = "{urn:schemas-microsoft-com:office:office}relid"
+_SHARE = re.compile(r"(\d{0,9}\.?\d{1,9})([f%]?)")  # a negative one adds a margin
+_WHOLES = {"f": 65_536, "%": 100}
 _VECTOR_TYPES = {"emf": "image/emf", "wmf": "image/wmf", "svg": "image/svg+xml"}
 # Office adds one of these lines to the alt text that it writes itself.
 _DISCLAIMER = re.compile(
@@ -34,7 +36,7 @@ def picture(place: Place, image: Element, alt: str) -> Block | None:
     # An SVG's id is on an extension inside the blip, and counts only if there is no bitmap beside it.
     ids = [node.get(name) for node in image.iter() for name in (f"{R}embed", f"{R}id", _VML_RELATIONSHIP, f"{R}link")]
     part = next(filter(None, map(place.part.related, ids)), None)
-    if part and (asset_id := _asset_id(place, part)):
+    if part and (asset_id := _asset_id(place, part, _trimmed(image))):
         return Block(kind="figure", text=asset_image(alt, asset_id), asset_id=asset_id, locator=place.locator)
     address = next(filter(None, map(place.part.address, ids)), "")
     cause = "is only linked, and was not fetched" if address else "is missing from the file"
@@ -43,13 +45,33 @@ def picture(place: Place, image: Element, alt: str) -> Block | None:
     return place.block("paragraph", text) if text else None
 
 
-def _asset_id(place: Place, part: Part) -> str | None:
-    known = part.package.asset_ids
-    if part not in known:
+def _trimmed(image: Element) -> tuple[float, ...]:
+    """Return the shares that the author has cropped off the left, top, right and bottom."""
+    if (kept := next(image.itersiblings(f"{A}srcRect"), None)) is not None:
+        return tuple(_share(kept.get(side, ""), 100_000) for side in "ltrb")
+    return tuple(_share(image.get(f"crop{side}", ""), 1) for side in ("left", "top", "right", "bottom"))
+
+
+def _share(stored: str, whole: int) -> float:
+    found = _SHARE.fullmatch(stored)
+    return float(found[1]) / _WHOLES.get(found[2], whole) if found else 0.0
+
+
+def _asset_id(place: Place, part: Part, trimmed: tuple[float, ...]) -> str | None:
+    """Keep the part of a picture that shows. What is cropped away may be private, and OCR would read it."""
+    known = part.package.asset_ids.setdefault(part, {})
+    if trimmed not in known:
         with tolerating_damage(place.reading, "A picture", place.locator):
             if data := part.read():
-                known[part] = place.reading.add_asset(data, _media_type(data, part.name))
-    return known.get(part)
+                shown = _cropped(data, trimmed, part) if any(trimmed) else None
+                known[trimmed] = place.reading.add_asset(*(shown or (data, _media_type(data, part.name))))
+    return known.get(trimmed)
+
+
+def _cropped(data: bytes, trimmed: tuple[float, ...], part: Part) -> tuple[bytes, str] | None:
+    from docsluice.readers.pictures import cropped  # most files need no Pillow
+
+    return cropped(data, trimmed, part.package.settings)
 
 
 def _media_type(data: bytes, name: str) -> str:
