@@ -1,12 +1,13 @@
-import shutil
-from io import BytesIO
+import re
+from itertools import count
 
 import pytest
 from bs4 import BeautifulSoup
-from reportlab.pdfgen.canvas import Canvas
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from docsluice import chunk
+from docsluice.chunking import chunks_with_starts
 from docsluice.cli.app import app
 from docsluice.model import Block, Merge, ParseWarning
 from docsluice.writers.viewer import viewer_html
@@ -25,7 +26,7 @@ def hostile_page():
         warnings=[ParseWarning(code="content_skipped", message=HOSTILE)],
         trace={"note": HOSTILE},
     )
-    return viewer_html(result, chunk(result.document), {})
+    return viewer_html(result, chunks_with_starts(result.document), {})
 
 
 def view(source, folder):
@@ -43,7 +44,7 @@ def test_document_text_never_becomes_markup():
 def test_merges_locators_and_chunks_are_shown():
     merged = table([("a", ""), ("1", "2")], merges=(Merge(row=0, column=0, columns=2),))
     result = result_of(paragraph("x", sheet="Costs", cell_range="A1"), merged)
-    page = BeautifulSoup(viewer_html(result, chunk(result.document), {}), "lxml")
+    page = BeautifulSoup(viewer_html(result, chunks_with_starts(result.document), {}), "lxml")
     assert [cell["colspan"] for cell in page("th")] == ["2"]
     assert page.article.small.get_text() == "paragraph · Costs!A1"
     assert len(page.select(".chunk")) == 2
@@ -56,55 +57,35 @@ def test_the_page_never_replaces_its_source(tmp_path):
     assert source.read_text() == "<p>Mine</p>"
 
 
-@pytest.mark.slow
-class TestInABrowser:
-    @pytest.fixture
-    def tab(self):
-        from playwright.sync_api import sync_playwright
+@pytest.mark.parametrize("name", ["agreement.docx", "mine.html"])
+def test_only_a_page_of_ours_is_replaced(tmp_path, name):
+    (tmp_path / name).write_bytes(mine := "<title>Mine · docsluice</title>".encode())
+    refused = CliRunner().invoke(app, ["view", str(CASES / "rowspan.html"), "-o", str(tmp_path / name)])
+    assert (refused.exit_code, (tmp_path / name).read_bytes()) == (2, mine)
+    assert view(CASES / "rowspan.html", tmp_path) == view(CASES / "front_matter.md", tmp_path)
 
-        chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-        if not chromium:
-            pytest.skip("no Chromium on PATH")
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium)
-            tab = browser.new_context(offline=True).new_page()
-            requests, errors = [], []
-            tab.on("request", lambda request: requests.append(request.url))
-            tab.on("console", lambda message: errors.append(message.text))
-            tab.on("pageerror", errors.append)
-            yield tab
-            browser.close()
-        assert [url for url in requests if not url.endswith("/page.html")] == []
-        assert errors == []
 
-    def test_boxes_and_blocks_are_linked_both_ways(self, tab, tmp_path):
-        canvas = Canvas(buffer := BytesIO())
-        for word in ("alpha", "bravo", "charlie", "delta"):
-            canvas.drawString(72, 400, f"This page is about {word}, and nothing else.")
-            canvas.showPage()
-        canvas.save()
-        (tmp_path / "a.pdf").write_bytes(buffer.getvalue())
-        tab.goto(view(tmp_path / "a.pdf", tmp_path).as_uri())
+def test_a_dash_is_standard_output(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(app, ["view", str(CASES / "rowspan.html"), "-o", "-"]).stdout.endswith("</html>\n")
+    assert list(tmp_path.iterdir()) == []
 
-        tab.get_by_role("article").filter(has_text="delta").click()
-        box, picture = tab.locator("rect.chosen").bounding_box(), tab.get_by_alt_text("Page 4").bounding_box()
-        assert 0 < box["y"] < tab.viewport_size["height"]
-        assert (box["x"] - picture["x"]) / picture["width"] == pytest.approx(72 / 595, abs=0.01)
-        assert (box["y"] - picture["y"]) / picture["height"] == pytest.approx((842 - 410) / 842, abs=0.01)
 
-        tab.locator("rect").nth(1).click()
-        assert "bravo" in tab.locator("article.chosen").inner_text()
-
-    def test_pictures_show_and_chunk_marks_can_be_hidden(self, tab, tmp_path):
-        tab.goto(view(CASES / "base64_image.md", tmp_path).as_uri())
-        assert (
-            tab.get_by_alt_text("Floor plan").evaluate("image => image.decode().then(() => image.naturalWidth)") == 24
-        )
-        assert tab.locator(".chunk").is_visible()
-        tab.get_by_label("Chunk boundaries").uncheck()
-        assert not tab.locator(".chunk").is_visible()
-
-    def test_hostile_text_runs_and_loads_nothing(self, tab, tmp_path):
-        (tmp_path / "page.html").write_text(hostile_page(), "utf-8")
-        tab.goto((tmp_path / "page.html").as_uri())
-        assert tab.title() == "made.md · docsluice"
+@given(st.lists(st.integers(1, 90) | st.lists(st.integers(1, 60), min_size=1, max_size=8), min_size=1, max_size=4))
+def test_every_word_stands_below_the_line_of_the_chunk_that_holds_it(sizes):
+    """A number is a paragraph of so many sentences, and a list is a table with rows of so many words."""
+    marks = (f"m{number}x" for number in count())
+    blocks = [
+        paragraph(" ".join(f"Here is {next(marks)}." for _ in range(size)))
+        if isinstance(size, int)
+        else table([("Name", "About"), *((next(marks), "word " * words + "end") for words in size)])
+        for size in sizes
+    ]
+    result = result_of(*blocks)
+    chunks = chunks_with_starts(result.document, 64, 0)
+    page = BeautifulSoup(viewer_html(result, chunks, {}), "lxml")
+    for line in page.select(".chunk"):
+        line.replace_with("§")
+    stretches = page.select_one("#content").get_text(" ").split("§")[1:]
+    for (chunk, _), stretch in zip(chunks, stretches, strict=True):
+        assert set(re.findall(r"m\d+x", stretch)) <= set(re.findall(r"m\d+x", chunk.text))

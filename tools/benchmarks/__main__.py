@@ -1,6 +1,6 @@
 """Print each benchmark as a Markdown table.
 
-usage: python -m tools.benchmarks [quality] [speed] [chunks] [stack]
+usage: python -m tools.benchmarks [NAME ...]    (the names are in BENCHMARKS; the default is all)
 """
 
 import os
@@ -8,6 +8,10 @@ import platform
 import sys
 from importlib import import_module
 
+BENCHMARKS = ("reports", "quality", "answers", "ocr", "speed", "chunks", "stack")
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"No benchmark is called {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-for name in sys.argv[1:] or ["quality", "speed", "chunks", "stack"]:
-    print(f"\n## {name.capitalize()}\n\n{import_module(f'tools.benchmarks.{name}').report()}", flush=True)
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"\n## {name}\n\n{import_module(f'tools.benchmarks.{name}').report()}", flush=True)

@@ -1,6 +1,7 @@
 """Each parser in a process of its own, and the peers in an environment of their own."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from tools.paths import ROOT
 
 OUTPUT = ROOT / "out" / "bench"
-PARSERS = {"docsluice": "docsluice", "MarkItDown": "markitdown", "xberg": "xberg", "liteparse": "liteparse"}
+PARSERS = ("docsluice", "MarkItDown", "xberg", "liteparse")
 
 _PEERS = ROOT / ".tools" / "peers" / "bin" / "python"
 
@@ -26,7 +27,7 @@ def parsers_for(suffix):
     return [name for name in PARSERS if name != "liteparse" or suffix == ".pdf"]
 
 
-def run(parser, label, paths, warm_up, repeats=1):
+def run(parser, label, paths, warm_up, repeats=1, with_chunks=False):
     """Imports and the warm-up file are not timed."""
     output = OUTPUT / "markdown" / label / parser
     output.mkdir(parents=True, exist_ok=True)
@@ -37,13 +38,14 @@ def run(parser, label, paths, warm_up, repeats=1):
         python,
         "-P",
         Path(__file__).with_name("worker.py"),
-        PARSERS[parser],
+        parser.lower(),
         output,
         str(repeats),
         warm_up,
         *paths,
     ]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    environment = {**os.environ, "WITH_CHUNKS": "1" * with_chunks}
+    printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
     return Run(**json.loads(printed.splitlines()[-1]), markdown=output)
 
 

@@ -15,7 +15,7 @@ def _runs(label, paths):
 
 
 def _cases():
-    paths = sorted(path for path in CASES.iterdir() if path.name != "expected.json")
+    paths = sorted(path for path in CASES.iterdir() if path.is_file() and path.name != "expected.json")
     scores = {name: cases.score(CASES, found.markdown) for name, found in _runs("cases", paths).items()}
     passed = {name: sum(not faults for faults in score.values()) for name, score in scores.items()}
     return f"Our cases passed, of {len(paths)}", passed

@@ -2,7 +2,8 @@
 
 usage: worker.py PARSER OUTPUT_DIR REPEATS WARM_UP_FILE FILE...
 
-It runs in the peers' environment too, so it imports nothing of the project's until asked for docsluice.
+It runs in the peers' environment too, so it imports nothing of the project's until asked for docsluice. A parser
+returns its Markdown, and a function for its chunks, which is not timed. A peer's chunk is a whole page.
 """
 
 import json
@@ -15,8 +16,29 @@ from pathlib import Path
 
 def docsluice_parser():
     import docsluice
+    from docsluice.collector import collecting_seldom
 
-    return lambda path: docsluice.to_markdown(docsluice.parse(path, ocr="off"))
+    def convert(path):
+        with collecting_seldom():  # as the command and the stack do
+            document = docsluice.parse(path, ocr="off")
+            return docsluice.to_markdown(document), lambda: [chunk.model_dump() for chunk in docsluice.chunk(document)]
+
+    return convert
+
+
+def page_chunks(texts):
+    return [{"embed_text": text, "locators": [{"page": page}]} for page, text in enumerate(texts, 1)]
+
+
+def pymupdf4llm_parser():
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import pymupdf4llm
+
+    def convert(path):
+        texts = [page["text"] for page in pymupdf4llm.to_markdown(path, page_chunks=True, use_ocr=False)]
+        return "\n\n".join(texts), lambda: page_chunks(texts)
+
+    return convert
 
 
 def markitdown_parser():
@@ -24,14 +46,19 @@ def markitdown_parser():
     from markitdown import MarkItDown
 
     converter = MarkItDown()
-    return lambda path: converter.convert_local(path).markdown
+    return lambda path: (converter.convert_local(path).markdown, list)
 
 
 def liteparse_parser():
     from liteparse import LiteParse
 
     parser = LiteParse(ocr_enabled=False, output_format="markdown", quiet=True, max_pages=100_000)
-    return lambda path: parser.parse(path).text
+
+    def convert(path):
+        result = parser.parse(path)
+        return result.text, lambda: page_chunks(page.markdown or page.text for page in result.pages)
+
+    return convert
 
 
 def xberg_parser():
@@ -40,7 +67,11 @@ def xberg_parser():
     import xberg
 
     config = xberg.ExtractionConfig(output_format="markdown", use_cache=False, disable_ocr=True)
-    return lambda path: asyncio.run(xberg.extract(xberg.ExtractInput(kind="uri", uri=path), config)).results[0].content
+
+    def convert(path):
+        return asyncio.run(xberg.extract(xberg.ExtractInput(kind="uri", uri=path), config)).results[0].content, list
+
+    return convert
 
 
 def peak_megabytes():
@@ -60,13 +91,15 @@ def main(name, output, repeats, warm_up, *paths):
         try:
             for _ in range(int(repeats)):
                 started = time.process_time()
-                markdown = convert(path)
+                markdown, chunks = convert(path)
                 times.append(time.process_time() - started)
         except Exception:  # noqa: BLE001 (each parser fails in its own way, and a failure is a result)
             failed.append(path)
             continue
         seconds += min(times)
         (Path(output) / f"{Path(path).name}.md").write_bytes(markdown.encode(errors="replace"))
+        if os.environ.get("WITH_CHUNKS"):
+            (Path(output) / f"{Path(path).name}.jsonl").write_text("".join(f"{json.dumps(c)}\n" for c in chunks()))
     print(json.dumps({"seconds": seconds, "megabytes": peak_megabytes(), "failed": failed}))
 
 

@@ -1,6 +1,7 @@
 """`docsluice view`"""
 
 import webbrowser
+from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docsluice.cli import options
-from docsluice.cli.console import ExitCode, stop
+from docsluice.cli.console import ExitCode, may_replace, stop
 from docsluice.inputs import Input
 
 if TYPE_CHECKING:
+    from docsluice.model import Document
     from docsluice.reading import File
     from docsluice.result import Result
     from docsluice.settings import Settings
@@ -27,7 +29,14 @@ def view(
     path: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False)],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="PAGE", dir_okay=False, help="[default: <file name>.html, here]"),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PAGE",
+            dir_okay=False,
+            allow_dash=True,
+            help="Use - to print it.  [default: <file name>.html, here]",
+        ),
     ] = None,
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
     password: options.Password = None,
@@ -35,50 +44,60 @@ def view(
     ocr: options.Ocr = None,
     max_tokens: options.MaxTokens = None,
     overlap: options.Overlap = None,
+    encoding: options.Encoding = None,
     timeout: options.Timeout = None,
 ) -> None:
     """Write one HTML page that shows a file's blocks, their places, its chunks and its warnings."""
     from docsluice.cli.batch import run_batch
+    from docsluice.writers.viewer import HTML_START
 
-    if output is None:
-        output = Path(f"{path.name}.html")
-        if output.is_file() and " · docsluice</title>".encode() not in output.read_bytes():
-            stop(f"{output} is there already, and is no page of ours. Choose a name with -o.")
-    if output.exists() and output.samefile(path):
+    target = None if output == Path("-") else output or Path(f"{path.name}.html")
+    if target and target.exists() and target.samefile(path):
         stop("The page would replace the file itself. Choose another -o.")
-    settings = options.settings_from(routing, ocr, max_tokens, overlap)
-    write = partial(_write, output=output, settings=settings, password=password)
+    if target and not may_replace(target, HTML_START.encode()):
+        stop(f"{target} is there already, and `docsluice view` did not write it. Choose another -o.")
+    if show and not target:
+        stop("--open needs a file to open. Leave out `-o -`.")
+    settings = options.settings_from(routing, ocr, max_tokens, overlap, encoding)
+    write = partial(_write, target=target, settings=settings, password=password)
     code = run_batch([Input(path, path.name)], write, settings, password, timeout=timeout)
-    if show and code is not ExitCode.FAILED:
-        webbrowser.open(output.resolve().as_uri())
+    if show and target and code is not ExitCode.FAILED:
+        webbrowser.open(target.resolve().as_uri())
     raise typer.Exit(code)
 
 
-def _write(source: Input, result: "Result", output: Path, settings: "Settings", password: str | None) -> str:
-    from docsluice.chunking import chunk
+def _write(source: Input, result: "Result", target: Path | None, settings: "Settings", password: str | None) -> str:
+    """Save the page and return its path or, with no `target`, return the page itself."""
+    from docsluice.chunking import chunks_with_starts
     from docsluice.pipeline import open_path
     from docsluice.writers.viewer import viewer_html
 
     file = open_path(source.path, source.name, settings, password)
-    chunks = chunk(result.document, settings.chunk_max_tokens, settings.chunk_overlap)
-    pages = [page.number for page in result.document.pages]
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(viewer_html(result, chunks, _page_jpegs(file, pages)).encode())
-    return f"{output}\n"
+    chunks = chunks_with_starts(result.document, settings.chunk_max_tokens, settings.chunk_overlap)
+    html = viewer_html(result, chunks, dict(_page_jpegs(file, result.document)))
+    if target is None:
+        return html
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(html.encode())
+    return f"{target}\n"
 
 
-def _page_jpegs(file: "File", pages: list[int]) -> dict[int, bytes]:
-    from docsluice.formats import IMAGE_FORMATS, Format
-    from docsluice.readers.image import image_page
-    from docsluice.readers.pdf.render import render_page
+def _page_jpegs(file: "File", document: "Document") -> Iterator[tuple[tuple[str | None, int], bytes]]:
+    """Return a picture of each page of the file, and of the files inside it, where the format has one."""
+    from docsluice.crops import has_page_pictures, page_picture
+    from docsluice.formats import Format
+    from docsluice.parts import open_parts
 
-    jpegs = {}
-    for number in pages if file.format in {Format.PDF, *IMAGE_FORMATS} else ():
-        if file.format is Format.PDF:
-            picture = render_page(file, number, _DPI if len(pages) <= _MANY_PAGES else _LOW_DPI)
-        else:
-            picture = image_page(file, number)[0]
-        picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        picture.convert("RGB").save(buffer := BytesIO(), "JPEG", quality=75)
-        jpegs[number] = buffer.getvalue()
-    return jpegs
+    formats: dict[str | None, Format] = {
+        None: file.format,
+        **{part.path: Format(part.format) for part in document.parts},
+    }
+    pages = {part: document.pages_of(part) for part, format in formats.items() if has_page_pictures(format)}
+    dpi = _DPI if sum(map(len, pages.values())) <= _MANY_PAGES else _LOW_DPI
+    for part, opened in open_parts(file, pages):
+        for page in pages[part]:
+            if opened.settings.wants_page(page.number):
+                picture = page_picture(opened, page.number, dpi)
+                picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+                picture.convert("RGB").save(buffer := BytesIO(), "JPEG", quality=75)
+                yield (part, page.number), buffer.getvalue()

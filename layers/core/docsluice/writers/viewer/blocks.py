@@ -1,78 +1,55 @@
-"""Blocks as HTML in which a document's text stays text."""
+"""The viewer's right side: the blocks, with a line wherever a chunk starts."""
 
-import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from typing import Any
+from itertools import pairwise
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from docsluice.chunking import Start
+from docsluice.model import Block, Chunk, Document
+from docsluice.writers.viewer.inline import inline_html
+from docsluice.writers.viewer.places import Places, place_label
+from docsluice.writers.viewer.tables import table_html
 
-from docsluice.markup.inline import plain_text
-from docsluice.model import Block, Table
-
-_OUR_TAG = re.compile(r"</?(sup|sub|strong|em|del)>|<br>")
-_WEB_ADDRESS = re.compile(r"(?i)https?://|mailto:")
-
-
-def block_html(block: Block, captions: Container[str]) -> str:
-    """`captions` are those that have a block of their own, and so need not be shown again."""
-    if table := block.table:
-        return _table(table, None if table.caption in captions else table.caption)
-    if block.kind in ("code", "formula"):
-        return f"<pre>{escape(block.text)}</pre>"
-    if block.kind == "heading":
-        level = min((block.level or 1) + 1, 6)
-        return f"<h{level}>{_inline(block.text)}</h{level}>"
-    return f'<p class="depth-{min(block.level or 0, 6)}">{_inline(block.text)}</p>'
+_DEEPEST = 6
 
 
-def _table(table: Table, caption: str | None) -> str:
-    spans = {(merge.row, merge.column): merge for merge in table.merges}
-    covered = {
-        (row, column)
-        for merge in table.merges
-        for row in range(merge.row, merge.row + merge.rows)
-        for column in range(merge.column, merge.column + merge.columns)
-    } - spans.keys()
-    html = [f"<caption>{_inline(caption)}</caption>"] if caption else []
-    for row, cells in enumerate(table.rows):
-        tag = "th" if row < table.header_rows else "td"
-        html.append("<tr>")
-        for column, text in enumerate(cells):
-            if (row, column) not in covered:
-                merge = spans.get((row, column))
-                size = f' rowspan="{merge.rows}" colspan="{merge.columns}"' if merge else ""
-                html.append(f"<{tag}{size}>{escape(text) if table.literal else _inline(text)}</{tag}>")
-        html.append("</tr>")
-    return f"<table>{''.join(html)}</table>"
+def block_articles(document: Document, chunks: Sequence[tuple[Chunk, Start]], places: Places) -> Iterator[str]:
+    lines: defaultdict[str, defaultdict[int, str]] = defaultdict(lambda: defaultdict(str))
+    for number, (chunk, start) in enumerate(chunks, 1):
+        lines[start.block_id][start.offset] += _chunk_line(number, chunk)
+    captions = {block.text for block in document.blocks if block.kind == "caption"}
+    for block in document.blocks:
+        inside, place = lines[block.id], block.locator
+        yield inside.pop(0, "")
+        if table := block.table:
+            body = table_html(table, place, None if table.caption in captions else table.caption, inside, places)
+        else:
+            body = "".join(_stretches(block, inside))
+        yield (
+            f'<article class="{block.kind}" data-block="{block.id}" tabindex="0"'
+            f"{places.page_attribute(place.part, place.page or place.slide)}>"
+            f'<small>{block.kind}{place_label(place)}</small><div dir="auto">{body}</div></article>\n'
+        )
 
 
-def _inline(markdown: str) -> str:
-    html: str = _RENDERER.renderInline(markdown)
-    return html
+def _chunk_line(number: int, chunk: Chunk) -> str:
+    return (
+        f'<details class="chunk" dir="ltr"><summary>Chunk {number} · {chunk.tokens} tokens'
+        f"{place_label(*chunk.locators)} · <code>{chunk.id}</code></summary>"
+        f"<pre>{escape(chunk.embed_text)}</pre></details>"
+    )
 
 
-def _tag(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
-    tag = tokens[index].content
-    return tag if _OUR_TAG.fullmatch(tag) else escape(tag)
-
-
-def _picture(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
-    """A picture that the file only points to is named, never loaded."""
-    address, alt = str(tokens[index].attrs["src"]), escape(plain_text(tokens[index].content))
-    if address.startswith("asset://"):
-        return f'<img data-asset="{escape(address.removeprefix("asset://"))}" alt="{alt}">'
-    return f'<span class="outside">{alt} ({escape(address)})</span>'
-
-
-def _link(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
-    address = str(tokens[index].attrs["href"])
-    target = f' href="{escape(address)}" rel="noreferrer" target="_blank"' if _WEB_ADDRESS.match(address) else ""
-    return f'<a title="{escape(address)}"{target}>'
-
-
-_RENDERER = MarkdownIt("commonmark").enable("strikethrough")
-_RENDERER.add_render_rule("html_inline", _tag)
-_RENDERER.add_render_rule("image", _picture)
-_RENDERER.add_render_rule("link_open", _link)
+def _stretches(block: Block, lines: Mapping[int, str]) -> Iterator[str]:
+    """Return the block's text, cut where the chunks cut it."""
+    for start, end in pairwise([0, *sorted(lines), len(block.text)]):
+        text = block.text[start:end].strip("\n")
+        yield lines.get(start, "")
+        if block.kind in ("code", "formula"):
+            yield f"<pre>{escape(text)}</pre>"
+        elif block.kind == "heading":
+            level = min((block.level or 1) + 1, _DEEPEST)
+            yield f"<h{level}>{inline_html(text)}</h{level}>"
+        else:
+            yield f'<p class="depth-{min(block.level or 0, _DEEPEST)}">{inline_html(text)}</p>'

@@ -2,45 +2,54 @@
 
 import json
 from base64 import b64encode
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from docsluice.model import Chunk, Document, Locator
+from docsluice.chunking import Start
+from docsluice.model import NOWHERE, Chunk, Document, ParseWarning
 from docsluice.result import Result
-from docsluice.writers.citations import block_boxes, describe_place
-from docsluice.writers.viewer.blocks import block_html
+from docsluice.writers.viewer.blocks import block_articles
+from docsluice.writers.viewer.pictures import data_url, page_figures
+from docsluice.writers.viewer.places import PageKey, Places, place_label
+
+HTML_START = (
+    '<!doctype html>\n<html>\n<meta charset="utf-8">\n'
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'sha256-"
+)
+"""Every release's page starts so, which tells it from a user's file."""
+
+_PICTURE_CONTROLS = (
+    '<span><button id="zoom-out" aria-label="Zoom out">−</button><button id="zoom-in" aria-label="Zoom in">+</button>'
+    '<button id="turn">Turn</button></span>'
+)
 
 
-def viewer_html(result: Result, chunks: Sequence[Chunk], page_jpegs: Mapping[int, bytes]) -> str:
-    document = result.document
+def viewer_html(result: Result, chunks: Sequence[tuple[Chunk, Start]], page_jpegs: Mapping[PageKey, bytes]) -> str:
+    """Return the page. Its policy lets the browser run and load nothing else, even if a text became markup."""
+    document, places = result.document, Places(result.document)
     style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("viewer.css", "viewer.js"))
-    # Even if a document's text became markup, the browser would run and load none of it.
-    policy = f"default-src 'none'; img-src data:; style-src {_allowed(style)}; script-src {_allowed(script)}"
-    assets = {asset.id: _data_url(result.assets[asset.id], asset.media_type) for asset in document.assets}
+    assets = {asset.id: data_url(result.assets[asset.id], asset.media_type) for asset in document.assets}
     name = escape(document.source.name)
     summary = f"{document.parser.name} reader · {len(document.blocks):,} blocks · {len(chunks):,} chunks"
-    pages = f'<section id="pages">{"".join(_pages(document, page_jpegs))}</section>' if page_jpegs else ""
-    return f"""<!doctype html>
-<html>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
+    pages = "".join(page_figures(document, page_jpegs, places))
+    return f"""{HTML_START}{_hash(style)}'; script-src 'sha256-{_hash(script)}'">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="viewport" content="width=device-width">
 <title>{name} · docsluice</title>
 <style>{style}</style>
 <header>
 <h1>{name}</h1><span>{escape(summary)}</span>
-<label><input id="show-chunks" type="checkbox" checked> Chunk boundaries</label>
+<nav>{_page_chooser(document, places)}{pages and _PICTURE_CONTROLS}
+<label><input id="show-chunks" type="checkbox" checked> Chunk boundaries</label></nav>
 </header>
 <main>
-{pages}
+{pages and f'<section id="pages">{pages}</section>'}
 <section id="content">
-{_warnings(document)}
+{_warnings(document, places)}
 <details id="trace"><summary>Trace</summary><pre>{escape(_json(result.trace))}</pre></details>
-{"".join(_content(document, chunks))}
+{"".join(block_articles(document, chunks, places))}
 </section>
 </main>
 <template id="assets">{escape(_json(assets), quote=False)}</template>
@@ -49,65 +58,35 @@ def viewer_html(result: Result, chunks: Sequence[Chunk], page_jpegs: Mapping[int
 """
 
 
-def _pages(document: Document, page_jpegs: Mapping[int, bytes]) -> Iterator[str]:
-    boxes: defaultdict[int, list[str]] = defaultdict(list)
-    for block in document.blocks:
-        for number, (left, top, right, bottom) in block_boxes(block).items():
-            boxes[number].append(
-                f'<rect class="{block.kind}" data-block="{block.id}" x="{left:g}" y="{top:g}" '
-                f'width="{right - left:g}" height="{bottom - top:g}"><title>{block.kind}</title></rect>'
-            )
-    sizes = {page.number: f"0 0 {page.width:g} {page.height:g}" for page in document.pages}
-    for number, jpeg in page_jpegs.items():
-        overlay = "".join(boxes[number])
-        yield (
-            f'<figure><div><img src="{_data_url(jpeg, "image/jpeg")}" alt="Page {number}">'
-            f'<svg viewBox="{sizes.get(number, "0 0 0 0")}" preserveAspectRatio="none">{overlay}</svg></div>'
-            f"<figcaption>Page {number}</figcaption></figure>"
-        )
-
-
-def _content(document: Document, chunks: Sequence[Chunk]) -> Iterator[str]:
-    starts = defaultdict(list)
-    seen: set[str] = set()
-    for number, chunk in enumerate(chunks, 1):
-        # Marked at its first new block: the ones before that are overlap.
-        first = next((block_id for block_id in chunk.block_ids if block_id not in seen), chunk.block_ids[-1])
-        seen.update(chunk.block_ids)
-        starts[first].append(
-            f'<details class="chunk"><summary>Chunk {number} · {chunk.tokens} tokens</summary>'
-            f"<pre>{escape(chunk.embed_text)}</pre></details>"
-        )
-    captions = {block.text for block in document.blocks if block.kind == "caption"}
-    for block in document.blocks:
-        yield from starts[block.id]
-        yield (
-            f'<article class="{block.kind}" data-block="{block.id}" tabindex="0">'
-            f"<small>{block.kind}{_place(block.locator)}</small>"
-            f'<div dir="auto">{block_html(block, captions)}</div></article>\n'
-        )
-
-
-def _warnings(document: Document) -> str:
-    items = "".join(
-        f"<li>{escape(warning.message)} <small>{warning.code}{_place(warning.locator)}</small></li>"
-        for warning in document.warnings
+def _page_chooser(document: Document, places: Places) -> str:
+    """Return a field for a page's number, after a list of the inner files if any of those has pages."""
+    with_blocks = (block.locator.part for block in document.blocks if block.locator.page or block.locator.slide)
+    paged = list(dict.fromkeys(with_blocks))
+    options = "".join(
+        f'<option value="{places.part_number(part)}">{escape(part or document.source.name)}</option>' for part in paged
     )
+    return options and (
+        f'<form id="go"><select name="part" aria-label="File"{" hidden" * (paged == [None])}>{options}</select>'
+        '<label>Page <input name="page" type="number" min="1" required></label><button>Go</button></form>'
+    )
+
+
+def _warnings(document: Document, places: Places) -> str:
+    items = "".join(_warning(index, warning, places) for index, warning in enumerate(document.warnings))
     return items and f'<details id="warnings" open><summary>Warnings</summary><ul>{items}</ul></details>'
 
 
-def _place(locator: Locator | None) -> str:
-    place = describe_place([locator] if locator else [])
-    return place and f" · {escape(place)}"
+def _warning(index: int, warning: ParseWarning, places: Places) -> str:
+    place = warning.locator or NOWHERE
+    block = places.block_at(place)
+    target = (f' data-to="{block.id}"' if block else "") + places.page_attribute(place.part, place.page)
+    button = target and f' <button data-warning="{index}"{target}>Show</button>'
+    return f"<li>{escape(warning.message)} <small>{warning.code}{place_label(place)}</small>{button}</li>"
 
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2)
 
 
-def _data_url(data: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{b64encode(data).decode()}"
-
-
-def _allowed(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+def _hash(source: str) -> str:
+    return b64encode(sha256(source.encode()).digest()).decode()
