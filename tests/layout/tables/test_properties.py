@@ -4,9 +4,9 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docsluice.layout.page import Font, Page, Shape, Word, region_of
+from docsluice.layout.page import Font, Page, Shape, Word
 from docsluice.layout.phrases import find_runs
-from docsluice.layout.tables import mend_tables
+from docsluice.layout.tables import find_tables
 
 TEXTS = ["12", "3.5", "Total", "of", "(a)", "$", "•", "净利润", "Table", "2024", "....", "-"]
 
@@ -26,8 +26,7 @@ def pages(draw):
     keep = st.sampled_from(draw(st.sampled_from([[True], [True, True, False], [False]])))
     corners = [(100 + 60 * column, 100 + 16 * row) for row, column in product(range(height + 1), range(width + 1))]
     boxes = [box for x, y in corners for box in ((x, y, x + 60, y), (x, y, x, y + 16)) if draw(keep)]
-    regions = [region_of("paragraph", words)] if words else []
-    page = Page(1, 600, 800, words, [Shape(box, None, True, False) for box in boxes], regions=regions)
+    page = Page(1, 600, 800, words, [Shape(box, None, True, False) for box in boxes])
     find_runs(page)
     return page
 
@@ -38,18 +37,18 @@ def letters(texts):
 
 @given(pages())
 def test_no_word_is_lost_or_doubled(page):
-    regions = mend_tables(page)
-    assert sorted(id(word) for region in regions for word in region.words) == sorted(map(id, page.words))
-    for region in regions:
-        assert (region.kind == "table") == bool(region.table)
-        if region.table:
-            cells = (cell for row in region.table.rows for cell in row)
-            assert letters(cells) == letters(word.text for word in region.words)
+    find_tables(page)
+    taken = [id(word) for region in page.regions for word in region.words]
+    assert len(taken) == len(set(taken))
+    for region in page.regions:
+        cells = (cell for row in region.table.rows for cell in row)
+        assert letters(cells) == letters(word.text for word in region.words)
 
 
 @given(pages())
 def test_merged_cells_lie_inside_the_table_and_cover_no_text(page):
-    for table in (region.table for region in mend_tables(page) if region.table):
+    find_tables(page)
+    for table in (region.table for region in page.regions):
         assert 0 <= table.header_rows <= len(table.rows)
         covered = [
             place

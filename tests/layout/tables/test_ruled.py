@@ -1,8 +1,8 @@
 import pytest
 from reportlab.platypus import Spacer
 
-from docsluice.layout.page import Font, Page, Shape, Word, region_of
-from docsluice.layout.tables import mend_tables
+from docsluice.layout.page import Font, Page, Shape, Word
+from docsluice.layout.tables import find_tables
 from docsluice.model import Merge
 from tests.layout.tables.making import (
     CHINESE,
@@ -100,7 +100,8 @@ def test_arabic_columns_are_read_from_the_right():
     ]
     boxes = [*((100, y, 300, y) for y in (100, 116, 132, 148)), *((x, 100, x, 148) for x in (100, 200, 300))]
     rules = [Shape(box, None, stroked=True, curved=False) for box in boxes]
-    (region,) = mend_tables(Page(1, 600, 800, words, rules, regions=[region_of("paragraph", words)]))
+    find_tables(page := Page(1, 600, 800, words, rules))
+    (region,) = page.regions
     assert region.table.rows == tuple(row[::-1] for row in rows)
     assert region.table.cell_boxes[0][0] == (200, 100, 300, 116)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,11 +13,13 @@ from docsluice.chunking.wide_tables import fitting_tables
 from docsluice.markup.blocks import block_markdown
 from docsluice.markup.tables import table_lines
 from docsluice.model import Block, Table
+from docsluice.tables.titles import title_start
 
 # How firmly a piece holds to the one before it. A cut inside a block adds its depth to WITHIN_BLOCK.
 BETWEEN_BLOCKS, LEAD_IN, WITHIN_BLOCK, AFTER_HEADING = 0, 1, 2, 1000
 
 _TABLE_CONTEXT_SHARE = 12
+_TITLES_SHARE = 5
 _MAX_LABEL_LENGTH = 40
 _MARK_EVERY = 4096
 _PROSE_KINDS = ("paragraph", "list", "quote", "note")
@@ -91,22 +94,25 @@ class Piece(NamedTuple):
 
 
 def section_pieces(blocks: list[Block], budget: Budget) -> list[Piece]:
+    """Return the pieces of a section's blocks, in order. Captions and titles go with their table or figure."""
     captions = _captions(blocks, budget)
-    framed = set(captions.values())
+    titles = _titles(blocks, captions, budget)
+    framed = {*captions.values(), *(line for lines in titles.values() for line in lines)}
     body = [(index, block) for index, block in enumerate(blocks) if index not in framed]
     pieces: list[Piece] = []
     heading_tokens = 0
     for position, (index, block) in enumerate(body):
         before = body[position - 1][1] if position else None
         after = body[position + 1][1] if position + 1 < len(body) else None
-        frame = Frame(block, 0)
-        if index in captions:
-            caption = blocks[captions[index]]
-            frame = Frame(block, budget.count(caption.text + "\n\n"), caption, captions[index] < index)
+        caption = blocks[captions[index]] if index in captions else None
+        own_titles = tuple(blocks[line] for line in titles.get(index, ()))
+        tokens = sum(budget.count(line.text + "\n\n") for line in (caption, *own_titles) if line)
+        frame = Frame(block, tokens, caption, captions.get(index, -1) < index, titles=own_titles)
         # What follows a heading leaves room for it, so that the heading is not left alone.
         fitted = replace(budget, room=max(budget.room - heading_tokens, budget.room // 2))
         if block.table:
-            first, *others = _table_pieces(_with_neighbours(frame, before, after, budget), block.table, fitted)
+            frame = _with_neighbours(frame, _closed_heading(body, position) or before, after, budget)
+            first, *others = _table_pieces(frame, block.table, fitted)
         else:
             first, *others = _text_pieces(frame, fitted)
         bond = WITHIN_BLOCK if pieces and first.frame.continues(pieces[-1].frame) else _bond(before, block)
@@ -134,6 +140,28 @@ def _captions(blocks: list[Block], budget: Budget) -> dict[int, int]:
             captions[index] = sides[0]
             free.remove(sides[0])
     return captions
+
+
+def _titles(blocks: list[Block], captions: dict[int, int], budget: Budget) -> dict[int, list[int]]:
+    """Return the indexes of the title and unit lines right above each table, as many as are short enough to repeat."""
+    titles: dict[int, list[int]] = {}
+    taken = set(captions.values())
+    for index in (index for index, block in enumerate(blocks) if block.table):
+        room = budget.room // _TITLES_SHARE
+        for line in reversed(range(title_start(blocks, index), index)):
+            if line != captions.get(index):
+                room -= budget.count(blocks[line].text)
+                if room < 0 or line in taken or blocks[line].kind == "heading":
+                    break
+                titles.setdefault(index, []).insert(0, line)
+    return titles
+
+
+def _closed_heading(body: list[tuple[int, Block]], position: int) -> Block | None:
+    """Return a heading above the table that its section path lacks, as a statement's is under its company's name."""
+    path = body[position][1].section_path
+    above = takewhile(lambda block: block.kind == "heading", (body[at][1] for at in reversed(range(position))))
+    return next((block for block in above if block.section_path != path[: len(block.section_path)]), None)
 
 
 def _is_table_caption(blocks: list[Block], index: int) -> bool:
@@ -184,7 +212,7 @@ def _table_pieces(frame: Frame, whole: Table, budget: Budget) -> Iterator[Piece]
         title = Block(id=frame.block.id, kind="caption", text=head(caption, budget.room // 3, count))
         if title.text != caption:
             yield from _text_pieces(Frame(title.model_copy(update={"text": caption}), 0), budget)
-        frame = replace(frame, caption=title, tokens=count(title.text + "\n\n"))
+        frame = replace(frame, caption=title, tokens=frame.tokens + count(title.text + "\n\n"))
     # A table's chunks do not overlap, so its context takes that room first.
     context = max(
         0, sum(count(text + "\n\n") for _, text in filter(None, (frame.before, frame.after))) - budget.overlap
@@ -203,7 +231,7 @@ def _table_pieces(frame: Frame, whole: Table, budget: Budget) -> Iterator[Piece]
 
 def _with_neighbours(frame: Frame, before: Block | None, after: Block | None, budget: Budget) -> Frame:
     room = budget.room // _TABLE_CONTEXT_SHARE
-    if before and before.kind in _PROSE_KINDS:
+    if before and (before.kind in _PROSE_KINDS or before.section_path != frame.block.section_path):
         ending = before.text[tail_start(before.text, room, budget.count) :].strip()
         frame = replace(frame, before=Neighbour(before.id, ending))
     if after and after.kind in _PROSE_KINDS:

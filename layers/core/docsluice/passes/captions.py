@@ -1,21 +1,17 @@
-"""Tie each table to the caption beside it."""
+"""Tie each table and figure to the caption beside it."""
 
-import re
 from itertools import pairwise
+from typing import Literal
 
+from docsluice.conventions.captions import is_caption
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block
 
-_NUMBER = r"\s*[A-Z]?[-.]?[\dIVX一二三四五六七八九十]+(?:[-.–]\d+)*"
-# What follows the number tells "Table 2: Costs" from "Table 2 shows the costs".
-_TITLE = r"(?:\s*$|\s*[-:.：．、–—|]|\s+[^a-z\s])"
-_TABLE_LABEL = re.compile(rf"(?:(?i:table|tab\.|tableau|tabelle|exhibit)|附?表格?){_NUMBER}{_TITLE}")
-_FIGURE_LABEL = re.compile(rf"(?:(?i:figure|fig\.?|chart|abbildung)|附?图表?){_NUMBER}{_TITLE}")
 _MAX_CAPTION_LENGTH = 400
 
 
 def attach_captions(blocks: list[Block]) -> list[Block]:
-    """The caption keeps its own block and place; the table gets a copy for its chunks to repeat."""
+    """Mark the captions of tables and figures. Each keeps its block and place, and a table gets a copy as well."""
     blocks = list(blocks)
     # A reader may have tied them already, as for a chart and its title.
     taken = {
@@ -24,14 +20,11 @@ def attach_captions(blocks: list[Block]) -> list[Block]:
         if following.table and following.table.caption == block.text
     }
     for index, block in enumerate(blocks):
-        if block.kind == "figure":
-            label, other, sides = _FIGURE_LABEL, _TABLE_LABEL, (index + 1, index - 1)
-        elif block.table and not block.table.caption:
-            label, other, sides = _TABLE_LABEL, _FIGURE_LABEL, (index - 1, index + 1)
-        else:
+        if block.kind != "figure" and (not block.table or block.table.caption):
             continue
-        for side in sides:
-            if 0 <= side < len(blocks) and side not in taken and _is_caption(blocks[side], label, other):
+        for side in (index - 1, index + 1) if block.table else (index + 1, index - 1):
+            is_free = 0 <= side < len(blocks) and side not in taken
+            if is_free and _is_caption_of(blocks[side], "table" if block.table else "figure"):
                 taken.add(side)
                 blocks[side] = blocks[side].model_copy(update={"kind": "caption"})
                 if block.table:
@@ -41,11 +34,10 @@ def attach_captions(blocks: list[Block]) -> list[Block]:
     return blocks
 
 
-def _is_caption(block: Block, label: re.Pattern[str], other_label: re.Pattern[str]) -> bool:
-    if block.kind == "caption":
-        return not other_label.match(plain_text(block.text))
-    return (
-        block.kind == "paragraph"
-        and len(block.text) <= _MAX_CAPTION_LENGTH
-        and bool(label.match(plain_text(block.text)))
-    )
+def _is_caption_of(block: Block, kind: Literal["table", "figure"]) -> bool:
+    if block.kind not in ("caption", "paragraph"):
+        return False
+    text = plain_text(block.text)
+    if block.kind == "caption":  # with no number, it may belong to either
+        return is_caption(text, kind) or not is_caption(text)
+    return len(block.text) <= _MAX_CAPTION_LENGTH and is_caption(text, kind)

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from docsluice.conventions.amounts import is_period, is_value
+from docsluice.conventions.captions import says_continued
+from docsluice.conventions.page_numbers import page_number
+from docsluice.conventions.sentences import ends_sentence
 from docsluice.geometry import Box
 from docsluice.markup.inline import plain_text
 from docsluice.markup.scripts import gap_between
 from docsluice.model import FURNITURE, Block, Merge, Table
+from docsluice.tables.titles import title_start
 
-_CONTINUED = re.compile(
-    r"(?i)\bcont(?:inued|'d|’d|\.)(?:\W*$| (?:on|from|overleaf))|[(（]续[)）]|续上?表|[接续][上下前]页"
-)
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|第)?\s*\d+\s*(?:页|(?:of|/)\s*\d+)?\W*")
-_FIGURE = re.compile(r"\W{0,3}\d[-\d.,:/ ]*[%)]?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d)?")
-_STOPS = ".!?;:。！？；："
+_LABEL_KINDS = ("paragraph", "caption", "heading")
+# The line at the foot of each page of a financial statement, without its spaces.
+_SEE_NOTES = re.compile(r"^(?:see|the)\w{0,30}notes|附注为\w{0,6}财务报表的?\w{0,2}组成部分")
 _MAX_LABEL_LENGTH = 200
 _SAMPLE_ROWS = 20
 # A table that stops above this share of the text's depth had room to go on.
@@ -35,6 +36,8 @@ class _Chain:
     """A table so far. `asides` stood between its pieces; `trailing` came after the last."""
 
     pieces: list[_Piece]
+    titles: set[str]
+    """The letters of each line of its title, which later pages may repeat."""
     asides: list[Block] = field(default_factory=list)
     trailing: list[Block] = field(default_factory=list)
 
@@ -43,21 +46,21 @@ def join_split_tables(blocks: list[Block]) -> list[Block]:
     """A joined table stands where it began, with the page of each row. What stood between its pieces follows it."""
     if not any(block.table and block.locator.page for block in blocks):
         return blocks
-    depth = max((block.locator.bbox[3] for block in blocks if block.locator.bbox), default=0.0)
+    depth = max((block.locator.bbox.bottom for block in blocks if block.locator.bbox), default=0.0)
     joined: list[Block] = []
     chain = None
-    for block in blocks:
+    for index, block in enumerate(blocks):
         piece = _piece(block)
         if chain and piece and (following := _continuation(chain, piece, depth)):
             chain.pieces.append(following)
             chain.asides += chain.trailing
             chain.trailing = []
-        elif chain and _is_aside(block):
+        elif chain and _is_aside(block, chain):
             chain.trailing.append(block)
         else:
             joined += _blocks_of(chain) if chain else []
             joined += [] if piece else [block]
-            chain = _Chain([piece]) if piece else None
+            chain = _Chain([piece], _titles(blocks, index)) if piece else None
     return joined + (_blocks_of(chain) if chain else [])
 
 
@@ -69,17 +72,28 @@ def _piece(block: Block) -> _Piece | None:
     return None
 
 
-def _is_aside(block: Block) -> bool:
-    """Page furniture, a footnote, or a label such as "Table 3 (continued)"."""
-    if block.kind in FURNITURE or block.kind == "note":
+def _titles(blocks: list[Block], index: int) -> set[str]:
+    return {_letters(block) for block in blocks[title_start(blocks, index) : index]}
+
+
+def _letters(block: Block) -> str:
+    return "".join(filter(str.isalnum, plain_text(block.text).lower()))
+
+
+def _is_aside(block: Block, chain: _Chain) -> bool:
+    """Whether the block is page furniture, a footnote, the table's title again, or a label such as "(continued)"."""
+    if block.kind in FURNITURE or block.kind == "note" or _says_continued(block):
         return True
-    is_short = block.kind == "paragraph" and len(block.text) < 30
-    return _says_continued(block) or (is_short and bool(_PAGE_NUMBER.fullmatch(block.text)))
+    if block.kind not in _LABEL_KINDS or len(block.text) > _MAX_LABEL_LENGTH:
+        return False
+    letters = _letters(block)
+    is_title = block.locator.page != chain.pieces[-1].page and letters in chain.titles
+    return is_title or page_number(block.text) is not None or bool(_SEE_NOTES.search(letters))
 
 
 def _says_continued(block: Block) -> bool:
-    is_label = block.kind in ("paragraph", "caption", "heading") and len(block.text) <= _MAX_LABEL_LENGTH
-    return is_label and bool(_CONTINUED.search(plain_text(block.text)))
+    is_label = block.kind in _LABEL_KINDS and len(block.text) <= _MAX_LABEL_LENGTH
+    return is_label and says_continued(plain_text(block.text))
 
 
 def _continuation(chain: _Chain, piece: _Piece, depth: float) -> _Piece | None:
@@ -88,13 +102,13 @@ def _continuation(chain: _Chain, piece: _Piece, depth: float) -> _Piece | None:
     last_page = last.table.row_pages[-1] if last.table.row_pages else last.page
     if piece.page != last_page + 1 or len(table.rows[0]) != len(first.rows[0]) or table.literal != first.literal:
         return None
-    if table.caption and table.caption != first.caption and not _CONTINUED.search(table.caption):
+    if table.caption and table.caption != first.caption and not says_continued(table.caption):
         return None
     repeated = _repeated_rows(first, table)
     if repeated and repeated >= min(first.header_rows, table.header_rows):
         return piece._replace(repeated_rows=repeated)
     box = last.block.locator.bbox
-    ran_out_of_page = not box or box[3] >= _NEAR_THE_FOOT * depth or any(map(_says_continued, chain.trailing))
+    ran_out_of_page = not box or box.bottom >= _NEAR_THE_FOOT * depth or any(map(_says_continued, chain.trailing))
     if ran_out_of_page and _columns_agree(last, piece) and _starts_with_data(last.table, table, repeated):
         return piece._replace(repeated_rows=repeated)
     return None
@@ -126,10 +140,10 @@ def _column_extents(piece: _Piece) -> dict[int, tuple[float, float]]:
     narrowest: dict[int, Box] = {}
     for row in (piece.table.cell_boxes or ())[:_SAMPLE_ROWS]:
         for column, box in enumerate(row):
-            if box and (column not in narrowest or box[2] - box[0] < narrowest[column][2] - narrowest[column][0]):
+            if box and (column not in narrowest or box.width < narrowest[column].width):
                 narrowest[column] = box
-    origin = min((box[0] for box in narrowest.values()), default=0.0)
-    return {column: (box[0] - origin, box[2] - origin) for column, box in narrowest.items()}
+    origin = min((box.left for box in narrowest.values()), default=0.0)
+    return {column: (box.left - origin, box.right - origin) for column, box in narrowest.items()}
 
 
 def _starts_with_data(upper: Table, lower: Table, start: int) -> bool:
@@ -142,12 +156,16 @@ def _starts_with_data(upper: Table, lower: Table, start: int) -> bool:
     if lower.header_rows <= start:
         return True
     opening = [rows[0][column] for column in figures if rows[0][column]]
-    return bool(opening) and all(map(_FIGURE.fullmatch, opening)) and not all(map(_YEAR.fullmatch, opening))
+    return bool(opening) and all(map(is_value, opening)) and not all(map(_is_year, opening))
+
+
+def _is_year(text: str) -> bool:
+    return is_period(text) and len(text) < 8
 
 
 def _are_figures(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if any(map(str.isalnum, cell))]
-    return 2 * sum(bool(_FIGURE.fullmatch(cell)) for cell in filled) > len(filled)
+    return 2 * sum(is_value(cell) for cell in filled) > len(filled)
 
 
 def _blocks_of(chain: _Chain) -> list[Block]:
@@ -169,17 +187,40 @@ def _joined_table(pieces: list[_Piece]) -> Table:
         shift = len(rows) - start
         merges += [merge.model_copy(update={"row": merge.row + shift}) for merge in table.merges if merge.row >= start]
         rows += table.rows[start:]
+        if shift + start > pieces[0].table.header_rows and start < len(table.rows):
+            _merge_across_break(rows, merges, shift + start)
         boxes += (table.cell_boxes or [(None,) * len(row) for row in table.rows])[start:]
         pages += (table.row_pages or [page] * len(table.rows))[start:]
     has_boxes = any(piece.table.cell_boxes for piece in pieces)
     return pieces[0].table.model_copy(
         update={
             "rows": tuple(rows),
-            "merges": tuple(merges),
+            "merges": tuple(sorted(merges, key=lambda merge: (merge.row, merge.column))),
             "cell_boxes": tuple(boxes) if has_boxes else None,
             "row_pages": tuple(pages),
         }
     )
+
+
+def _merge_across_break(rows: list[tuple[str, ...]], merges: list[Merge], seam: int) -> None:
+    """Make one cell of each merged cell that the page break above row `seam` cut. Only one of its parts has text."""
+    ending = {merge.column: merge for merge in merges if merge.row + merge.rows == seam}
+    starting = {merge.column: merge for merge in merges if merge.row == seam}
+    for column in sorted(ending.keys() | starting.keys()):
+        upper = ending.get(column) or Merge(row=seam - 1, column=column)
+        lower = starting.get(column) or Merge(row=seam, column=column)
+        above, below = rows[upper.row][column], rows[seam][column]
+        is_covered = any(m.column < column < m.column + m.columns for m in (*ending.values(), *starting.values()))
+        if (
+            upper.rows + lower.rows > 2
+            and upper.columns == lower.columns
+            and bool(above) != bool(below)
+            and not is_covered
+        ):
+            merges[:] = [merge for merge in merges if merge is not upper and merge is not lower]
+            merges.append(upper.model_copy(update={"rows": upper.rows + lower.rows}))
+            for row, text in ((upper.row, above or below), (seam, "")):
+                rows[row] = (*rows[row][:column], text, *rows[row][column + 1 :])
 
 
 def _is_rest_of_row(rows: list[tuple[str, ...]], table: Table, start: int) -> bool:
@@ -190,15 +231,15 @@ def _is_rest_of_row(rows: list[tuple[str, ...]], table: Table, start: int) -> bo
         return False
     lacks_a_cell = any(not cell and all(row[column] for row in others) for column, cell in enumerate(lower))
     texts = [(above, below) for above, below in zip(upper, lower, strict=True) if below]
-    if not lacks_a_cell or not texts or not all(above and not _FIGURE.fullmatch(below) for above, below in texts):
+    if not lacks_a_cell or not texts or not all(above and not is_value(below) for above, below in texts):
         return False
     # A blank label may be that of a merged cell, and a label alone may be the title of a group of rows.
     return (not lower[0] and len(texts) < len(lower) - 1) or any(_reads_on(*pair) for pair in texts)
 
 
 def _reads_on(above: str, below: str) -> bool:
-    is_sentence = above[0].isupper() and " " in above and above[-1] not in _STOPS
-    is_chinese_sentence = not above.isascii() and above[-1] not in _STOPS and below[-1] == "。"
+    is_sentence = above[0].isupper() and " " in above and not ends_sentence(above)
+    is_chinese_sentence = not above.isascii() and not ends_sentence(above) and below[-1] == "。"
     return (is_sentence and below[0].islower()) or is_chinese_sentence
 
 

@@ -18,7 +18,7 @@ from docsluice.layout.tables.lines import TableLine, lines_of, words_in
 from docsluice.layout.tables.lookalikes import is_account, is_table
 from docsluice.layout.tables.panels import figure_panels
 from docsluice.layout.tables.rulings import Ruling, Rulings, between, rulings_of
-from docsluice.layout.tables.splice import splice
+from docsluice.layout.tables.sideways import sideways_tables
 from docsluice.layout.tables.split_points import seams
 from docsluice.layout.tables.stacks import areas_between, stacks
 from docsluice.layout.tables.table import table_of
@@ -40,18 +40,27 @@ class _Candidate(NamedTuple):
 
 def find_tables(page: Page) -> None:
     """Find the tables among the page's words, and make a region of each."""
-    page.regions = mend_tables(page)
+    page.regions += mend_tables(page)
 
 
 def mend_tables(page: Page) -> list[Region]:
-    """Return the page's regions with its tables in place."""
-    free = list(page.words)
+    """Return the page's tables."""
+    tables = list(sideways_tables(page, _tables_among))
+    return tables + _tables_among(page, [word for table in tables for word in table.words])
+
+
+def _tables_among(page: Page, taken: Sequence[Word] = ()) -> list[Region]:
+    free = _without(page.words, taken)
     tables = []
     for grid, words in _grids(page, free):
         tables.append(Region("table", grid.box, words, table=table_of(grid)))
-        taken = set(map(id, words))
-        free[:] = [word for word in free if id(word) not in taken]
-    return splice(page.regions, tables)
+        free[:] = _without(free, words)
+    return tables
+
+
+def _without(words: list[Word], taken: Sequence[Word]) -> list[Word]:
+    ids = set(map(id, taken))
+    return [word for word in words if id(word) not in ids]
 
 
 def _grids(page: Page, free: list[Word]) -> Iterator[tuple[Grid, list[Word]]]:
