@@ -17,7 +17,7 @@ _VALUE = re.compile(
 _AMOUNT = re.compile(rf"[-−(]?(?:{CURRENCY} ?)?\(?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+\.\d\d?) ?[%)]{{0,2}}")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?(?: ?(?:[\d*a-zA-Z]|\(\w\)))?")
 _ANY_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|[,.]\d)")
-_DATE = re.compile(r"(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)?\d\d")
+_DATE = re.compile(r"(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)?\d\d|\d\d?,? (?:19|20)\d\d")
 _MAX_VALUE_LENGTH = 60
 
 

@@ -26,7 +26,9 @@ def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | No
     if sum(phrase.is_value for phrase in beside) <= 0.6 * len(beside):
         return None
     gutters = find_gutters(lines[first:], [])
-    if any(len(line.phrases) > len(gutters) + 1 for line in lines[:first]):  # a column may have only its heading
+    if gutters and any(
+        sum(p.left > gutters[0].left for p in line.phrases) > len(gutters) for line in lines[:first]
+    ):  # a column may have only its heading
         gutters = max(gutters, find_gutters(lines, []), key=len)
     if not gutters:
         return None
@@ -143,6 +145,8 @@ def _is_same_row(row: list[TableLine], line: TableLine, padding: float, limit: f
         return True
     labels = [each.phrases[0] for each in row if each.phrases[0].first == 0]
     label = line.phrases[0]
+    if above and not labels and not label.first:
+        return False  # a total with no label
     if label.first or not labels:
         return not (above and here) and not (labels and labels[-1].text.endswith(":"))
     pair = Pair(labels[-1], label, limit - labels[-1].left)
@@ -152,4 +156,6 @@ def _is_same_row(row: list[TableLine], line: TableLine, padding: float, limit: f
         return False
     if pair.reads_on or gap < padding - 0.2 * line.size:
         return True
-    return label.text[0].islower() if above else pair.is_full(words=3)
+    return (label.text[0].islower() and (bool(above) or len(labels[-1].words) > 1 or len(labels) > 1)) or (
+        not above and pair.is_full(words=3)
+    )

@@ -140,7 +140,11 @@ def is_record(line: TableLine) -> bool:
     periods = sum(map(is_period, texts))
     if line.phrases[-1].words[0].font.angle or all(text[0].isalpha() and len(text) < 5 for text in texts):
         return False
-    if len(texts) == 1 and texts[0] in "-–—":
+    if (
+        len(texts) == 1
+        and texts[0] in "-–—"
+        and line.phrases[-1].left - line.phrases[len(line.phrases) - 2].right < 3 * line.size
+    ):
         return False
     if len(line.phrases) > 1 and 2 * periods < len(texts):
         return True
@@ -237,7 +241,7 @@ def _count_above(body: _Body, lines: list[TableLine], horizontals: list[Ruling])
         is_underlined = bool(headings) and any(
             (body.margin + body.left) / 2 < rule.start < headings[0].x < rule.end for rule in rules
         )
-        reach = max(HEADER_GAP, body.padding / size + 0.5) if is_underlined or not has_header else HEADER_LEADING
+        reach = max(HEADER_GAP if is_underlined or not has_header else HEADER_LEADING, body.padding / size + 0.5)
         is_title = body.is_centred(line) and not is_underlined
         if gap > reach or is_caption(line) or line.size > (TITLE_SCALE if has_header else 1.6) * size:
             break

@@ -25,7 +25,7 @@ def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
     size = median(word.font.size for word in figures)
     notes = {id(word) for run in page.runs if _is_note(run, figures) for phrase in run.phrases for word in phrase}
     # Only headings may stand sideways.
-    words = [word for word in words if id(word) not in notes and not (word.font.angle and word.y > figures[0].top)]
+    words = [word for word in words if not (word.font.angle and word.y > figures[0].top)]
     cuts = [index for index, (upper, lower) in enumerate(pairwise(figures), 1) if lower.top - upper.top > 14 * size]
     for start, end in pairwise([0, *cuts, len(figures)]):
         run = figures[start:end]
@@ -34,7 +34,8 @@ def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
             level = [word for word in words if word.bottom > top and word.top < bottom and not word.font.angle]
             for left, right in pairwise([-inf, *_partings(level, run, size, page.has_drawing_order), inf]):
                 if len(own := [word for word in run if left < word.left < right]) > 1:
-                    yield words_in(words, Box(left, own[0].top - 16 * size, right, own[-1].bottom + 6 * size))
+                    panel = words_in(words, Box(left, own[0].top - 16 * size, right, own[-1].bottom + 6 * size))
+                    yield [word for word in panel if id(word) not in notes]
 
 
 def _is_note(run: Run, figures: list[Word]) -> bool:

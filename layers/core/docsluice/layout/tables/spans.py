@@ -1,9 +1,10 @@
 """Which columns each heading of a table covers, and the header's cells that follow from that."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 
-from docsluice.conventions.amounts import is_period
+from docsluice.conventions.amounts import mentions_year
 from docsluice.conventions.captions import is_unit_line
 from docsluice.layout.tables.columns import Gutter
 from docsluice.layout.tables.grid import GridCell
@@ -23,6 +24,8 @@ def spread_headings(
     lefts = [min(phrase.left for phrase in phrases), *(gutter.right for gutter in gutters)]
     rights = [*(gutter.left for gutter in gutters), max(phrase.right for phrase in phrases)]
     columns = list(zip(lefts, rights, strict=True))
+    for line in lines:
+        line.phrases = [part for phrase in line.phrases for part in _parted(phrase, gutters)]
     for index, line in reversed(list(enumerate(lines))):
         for position, phrase in enumerate(line.phrases):
             low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
@@ -35,10 +38,16 @@ def spread_headings(
                 first, last = underlined[0], underlined[-1]
             elif not under or not phrase.last:
                 continue
-            elif _is_in_line(phrase, (under.left, under.right)) and not is_period(under.text):
+            elif mentions_year(under.text) and not mentions_year(phrase.text):
+                free = _periods_around(under, lines[index + 1 :], range(max(low, 1), high + 1))
+                is_alone = sum(other.first > 0 for other in line.phrases) == 1
+                first, last = (free.start, free.stop - 1) if is_alone else _centred(phrase, columns, free)
+            elif _is_in_line(phrase, (under.left, under.right)):
                 first, last = under.first, under.last  # the upper line of that heading
+            elif phrase.first == phrase.last and _is_in_line(phrase, columns[phrase.first]):
+                continue
             else:
-                first, last = _centred(phrase, columns, range(max(low, 1), high + 1), is_period(under.text))
+                first, last = _centred(phrase, columns, range(max(low, 1), high + 1))
             phrase.first, phrase.last = min(phrase.first, max(low, first)), max(phrase.last, min(high, last))
     for line, below in combinations(lines, 2):
         _cover_repeats(line, below)
@@ -46,6 +55,36 @@ def spread_headings(
 
 def _share_columns(a: Phrase, b: Phrase) -> bool:
     return a.first <= b.last and b.first <= a.last
+
+
+def _periods_around(period: Phrase, lines: list[TableLine], free: range) -> range:
+    """Return the run of free columns around this period's that periods head, each a different one."""
+    line = next(line for line in lines if any(phrase is period for phrase in line.phrases))
+    runs: list[list[Phrase]] = [[]]
+    for phrase in line.phrases:
+        is_like = mentions_year(phrase.text) and abs(len(phrase.words) - len(period.words)) < 2
+        is_period = is_like and phrase.first in free and phrase.last in free
+        if not is_period or any(phrase.text == earlier.text for earlier in runs[-1]):
+            runs.append([])
+        runs[-1] += [phrase] * is_period
+    run = next((run for run in runs if any(phrase is period for phrase in run)), [period])
+    return range(run[0].first, run[-1].last + 1)
+
+
+def _parted(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
+    """Return the headings that ran together into one phrase: a period, or the same words, over each column."""
+    crossed = gutters[phrase.first : phrase.last]
+    for edges in ([gutter.left + 1 for gutter in crossed], [gutter.x for gutter in crossed]) if crossed else ():
+        parts = [
+            Phrase(words := list(group), words[0].left, words[-1].right, phrase.first + step, phrase.first + step)
+            for step, group in groupby(phrase.words, key=lambda word: bisect_left(edges, word.x))
+        ]
+        texts = {part.text for part in parts}
+        if len(parts) > 1 and (
+            len(texts) == 1 or all(mentions_year(text) and len(text.split()) == len(parts[0].words) for text in texts)
+        ):
+            return parts
+    return [phrase]
 
 
 def _is_in_line(phrase: Phrase, extent: _Extent) -> bool:
@@ -61,11 +100,9 @@ def _underlined(phrase: Phrase, line: TableLine, columns: list[_Extent], rules: 
     return [column for column, (left, right) in enumerate(columns) if rule.start <= (left + right) / 2 <= rule.end]
 
 
-def _centred(phrase: Phrase, columns: list[_Extent], free: range, over_periods: bool) -> tuple[int, int]:
+def _centred(phrase: Phrase, columns: list[_Extent], free: range) -> tuple[int, int]:
     """Return the first and last of the most free columns that the heading is centred over."""
     own, size = (phrase.first, phrase.last), phrase.words[0].font.size
-    if phrase.first == phrase.last and not over_periods and _is_in_line(phrase, columns[phrase.first]):
-        return own
     offsets = {
         (first, last): abs((columns[first][0] + columns[last][1]) / 2 - phrase.x)
         for first in range(max(free.start, phrase.first - 12), phrase.first + 1)
