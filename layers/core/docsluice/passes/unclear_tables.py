@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from docsluice.conventions.amounts import is_amount, is_period, is_value
+from docsluice.conventions.amounts import is_amount, is_period
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block, ParseWarning, Table
 
@@ -35,14 +35,7 @@ def _fault(table: Table) -> str | None:
     body = table.rows[table.header_rows :][:_SAMPLE_ROWS]
     least = max(_MIN_ROWS, len(body) / 2)
     amounts = [sum(map(is_amount, column)) >= least for column in zip(*body, strict=True)]
-    if (
-        sum(
-            sum(map(is_amount, _words(cell))) > 1 and is_value(cell) and " - " not in cell and "(" not in cell[2:]
-            for row in body
-            for cell in row
-        )
-        >= least
-    ):
+    if sum(_holds_two_amounts(cell) for row in body for cell in row) >= least:
         return "ran together across its columns"
     if not any(left and right for left, right in pairwise(amounts)):
         return None
@@ -51,8 +44,14 @@ def _fault(table: Table) -> str | None:
     return None if table.header_rows else "have no header"
 
 
+def _holds_two_amounts(cell: str) -> bool:
+    """Whether a cell is amounts and nothing else. One in brackets may be a remark on the one before."""
+    words = _words(cell)
+    return len(words) > 1 and all(map(is_amount, words)) and not words[-1].startswith("(")
+
+
 def _loose_rows(block: Block) -> int:
-    """Return how often a paragraph has three amounts in a row or ends in two, as a table's row does."""
+    """Return how often a paragraph has a label and then amounts, if it ends as a table's row does."""
     if block.kind != "paragraph" or not any(map(str.isdecimal, block.text[-6:])):
         return 0
     runs = [(kind, len(list(run))) for kind, run in groupby(_words(plain_text(block.text)), key=is_amount)]

@@ -57,11 +57,9 @@ class _Body:
     def headings(self, line: TableLine) -> list[Phrase]:
         """Return the phrases that stand over the figures, clear of the labels."""
         middle = (self.margin + self.left) / 2
-        return [
-            p
-            for index, p in enumerate(line.phrases)
-            if p.right > (middle if index else self.left) and (index or p.left > middle)
-        ]
+        first, *others = line.phrases
+        is_heading = first.left > middle and first.right > self.left - 6 * self.size
+        return [first] * is_heading + [phrase for phrase in others if phrase.right > middle]
 
     def is_crossed_by(self, line: TableLine) -> bool:
         """Whether text runs from the labels on over the figures, perhaps after a bullet or a footnote's mark."""
