@@ -21,6 +21,12 @@ _UNIT_LINE = re.compile(
     rf"|(?:[A-Z]{{0,3}}[$€£¥]|USD|EUR|RMB) ?(?:{_SCALE}|m|bn)|(?:{_SCALE})(?: of \w+|,? except\b).{{0,80}}"
     rf"|(?:{_SCALE})|(?:金额|货币)?单位\s*[:：].{{1,40}}|units?\s*:.{{1,30}})[)）]?"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = rf"(?:{_MONTH} ?\d\d?(?:,| ?,? ?\d{{4}})?|\d\d? {_MONTH},? \d{{4}}|\d{{4}} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?)"
+_PERIOD_LINE = re.compile(
+    r"(?i)(?:for )?(?:(?:each of )?the )?(?:[\w-]+ ){0,2}(?:years?|months|quarters?|weeks|periods?) end(?:ed|ing)\b.{0,80}"
+    rf"|(?:(?:as )?(?:of|at) )?{_DATE}(?:,? (?:and )?(?:{_DATE}|\d{{4}}))*"
+)
 _CONTINUED = re.compile(
     r"(?i)\bcont(?:inued|'d|’d|\.)(?:\W*$| (?:on|from|overleaf))|[(（]续.?[)）]|续上?表|[接续][上下前]页"
 )
@@ -40,6 +46,11 @@ def is_remark(text: str) -> bool:
 def is_unit_line(text: str) -> bool:
     """Return whether the text only gives a table's units, as "(In millions, except per share)" and "单位：元" do."""
     return bool(_UNIT_LINE.fullmatch(text))
+
+
+def is_period_line(text: str) -> bool:
+    """Return whether the text only gives a statement's date or period, as "For the year ended June 30, 2016" does."""
+    return bool(_PERIOD_LINE.fullmatch(text))
 
 
 def says_continued(text: str) -> bool:

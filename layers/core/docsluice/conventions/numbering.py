@@ -4,7 +4,16 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from docsluice.conventions.numerals import CHINESE, CIRCLED, LOWER_ROMAN, SPELLED, UPPER_ROMAN, is_roman, value_of
+from docsluice.conventions.numerals import (
+    CHINESE,
+    CIRCLED,
+    LOWER_ROMAN,
+    SPELLED,
+    UPPER_ROMAN,
+    is_roman,
+    letter_value,
+    value_of,
+)
 
 
 class Rank(IntEnum):
@@ -75,22 +84,20 @@ _NAMED = (
         r"(?:(?<=\d)[A-D])?(?![^\W\u4e00-\u9fff]|[,'’]|\.\d)[.:]?"
     ),
     re.compile(rf"第\s?(?P<count>\d{{1,4}}|{CHINESE})\s?(?P<word>部分|[编篇卷章節條条]|节(?!课)|回(?!\w))"),
-    re.compile(rf"(?P<word>附\s?[录件])\s?(?P<count>\d{{1,2}}|[A-Z]|{CHINESE})(?!\w)"),
+    re.compile(rf"(?P<word>附\s*[录件])\s*(?P<count>\d{{1,2}}|[A-Z]|{CHINESE})(?!\w)"),
 )
 _COUNT = rf"\d{{1,3}}|{CHINESE}|{LOWER_ROMAN}|{UPPER_ROMAN}|[a-zA-Z]"
 _PLAIN = (
     re.compile(rf"(?P<open>[(（])\s?(?P<count>{_COUNT})\s?(?P<close>[)）])"),
     re.compile(rf"(?P<count>{_COUNT}) ?(?P<close>[)）])"),
-    re.compile(
-        rf"(?P<count>\d{{1,2}}{_TAIL}|[A-Z](?=\.\d){_TAIL})(?: ?[.．、](?!\d)|(?=\s|{_IDEOGRAPH})|(?<=[.．]\d)$)"
-    ),
+    re.compile(rf"(?P<count>\d{{1,2}}{_TAIL}|[A-Z](?=\.\d){_TAIL})(?: ?[.．、](?!\d)|(?=\s|{_IDEOGRAPH})|$)"),
     re.compile(rf"(?P<count>{CHINESE}) ?[、.．]"),
     re.compile(rf"(?P<count>{UPPER_ROMAN}|{LOWER_ROMAN}|[a-zA-Z])[.．、](?=\s|$|{_IDEOGRAPH})"),
     re.compile(rf"(?P<count>{CIRCLED})"),
 )
 _FORMS = (*_NAMED, *_PLAIN)
 _DOT = re.compile("[.．]")
-_SEPARATORS = " \t\xa0\u3000:：.、-–—"
+_SEPARATORS = " \t\xa0\u3000:：.、-–—|"
 _PLAIN_RANKS = {
     "I": Rank.ROMAN,
     "一": Rank.ROMAN,
@@ -129,6 +136,15 @@ def section_number(line: str) -> SectionNumber | None:
         style, rank = first, _PLAIN_RANKS[first]
     title = line[match.end() :].lstrip(_SEPARATORS)
     return SectionNumber(style, rank, tuple(map(value_of, numerals)), match[0], title, word)
+
+
+def as_letter(number: SectionNumber) -> SectionNumber | None:
+    """Return the other reading of "I.", "(v)" or "x)", which may count letters and not be Roman."""
+    letter = number.text.strip("(（)）.．、 ")
+    if letter not in ("I", "V", "X", "i", "v", "x"):
+        return None
+    first = section_number(number.text.replace(letter, "A" if letter.isupper() else "a"))
+    return first and first._replace(counts=(letter_value(letter),), text=number.text, title=number.title)
 
 
 def is_quantity(number: SectionNumber) -> bool:

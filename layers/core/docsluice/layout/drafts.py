@@ -9,7 +9,7 @@ from docsluice.conventions.numbering import section_number
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
 from docsluice.layout.page import Font, GivenBy, Line, Page, Region, region_of_lines
-from docsluice.layout.run_in import split_run_in
+from docsluice.layout.title_parts import split_run_in, split_stack
 from docsluice.layout.steps.code import verbatim
 from docsluice.layout.text import markdown_of, plain_of
 from docsluice.markup.inline import escape
@@ -50,6 +50,8 @@ class Draft:
     bullet: str = ""
     ends_full: bool = False
     """Whether its last line is as long as the others."""
+    ends_page: bool = False
+    """Whether it is the last line of a page whose text stops short of the margin."""
     continues: bool = False
     watermark: bool = False
     tabbed: bool = False
@@ -59,6 +61,8 @@ class Draft:
     underlined: bool = False
     run_in: "tuple[Draft, Draft] | None" = None
     """Its title and its text, if it is a numbered clause that seems to start with a title."""
+    stack: "tuple[Draft, ...]" = ()
+    """Its parts, if it is a few short lines of which some stand alone, such as a title over its date."""
     given_by: GivenBy = "rule"
     origin: Origin = _ORIGIN
     confidence: float | None = None
@@ -91,7 +95,11 @@ def draft_at(kind: Kind, text: str, box: Box, page: Page, frame: Frame) -> Draft
 def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
     """Return the draft of a region whose words are in lines."""
     draft = _whole_draft(region, page, frame)
-    if region.kind in ("paragraph", "list") and not region.keeps_lines and (parts := split_run_in(region.lines)):
+    if region.kind not in ("paragraph", "list") or region.keeps_lines:
+        return draft
+    if draft.title and not draft.declared_level and len(stack := split_stack(region.lines)) > 1:
+        draft.stack = tuple(_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in stack)
+    elif parts := split_run_in(region.lines):
         title, text = (_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in parts)
         draft.run_in = title, text
     return draft
@@ -163,6 +171,8 @@ def _is_tabbed(line: Line) -> bool:
     words = line.words if len(line.words) == 2 and line.words[1].text.isdigit() else line.words[1:]
     if (number := section_number(line.text)) and number.word and number.title[:1].isalpha():
         words = words[1:]
+    if len(line.words[-1].text) == 1 and not line.words[-1].text.isalnum():  # a mark in the margin
+        words = words[:-1]
     tab = _TAB * line.font.size
     return any(word.left - before.right > tab for before, word in pairwise(words))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from docsluice.layout.document import tolerances as limit
 from docsluice.layout.drafts import Draft
 from docsluice.layout.page import Font
 
@@ -10,7 +11,7 @@ _ORDINARY = Font("", 10)
 
 
 def body_font(drafts: Iterable[Draft]) -> Font:
-    """The commonest, except that a larger one wins with half as much text: notes and references can be long."""
+    """Return the commonest font. A larger one wins with half as much text, since notes and references can be long."""
     lengths: Counter[Font] = Counter()
     for draft in drafts:
         if draft.kind in ("paragraph", "list") and (draft.lines > 1 or not draft.font.bold):
@@ -19,5 +20,13 @@ def body_font(drafts: Iterable[Draft]) -> Font:
             lengths[draft.font] += sum(len(cell) for row in draft.table.rows for cell in row) // 4
     most = max(lengths.values(), default=0)
     commonest = max(lengths, key=lengths.__getitem__, default=_ORDINARY)
-    rivals = [font for font, length in lengths.items() if length > max(most / 2, 600) and not font.bold]
+    rivals = [
+        font for font, length in lengths.items() if length > max(most / 2, limit.MIN_RIVAL_TEXT) and not font.bold
+    ]
     return max([commonest, *rivals], key=lambda font: font.size)
+
+
+def page_body_font(page: list[Draft]) -> Font | None:
+    """Return the font of a page's running text, if it has enough to tell."""
+    running = [draft for draft in page if draft.lines > 1 and draft.plain.endswith((".", "。"))]
+    return body_font(running) if sum(len(draft.plain) for draft in running) >= limit.MIN_PAGE_TEXT else None

@@ -6,99 +6,135 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
+from docsluice.conventions.captions import is_remark, is_unit_line
+from docsluice.conventions.page_numbers import page_number
+from docsluice.layout.document import tolerances as limit
 from docsluice.layout.document.body import body_font
-from docsluice.layout.document.repeats import NEARBY, twins_of
+from docsluice.layout.document.page_numbers import find_page_numbers, is_last
+from docsluice.layout.document.repeats import twins_of
 from docsluice.layout.drafts import Draft
+from docsluice.layout.trace import note
+from docsluice.model import FURNITURE
 
-_MARGIN = 0.13  # of the page's height
-_LARGER = 1.15
-_TIGHT = 0.6  # line heights
-_PAGE_NUMBER = re.compile(
-    r"(?i)[-–— ]*(?:page|p\.|第)? ?(?:\d{1,4}|[ivx]{1,5}) ?页?(?:[ ,，]*(?:of|/|共) ?\d{1,4} ?页?)?[-–— ]*"
-)
-_REMARK = re.compile(r"(?i)[*†‡]|(?:sources?|notes?|(?:资料|数据)?来源|[备附]?注|单位) ?[:：]")  # on a table or a chart
 _AMOUNT = re.compile(r"[$€£¥￥] ?\d|\d,\d{3}\.\d\d|\d ?[万亿]?元")  # two statements may end with the same total
+_TEXT_KINDS = ("paragraph", "list", "code", "heading")
 
 Pages = dict[int, list[Draft]]
 
 
 def mark_furniture(drafts: list[Draft]) -> None:
+    """Find the page numbers, and what the pages repeat at their top and bottom."""
     size = body_font(drafts).size
-    text = (draft for draft in drafts if not draft.watermark)
+    text = (draft for draft in drafts if not draft.watermark and draft.kind not in FURNITURE)
     pages = {number: list(group) for number, group in groupby(text, key=attrgetter("page"))}
-    outer = [draft for page in pages.values() for draft in _in_margins(page, size)]
-    twins = twins_of(outer, size, len(pages))
-    found = {id(draft) for draft in outer if _is_lone_page_number(draft, size, len(pages))}
-    found |= {id(draft) for draft in outer if _is_running(draft, twins[id(draft)], pages, size)}
-    furniture = [
-        draft for draft in outer if id(draft) in found and _stands_apart(draft, pages[draft.page], found, size)
-    ]
-    furniture += _repeated_watermarks(drafts)
-    if len(furniture) == len(drafts):
+    numbers = find_page_numbers(pages, size)
+    running = _running_lines(pages, {id(draft) for draft in numbers}, size)
+    found = {"a page number": numbers, "repeated on nearby pages": running, "a watermark": _repeated_watermarks(drafts)}
+    if len({id(draft) for group in found.values() for draft in group}) == len(drafts):
         return  # there is no other content
-    for draft in furniture:
-        draft.kind = "header" if _is_high(draft) else "footer"
+    for reason, group in found.items():
+        for draft in group:
+            note(draft, "furniture: %s", reason)
+            is_top = _is_high(draft) and (draft.watermark or not is_last(draft, pages[draft.page]) or _at_top(draft))
+            draft.kind = "header" if is_top else "footer"
     drafts.sort(key=lambda draft: (draft.page, {"header": -1, "footer": 1}.get(draft.kind, 0)))
 
 
+def _running_lines(pages: Pages, numbers: set[int], size: float) -> list[Draft]:
+    outer = [draft for page in pages.values() for draft in _outer_lines(page, size) if id(draft) not in numbers]
+    twins = twins_of(outer, size, len(pages))
+    repeated = [draft for draft in outer if _is_running(draft, twins[id(draft)], pages, size)]
+    found = numbers | set(map(id, repeated)) | set(map(id, _in_same_places(outer, repeated, size)))
+    return [draft for draft in outer if id(draft) in found and _stands_apart(draft, pages[draft.page], found, size)]
+
+
 def _is_high(draft: Draft) -> bool:
-    return draft.box[1] < 0.5
+    return draft.box.top < 0.5
 
 
-def _in_margins(page: list[Draft], body_size: float) -> Iterator[Draft]:
-    """Short blocks near the top or bottom edge. Where margins are wide, the first and last of the page count too."""
-    first, last = min(draft.box[1] for draft in page), max(draft.box[3] for draft in page)
+def _at_top(draft: Draft) -> bool:
+    return draft.box.top < limit.WIDE_MARGIN
+
+
+def _outer_lines(page: list[Draft], body_size: float) -> Iterator[Draft]:
+    """Yield the short blocks near the top or bottom edge. Where margins are wide, the first and last count too."""
+    first, last = min(draft.box.top for draft in page), max(draft.box.bottom for draft in page)
     for draft in page:
-        _, top, _, bottom = draft.box
-        near_edge = bottom < _MARGIN or top > 1 - _MARGIN
-        outermost = (
-            draft.lines == 1
-            and ((top < first + 0.005 and top < 0.18) or (bottom > last - 0.005 and top > 0.8))
-            and (draft.font.size < body_size or any(map(str.isdigit, draft.plain)))
-        )
-        if (near_edge or outermost) and draft.kind in ("paragraph", "list", "code", "figure") and draft.lines <= 3:
+        if draft.kind not in (*_TEXT_KINDS, "figure") or draft.lines > limit.MAX_FURNITURE_LINES:
+            continue
+        box = draft.box
+        is_first, is_final = box.top < first + limit.SAME_LEVEL / 2, box.bottom > last - limit.SAME_LEVEL / 2
+        is_small, has_digit = draft.font.size < body_size, any(map(str.isdigit, draft.plain))
+        is_in_wide_margin = (is_first and _at_top(draft)) or (is_final and box.top > 1 - limit.WIDE_MARGIN)
+        if box.bottom < limit.MARGIN or box.top > 1 - limit.MARGIN:
+            yield draft
+        elif draft.lines == 1 and ((is_in_wide_margin and (is_small or has_digit)) or (is_final and has_digit)):
+            draft.ends_page = is_final
             yield draft
 
 
-def _is_lone_page_number(draft: Draft, body_size: float, page_count: int) -> bool:
-    """One that needs no others to show what it is."""
-    text = draft.plain
-    if not (_PAGE_NUMBER.fullmatch(text) and (draft.box[3] < 0.1 or draft.box[1] > 0.88)):
-        return False
-    is_likely = not text.isdecimal() or (len(text) < 4 and (page_count == 1 or abs(int(text) - draft.page) < 3))
-    return is_likely and draft.font.size < 1.5 * body_size
-
-
 def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
-    if not twins or draft.declared_level or _REMARK.match(draft.plain) or _AMOUNT.search(draft.plain):
+    if not twins or _may_be_content(draft):
         return False
-    if draft.font.size > _LARGER * body_size and all(t.page > draft.page and t.plain == draft.plain for t in twins):
+    is_large = draft.font.size > limit.LARGER * body_size
+    if is_large and all(twin.page > draft.page and twin.plain == draft.plain for twin in twins):
         return False  # a title is read once, however often it is repeated
+    if draft.ends_page and any(twin.plain != draft.plain for twin in twins):
+        return True  # it counts the pages
     # Where the pages around have their body, a line is the same only by chance.
-    middle = (draft.box[1] + draft.box[3]) / 2
     filled = sum(
-        any(other.box[1] < middle < other.box[3] and (other.table or other.lines > 3) for other in pages[number])
-        for number in range(draft.page - NEARBY, draft.page + NEARBY + 1)
-        if number in pages and number != draft.page and all(twin.page != number for twin in twins)
+        any(other.box.top < draft.box.y < other.box.bottom and (other.table or other.lines > 3) for other in pages[at])
+        for at in range(draft.page - limit.NEARBY_PAGES, draft.page + limit.NEARBY_PAGES + 1)
+        if at in pages and at != draft.page and all(twin.page != at for twin in twins)
     )
     return filled < len(twins)
 
 
+def _may_be_content(draft: Draft) -> bool:
+    text = draft.plain
+    is_on_table = text.startswith(("*", "†", "‡")) or is_remark(text) or is_unit_line(text)
+    return is_on_table or bool(draft.declared_level or _AMOUNT.search(text))
+
+
+def _in_same_places(outer: list[Draft], repeated: list[Draft], body_size: float) -> Iterator[Draft]:
+    """Yield the small lines that stand where nearby pages have a running header, as a short section's name does."""
+    places = defaultdict(list)
+    for draft in repeated:
+        places[draft.page].append(draft)
+    for draft in outer:
+        if (
+            draft.plain
+            and draft.font.size < limit.SMALLER * body_size
+            and _at_top(draft)
+            and not _may_be_content(draft)
+        ):
+            nearby = range(draft.page - limit.NEARBY_PAGES, draft.page + limit.NEARBY_PAGES + 1)
+            alike = sum(any(_is_in_same_place(draft, other) for other in places[at]) for at in nearby)
+            if alike >= limit.MIN_REPEATS:
+                yield draft
+
+
+def _is_in_same_place(a: Draft, b: Draft) -> bool:
+    across = min(abs(a.box.left - b.box.left), abs(a.box.x - b.box.x), abs(a.box.right - b.box.right))
+    is_level = abs(a.box.top - b.box.top) < limit.SAME_LEVEL / 2
+    return a.font == b.font and a.lines == b.lines and is_level and across < limit.OFF_CENTRE
+
+
 def _stands_apart(draft: Draft, page: list[Draft], found: set[int], body_size: float) -> bool:
-    """No text stands between it and the edge, and if it looks like the body, it does not touch it."""
-    _, top, _, bottom = draft.box
-    if draft.font.size < 0.95 * body_size:
+    """Return whether no text stands between it and the edge and, if it looks like the body, it does not touch it."""
+    if draft.font.size < limit.SMALLER * body_size:
         return True
+    box, is_high = draft.box, _is_high(draft) and not draft.ends_page
     text = [other.box for other in page if id(other) not in found and other.kind != "figure" and not other.font.angle]
-    if any(box[3] <= top if _is_high(draft) else box[1] >= bottom for box in text):
+    if any(other.bottom <= box.top if is_high else other.top >= box.bottom for other in text):
         return False
-    reach = _TIGHT * (bottom - top) / max(draft.lines, 1)
-    touches = any(0 <= (box[1] - bottom if _is_high(draft) else top - box[3]) < reach for box in text)
-    return not touches or bool(_PAGE_NUMBER.fullmatch(draft.plain))
+    reach = limit.TOUCHING * box.height / max(draft.lines, 1)
+    touches = any(0 <= (other.top - box.bottom if is_high else box.top - other.bottom) < reach for other in text)
+    return not touches or page_number(draft.plain) is not None
 
 
 def _repeated_watermarks(drafts: list[Draft]) -> list[Draft]:
-    """A stamp on one page, such as PAID, is part of what the page says."""
+    """Return the watermarks that are on several pages. A stamp on one, such as PAID, is part of what it says."""
     alike = defaultdict(list)
     for draft in drafts:
         if draft.watermark:

@@ -1,153 +1,125 @@
-"""A heading is short, is no sentence, and stands out from the running text, or the file says that it is one."""
+"""Headings. `conventions.headings` judges them; this tells it what the pages show."""
 
-import re
 from collections import Counter
-from itertools import groupby, pairwise
+from collections.abc import Iterator
+from itertools import groupby
 from operator import attrgetter
 
-from docsluice.layout.document.body import body_font
-from docsluice.layout.document.levels import numbering_depth
+from docsluice.conventions.appearance import Appearance
+from docsluice.conventions.headings import Paragraph, find_headings
+from docsluice.conventions.headings.tolerances import MAX_DECLARED_TITLE
+from docsluice.conventions.headings.wording import length
+from docsluice.conventions.page_numbers import is_contents_entry
+from docsluice.conventions.sentences import ends_sentence
+from docsluice.layout.document import tolerances as limit
+from docsluice.layout.document.body import body_font, page_body_font
+from docsluice.layout.document.contents import find_contents
 from docsluice.layout.drafts import Draft
-from docsluice.layout.markers import FIRST_NUMBER, NUMBERED, ends_sentence, is_contents_entry, numbering_style
 from docsluice.layout.page import FIELD_FONT, Font
-from docsluice.markup.scripts import UNSPACED
+from docsluice.layout.trace import note
 from docsluice.model import FURNITURE
-
-_MAX_LENGTH = 160  # a Chinese character counts as three
-_FOOT = 0.92  # of the page's height
-_LARGER = 1.13
-_SECTION_NUMBER = re.compile(
-    r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})+\.?(?: +[^\W\d]|[\u4e00-\u9fff])"
-    r"|第.{1,4}[章节条]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]"
-)
-_CLAUSES = re.compile("[，。].{16}")  # Chinese prose is often set larger than the code or English around it
-_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff] ?[\u3040-\ud7ff]|^[A-Z]{2}")
-_NOT_A_TITLE = re.compile(
-    r"[=∈≤≥∑∫⇒@☐☒□]|://|www\.|[,;，；、]$|^(?i:sources?|notes?)\s*[:：]|(?i:continued)\)?$|[(（]续.?[)）]"
-)
 
 
 def mark_headings(drafts: list[Draft]) -> None:
-    content = [draft for draft in drafts if draft.kind not in FURNITURE]
-    document_body = body_font(content)
-    headings = []
-    for _, group in groupby(enumerate(content), key=lambda pair: pair[1].page):
+    """Find the headings and their levels, from the styles and numbers of the whole document."""
+    content = [draft for draft in drafts if draft.kind not in (*FURNITURE, "note") and not draft.watermark]
+    paragraphs = list(_paragraphs(content))
+    contents = find_contents(content)
+    for at in contents.listed:
+        paragraphs[at].is_listed = True
+    for at in contents.own:
+        paragraphs[at].reason = paragraphs[at].refusal = "an entry in a table of contents"
+        paragraphs[at].run_in = None
+    find_headings(paragraphs)
+    clauses: dict[int, tuple[Draft, Draft]] = {}
+    for draft, paragraph in zip(content, paragraphs, strict=True):
+        if paragraph.is_heading:
+            note(draft, "heading of level %d: %s", paragraph.level, paragraph.reason)
+            if paragraph.run_in and draft.run_in:
+                clauses[id(draft)] = draft.run_in
+            heading = clauses.get(id(draft), (draft,))[0]
+            heading.kind, heading.level, heading.text = "heading", paragraph.level, heading.title or heading.text
+        elif paragraph.reason and draft.title and draft.lines < 3:
+            note(draft, "no heading: %s", paragraph.reason)
+    drafts[:] = [part for draft in drafts for part in clauses.get(id(draft), (draft,))]
+
+
+def _paragraphs(content: list[Draft]) -> Iterator[Paragraph]:
+    document_body, sizes = body_font(content), _common_sizes(content)
+    for _, group in groupby(content, key=attrgetter("page")):
         page = list(group)
-        body = _page_body([draft for _, draft in page], document_body)
-        headings += [
-            draft
-            for index, draft in page
-            if _is_heading(draft, content[max(index - 1, 0) : index], content[index + 1 : index + 3], body)
-        ]
-    headings += _siblings(headings, content)
-    for draft in headings:
-        draft.kind = "heading"
-    for draft, following in pairwise(content):
-        if _is_kicker(draft, following):
-            draft.kind = "paragraph"
-    for draft in headings:
-        draft.text = draft.title if draft.kind == "heading" else draft.text
-
-
-def _siblings(headings: list[Draft], content: list[Draft]) -> list[Draft]:
-    """If "(一)" and "(二)" are headings, so is a "(三)" that looks the same, whatever follows it."""
-    found = set(map(id, headings))
-    looks = Counter((draft.font, numbering_style(draft.plain)) for draft in headings)
-    return [
-        draft
-        for before, draft, after in zip(content, content[1:], content[2:], strict=False)
-        if draft.kind == "list"
-        and draft.lines == 1
-        and id(draft) not in found
-        and (style := numbering_style(draft.plain))
-        and looks[draft.font, style] > 1
-        and style not in (numbering_style(before.plain), numbering_style(after.plain))
-        and _reads_as_title(draft)
-        and not ends_sentence(draft.plain)
-    ]
-
-
-def _is_kicker(draft: Draft, following: Draft) -> bool:
-    """A line set over a larger heading, such as the name of a series, heads nothing itself."""
-    return (
-        draft.kind == following.kind == "heading"
-        and draft.page == following.page
-        and not (draft.declared_level or numbering_depth(draft.plain))
-        and following.font.size > _LARGER * draft.font.size
-        and following.box[1] > draft.box[1]
-    )
-
-
-def _page_body(page: list[Draft], document_body: Font) -> Font:
-    """A preface or an annex may be set in larger type than the rest."""
-    running = [draft for draft in page if draft.lines > 1 and draft.plain.endswith((".", "。"))]
-    if sum(len(draft.plain) for draft in running) < 300:
-        return document_body
-    return max(document_body, body_font(running), key=attrgetter("size"))
-
-
-def _is_heading(draft: Draft, before: list[Draft], after: list[Draft], body: Font) -> bool:
-    if draft.kind not in ("paragraph", "list") or not draft.title:
-        return False
-    if draft.declared_level and not is_contents_entry(draft.plain):
-        return _length(draft.plain) <= 2 * _MAX_LENGTH
-    if not _reads_as_title(draft) or (
-        _CLAUSES.search(draft.plain) and not draft.font.bold and draft.font.size < 1.4 * body.size
-    ):
-        return False
-    font, scale = draft.font, draft.font.size / body.size
-    in_a_row = sum(
-        other.font == font and other.page == draft.page and not _deepens(draft, other)
-        for other in [*before, *after[:1]]
-    )
-    if scale >= _LARGER:
-        is_sentence = draft.plain.endswith(("。", ".")) and (
-            len(draft.plain) > (80 if scale > 1.25 else 50) or draft.plain[-1] == "。"
+        left, right = min(draft.box.left for draft in page), max(draft.box.right for draft in page)
+        page_body = page_body_font(page) or document_body
+        is_one_table = sum(draft.box.height for draft in page if draft.table) > 2 * sum(
+            draft.box.height for draft in page if not draft.table
         )
-        return not is_sentence and (scale > 1.5 or in_a_row < 2) and (scale > 1.5 or not draft.plain[0].islower())
-    if scale < 0.9 or not after or draft.plain[0].islower() or draft.lines > 2:
-        return False
-    numbered = bool(_SECTION_NUMBER.match(draft.plain))
-    if draft.plain.endswith((".", "。", "!")) and not (numbered and font.bold):
-        return False
-    if font.bold and not body.bold:
-        return in_a_row < 2 and (after[0].font != font or numbered)
-    # With neither size nor weight to go by, it must be one line that introduces running text.
-    introduces = any(other.lines > 1 or other.table or other.plain.endswith("。") for other in after[:1])
-    differs = font.name != body.name or scale > 1.04
-    if draft.lines > 1 or _length(draft.plain) > 80 or draft.plain.endswith((":", "：")):
-        return False
-    if numbered:
-        return (differs and not in_a_row) or (introduces and _is_over(draft, after[0]))
-    return introduces and ((draft.plain.isupper() and not UNSPACED.search(draft.plain)) or (differs and scale > 1.04))
+        for draft in page:
+            body = _body_for(draft.font, document_body, page_body)
+            paragraph = _paragraph(draft, body, sizes, _is_centred(draft, left, right))
+            paragraph.stands_alone = is_one_table
+            is_one_table = is_one_table and not draft.table
+            yield paragraph
 
 
-def _is_over(draft: Draft, following: Draft) -> bool:
-    """Whether what follows has no number, or starts a count of its own."""
-    style = numbering_style(following.plain)
-    return not style or (style != numbering_style(draft.plain) and bool(FIRST_NUMBER.match(following.plain)))
+def _body_for(font: Font, document_body: Font, page_body: Font) -> Font:
+    """Return the body that the font stands out from least. A preface may be set in other type than the rest."""
+    smaller, larger = sorted((document_body, page_body), key=attrgetter("size"))
+    body = page_body if font.name == page_body.name else document_body
+    return body._replace(size=min(max(font.size, smaller.size), larger.size))
 
 
-def _reads_as_title(draft: Draft) -> bool:
-    text = draft.plain
-    return (
-        _length(text) <= _MAX_LENGTH
-        and not (draft.bullet or draft.tabbed or draft.font.angle)
-        and draft.font != FIELD_FONT
-        and draft.box[1] < _FOOT
-        and bool(_WORD.search(text))
-        and sum(map(str.isalpha, text)) > 0.4 * len(NUMBERED.sub("", text, count=1).replace(" ", ""))
-        and not _NOT_A_TITLE.search(text)
-        and not is_contents_entry(text)
+def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: bool | None) -> Paragraph:
+    paragraph = Paragraph(
+        draft.plain,
+        _appearance(draft.font, sizes)._replace(underlined=draft.underlined, centred=centred),
+        _appearance(body, sizes),
+        page=draft.page,
+        lines=draft.lines,
+        is_table=draft.table is not None,
+        refusal=_refusal(draft),
+        is_given=draft.kind == "heading",
     )
+    is_title = draft.kind in ("paragraph", "list", "heading") and length(draft.plain) <= MAX_DECLARED_TITLE
+    if is_title and not is_contents_entry(draft.plain):
+        paragraph.declared_level = draft.declared_level
+    is_all_title = draft.font.bold > body.bold or (not paragraph.refusal and not ends_sentence(draft.plain))
+    if draft.run_in and not (paragraph.declared_level or paragraph.is_given or is_all_title):
+        paragraph.run_in = _paragraph(draft.run_in[0], body, sizes, centred=False)
+    return paragraph
 
 
-def _deepens(a: Draft, b: Draft) -> bool:
-    """Whether two lines are numbered at different depths, as a section and its first subsection are."""
-    return bool(_SECTION_NUMBER.match(a.plain) or _SECTION_NUMBER.match(b.plain)) and numbering_depth(
-        a.plain
-    ) != numbering_depth(b.plain)
+def _refusal(draft: Draft) -> str:
+    """Return why the draft's kind or place keeps it from being a heading, or nothing."""
+    if draft.kind not in ("paragraph", "list", "heading") or not draft.title or draft.font == FIELD_FONT:
+        return "no short text"
+    if draft.bullet or draft.font.angle:
+        return "it has a bullet, or is set sideways"
+    if draft.tabbed:
+        return "a wide gap parts it"
+    return "at the foot of the page" if draft.box.top > 1 - limit.EDGE else ""
 
 
-def _length(text: str) -> int:
-    return len(text) + 2 * len(UNSPACED.findall(text))
+def _appearance(font: Font, sizes: dict[float, float]) -> Appearance:
+    name = "" if font.invisible else font.name
+    return Appearance(sizes.get(font.size, font.size) or 1, font.bold, font.italic, font=name)
+
+
+def _common_sizes(content: list[Draft]) -> dict[float, float]:
+    """Return, for each size, the commonest one that it cannot be told from."""
+    counts = Counter(draft.font.size for draft in content if draft.plain)
+    guessed = {draft.font.size for draft in content if draft.font.invisible or not draft.font.name}
+    common: list[float] = []
+    sizes = {}
+    for size, _ in counts.most_common():
+        tolerance = limit.SAME_GUESSED_SIZE if size in guessed else limit.SAME_SIZE
+        sizes[size] = next((other for other in common if abs(other - size) <= tolerance * other), size)
+        if sizes[size] == size:
+            common.append(size)
+    return sizes
+
+
+def _is_centred(draft: Draft, left: float, right: float) -> bool | None:
+    """Return None for a line that fills the width of the page's text, and so may be either."""
+    if min(abs(draft.box.x - middle) for middle in (0.5, (left + right) / 2)) > limit.OFF_CENTRE:
+        return False
+    return True if draft.box.left > left + limit.CENTRED_INDENT else None

@@ -14,6 +14,7 @@ _SUFFIXES = frozenset({"based", "related", "specific", "level", "term", "scale",
 
 
 def settle_hyphens(drafts: list[Draft]) -> None:
+    """Keep or drop each hyphen that ends a line."""
     wrapped = [draft for draft in drafts if WRAPPED_HYPHEN in draft.text]
     if not wrapped:
         return

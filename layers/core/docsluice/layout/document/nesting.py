@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
+from docsluice.conventions.lists import FIRST_NUMBER, numbering_style
+from docsluice.layout.document import tolerances as limit
 from docsluice.layout.drafts import Draft
-from docsluice.layout.markers import FIRST_NUMBER, numbering_style
 from docsluice.model import FURNITURE
-
-# In font sizes.
-_SLACK = 0.8
-_NEXT_COLUMN = 8
 
 
 class _Item(NamedTuple):
@@ -18,15 +15,16 @@ class _Item(NamedTuple):
 
 
 def nest_lists(drafts: list[Draft]) -> None:
+    """Give each list item its depth, and each paragraph in an item that item's."""
     items: list[_Item] = []  # those that are still open
     last: Draft | None = None
     for draft in drafts:
         if draft.kind in FURNITURE or draft.kind in ("note", "figure", "caption") or draft.watermark:
             continue
-        slack = _SLACK * draft.font.size
+        slack = limit.INDENT_SLACK * draft.font.size
         if draft.kind == "list":
             item = _Item(draft.indent, draft.hang, draft.bullet or numbering_style(draft.plain))
-            if last and (draft.page != last.page or draft.box[1] < last.box[1]):
+            if last and (draft.page != last.page or draft.box.top < last.box.top):
                 items = _shifted(items, item, slack)
             items = [*_parents(items, item, draft), item]
             draft.level = len(items)
@@ -42,7 +40,7 @@ def nest_lists(drafts: list[Draft]) -> None:
 
 
 def _shifted(items: list[_Item], item: _Item, slack: float) -> list[_Item]:
-    """The next page or column may have another margin."""
+    """Return the open items as they would stand at the margin of the next page or column."""
     alike = [other for other in items if other.style == item.style]
     if not alike or any(abs(other.indent - item.indent) < slack for other in alike):
         return items
@@ -51,9 +49,10 @@ def _shifted(items: list[_Item], item: _Item, slack: float) -> list[_Item]:
 
 
 def _parents(items: list[_Item], item: _Item, draft: Draft) -> list[_Item]:
-    slack = _SLACK * draft.font.size
+    """Return the open items that this one stands in."""
+    slack = limit.INDENT_SLACK * draft.font.size
     outer = [other for other in items if other.indent < item.indent - slack]
-    if outer and item.indent - outer[-1].indent > _NEXT_COLUMN * draft.font.size:
+    if outer and item.indent - outer[-1].indent > limit.NEXT_COLUMN * draft.font.size:
         return []
     # Roman numbers are set flush right, so "ii." starts further in than "iii." and its text at the same place.
     if outer and outer[-1].style == item.style and abs(outer[-1].hang - item.hang) < 1:

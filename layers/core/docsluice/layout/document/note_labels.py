@@ -7,6 +7,7 @@ from docsluice.layout.drafts import Draft
 
 
 def make_note_labels_unique(drafts: list[Draft]) -> None:
+    """Add its page to each footnote label that an earlier page has used."""
     used: set[str] = set()
     for number, group in groupby(drafts, key=attrgetter("page")):
         page = list(group)

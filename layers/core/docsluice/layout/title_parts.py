@@ -1,5 +1,6 @@
-"""A clause's title that runs in with its text, as in "12. Force Majeure. Neither party is liable…"."""
+"""Paragraphs that may hold a title and something else. The document's steps decide whether to part them."""
 
+from docsluice.conventions.captions import is_period_line, is_unit_line
 from docsluice.conventions.numbering import section_number
 from docsluice.layout.page import Line, Word
 from docsluice.layout.text import line_of
@@ -10,8 +11,25 @@ _DASHES = frozenset("-–—.:")
 _SMALL_WORD = 4  # letters: "of", "and" and "with" stay small in a title
 
 
+def split_stack(lines: list[Line]) -> list[list[Line]]:
+    """Return bold lines in groups, with a new one at each date, unit or numbered title among them."""
+    if len(lines) < 2 or not lines[0].bold:
+        return [lines]
+    groups: list[list[Line]] = []
+    was_aside = False
+    for line in lines:
+        is_aside = not line.text[0].islower() and (is_unit_line(line.text) or is_period_line(line.text))
+        number = section_number(line.text)
+        is_section = number is not None and bool(number.word) and not number.title[:1].islower()
+        if not groups or is_aside or was_aside or (is_section and not groups[-1][-1].words[-1].text.islower()):
+            groups.append([])
+        groups[-1].append(line)
+        was_aside = is_aside
+    return groups
+
+
 def split_run_in(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
-    """Return the lines of a numbered paragraph's title and those of its text, if it seems to start with a title."""
+    """Return the lines of a numbered paragraph's title and those of its text, as in "12. Force Majeure. Neither party…"."""
     number = section_number(lines[0].text)
     if number is None or not number.title or lines[0].font.angle:
         return None

@@ -1,0 +1,22 @@
+"""Which paragraphs of a document are headings, and how deep, learned from the styles and numbers of the whole of it.
+
+A PDF, a scan, and a Word file or web page without heading styles are all judged here.
+"""
+
+from docsluice.conventions.headings.levels import assign_levels
+from docsluice.conventions.headings.paragraph import Paragraph, settle_styles
+from docsluice.conventions.headings.repeats import refuse_repeats
+from docsluice.conventions.headings.series import accept_series, find_series
+from docsluice.conventions.headings.styles import accept_prominent, accept_recurring_styles
+
+__all__ = ["Paragraph", "assign_levels", "find_headings"]
+
+
+def find_headings(paragraphs: list[Paragraph]) -> None:
+    """Set `is_heading` and `reason` on each paragraph, and `level` on each heading."""
+    settle_styles(paragraphs)
+    accept_prominent(paragraphs)
+    accept_recurring_styles(paragraphs)
+    accept_series(find_series(paragraphs), paragraphs)
+    refuse_repeats(paragraphs)
+    assign_levels([paragraph for paragraph in paragraphs if paragraph.is_heading], len(paragraphs))

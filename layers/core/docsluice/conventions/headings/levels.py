@@ -1,0 +1,142 @@
+"""How deep each heading is: by the file's own levels, then by numbers that count up, then by how it is set."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from docsluice.conventions.headings import tolerances as limit
+from docsluice.conventions.headings.paragraph import Paragraph
+from docsluice.conventions.headings.ranking import Ranking
+from docsluice.conventions.numbering import ATTACHMENTS, Rank
+from docsluice.conventions.page_numbers import is_contents_title
+
+Parents = dict[Paragraph, Paragraph | None]
+
+
+def assign_levels(headings: list[Paragraph], length: int) -> None:
+    """Set each heading's `level`, from 1 and with no gaps. `length` is the number of paragraphs in the document."""
+    if not headings:
+        return
+    outline = _Outline(headings, length)
+    parents = {heading: outline.open(heading) for heading in headings}
+    overreaching = _overreaching(parents, length) - {outline.title}
+    for heading, parent in parents.items():
+        while parent in overreaching and parent and (parent.page < heading.page or not parent.page):
+            parent = parents[parent]
+        heading.level = parent.level + 1 if parent else 1
+
+
+class _Outline:
+    """The sections that are open, from the outermost in."""
+
+    def __init__(self, headings: list[Paragraph], length: int) -> None:
+        self.path: list[Paragraph] = []
+        self.ranking = Ranking(headings)
+        self.title = _title(headings)
+        members = defaultdict(list)
+        for heading in headings:
+            if heading.number:
+                members[id(heading.series)].append(heading)
+        self.unfinished = {member: len(series) for series in members.values() for member in series[:-1]}
+        """The headings whose next number is still to come, each with the length of its series."""
+        self.main = {
+            series[0]
+            for series in members.values()
+            if series[0].number and series[0].number.word
+            if series[-1].index - series[0].index > limit.MAIN_SERIES_SHARE * length
+        }
+        """The first of each series of parts or chapters that runs through much of the document."""
+
+    def open(self, heading: Paragraph) -> Paragraph | None:
+        """Close the sections that end at this heading, open its own, and return the one that it stands in."""
+        if self.path and is_contents_title(self.path[-1].text):
+            self.path.pop()
+        del self.path[self._depth(heading) :]
+        parent = self.path[-1] if self.path else None
+        self.path.append(heading)
+        return parent
+
+    def _depth(self, heading: Paragraph) -> int:
+        """Return how many of the open sections go on past this heading."""
+        path = self.path
+        inward = range(len(path) - 1, -1, -1)
+        if heading.declared_level:
+            declared = [at for at in inward if path[at].declared_level]
+            outer = [at for at in declared if (path[at].declared_level or 0) < heading.declared_level]
+            if declared:
+                return outer[0] + 1 if outer else declared[-1]
+        if path and _is_label_of(path[-1], heading):
+            return len(path)
+        if number := heading.number:
+            for at in inward:
+                if path[at].series is heading.series:
+                    return at
+            for at in inward:
+                if (outer_number := path[at].number) and number.extends(outer_number):
+                    return at + 1 + (at + 1 < len(path) and _is_label_of(path[at], path[at + 1]))
+        floor = next((at + 1 for at in inward if self._holds(at, heading)), 0)
+        depth = next((at for at in inward if at >= floor and self._is_peer(path[at], heading)), len(path))
+        while depth > floor and not self._stands_over(depth - 1, heading):
+            depth -= 1
+        return depth
+
+    def _holds(self, at: int, heading: Paragraph) -> bool:
+        """Return whether an open section must go on, because the next of its series is still to come."""
+        outer = self.path[at]
+        if outer not in self.unfinished or outer.number is None:
+            return False
+        if heading.number:
+            is_stray = heading.number.word in ATTACHMENTS and heading not in self.unfinished
+            if heading.number.rank < outer.number.rank and not is_stray:
+                return False
+        if not self.ranking.is_above(heading, outer):
+            return True
+        if outer.number.word and outer.number.rank <= Rank.ARTICLE and not self.ranking.is_larger(heading, outer):
+            return True
+        is_firm = outer.number.word or len(outer.number.counts) > 1 or self.unfinished[outer] >= limit.LONG_SERIES
+        return bool(is_firm) and not any(self._is_peer(other, heading) for other in self.path[:at])
+
+    def _is_peer(self, outer: Paragraph, heading: Paragraph) -> bool:
+        forms = [paragraph.number and paragraph.number.style for paragraph in (outer, heading)]
+        return outer.style == heading.style and forms[0] == forms[1]
+
+    def _stands_over(self, at: int, heading: Paragraph) -> bool:
+        outer = self.path[at]
+        if heading in self.main and not outer.number:
+            return outer is self.title or (at > 0 and _is_label_of(self.path[at - 1], outer))
+        if at and _is_label_of(self.path[at - 1], outer) and self._is_peer(self.path[at - 1], heading):
+            return False
+        if heading.stands_alone and outer.page < heading.page and not outer.number:
+            return self.ranking.is_larger(outer, heading)
+        return self.ranking.is_above(outer, heading)
+
+
+def _is_label_of(label: Paragraph, title: Paragraph) -> bool:
+    """Return whether the first is only a number, such as "Chapter 3", and the second its title."""
+    return bool(label.number and not label.number.title and not title.number) and title.index == label.index + 1
+
+
+def _title(headings: list[Paragraph]) -> Paragraph | None:
+    """Return the largest heading of the first page, unless later pages have that style too."""
+    first_page = (
+        [heading for heading in headings if heading.page == headings[0].page] if headings[0].page else headings[:1]
+    )
+    title = max(reversed(first_page), key=lambda heading: heading.style.size)
+    return None if any(heading.style == title.style for heading in headings[len(first_page) :]) else title
+
+
+def _overreaching(parents: Parents, length: int) -> set[Paragraph]:
+    """Return the headings of a cover or a foreword that only their large type would set over all the rest."""
+    ends = dict.fromkeys(parents, length)
+    for before, heading in pairwise(parents):
+        closed: Paragraph | None = before
+        while closed is not None and closed is not parents[heading]:
+            ends[closed], closed = heading.index, parents[closed]
+    last_of_style = {heading.style: heading for heading in parents}
+    pages = Counter(style for style, _ in {(heading.style, heading.page or heading.index) for heading in parents})
+    return {
+        heading
+        for style, heading in last_of_style.items()
+        if not (heading.number or heading.declared_level or heading.is_listed)
+        if ends[heading] - heading.index
+        > max(limit.OVERREACH * heading.index, limit.MAX_REACH if pages[style] > 1 else limit.MAX_REACH_OF_ONE_OFF)
+    }

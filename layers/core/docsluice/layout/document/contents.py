@@ -1,0 +1,95 @@
+"""A printed table of contents. Its own lines are no headings, and it is a witness to those that it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from docsluice.conventions.headings.wording import title_key
+from docsluice.conventions.numbering import section_number
+from docsluice.conventions.page_numbers import is_bare_page_number, is_contents_entry, is_contents_title, page_number
+from docsluice.geometry import enclosing_box
+from docsluice.layout.document import tolerances as limit
+from docsluice.layout.drafts import Draft
+from docsluice.markup.inline import plain_text
+
+_MAX_ALIKE = 50
+_PAGE_AT_END = re.compile(r"(?:(?:[A-Z]-)?\d{1,4}|\b[ivxl]{1,6})$")
+
+
+class Contents(NamedTuple):
+    """Indices of drafts."""
+
+    own: set[int]
+    listed: set[int]
+
+
+class _Entry(NamedTuple):
+    at: int
+    key: str
+    page: int
+
+
+def find_contents(drafts: list[Draft]) -> Contents:
+    """Return the drafts that make up a table of contents, and the later ones that it names."""
+    lines = defaultdict(list)
+    for at, draft in enumerate(drafts):
+        if draft.title and draft.lines < 3 and not draft.bullet:
+            lines[title_key(draft.plain)].append(at)
+    contents = Contents(set(), set())
+    tables = []
+    for _, group in groupby(range(len(drafts)), key=lambda at: drafts[at].page):
+        page = list(group)
+        entries = [entry for at in page for entry in _entries(at, drafts[at])]
+        has_title = any(is_contents_title(drafts[at].plain) for at in page)
+        if _count_as_pages(entries) and (has_title or _name_later_lines(entries, drafts, lines)):
+            tables.append(entries)
+            first = entries[0].at - (entries[0].at > page[0] and bool(section_number(drafts[entries[0].at - 1].plain)))
+            box = enclosing_box(drafts[entry.at].box for entry in entries)
+            contents.own.update(range(first, entries[-1].at + 1))
+            if drafts[entries[0].at].table:  # the labels of its groups may have been read after it
+                contents.own.update(at for at in page if box.top < drafts[at].box.y < box.bottom)
+    for entries in tables:
+        contents.listed.update(_named_lines(entries, drafts, lines, contents.own))
+    return contents
+
+
+def _entries(at: int, draft: Draft) -> Iterator[_Entry]:
+    if draft.table:
+        for row in draft.table.rows:
+            cells = [cell for cell in row if cell]
+            if 1 < len(cells) < 4 and len(cells[-1]) < 60 and is_bare_page_number(page := plain_text(cells[-1])):
+                yield from _entry(at, plain_text(" ".join(cells[:-1])), page)
+    elif (draft.tabbed or is_contents_entry(draft.plain)) and (end := _PAGE_AT_END.search(draft.plain[-8:])):
+        yield from _entry(at, draft.plain.removesuffix(end[0]), end[0])
+
+
+def _entry(at: int, title: str, page: str) -> Iterator[_Entry]:
+    if (number := page_number(page)) and any(map(str.isalpha, title)) and not title.rstrip()[-1:] in ",$":
+        yield _Entry(at, title_key(title), number.value)
+
+
+def _count_as_pages(entries: list[_Entry]) -> bool:
+    falls = sum(before.page > after.page for before, after in pairwise(entries))
+    return len(entries) >= limit.MIN_CONTENTS_ENTRIES and 4 * falls <= len(entries)
+
+
+def _name_later_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]]) -> bool:
+    """Return whether many of the titles come again further on, or most have a row of dots."""
+    found_later = sum(lines.get(entry.key, [0])[-1] > entries[-1].at for entry in entries)
+    dotted = sum(is_contents_entry(drafts[entry.at].plain) for entry in entries)
+    return 4 * found_later > len(entries) or 2 * dotted > len(entries)
+
+
+def _named_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]], own: set[int]) -> list[int]:
+    """Return the line that each entry names: the one on its page, once the shift of the printed numbers is known."""
+    candidates = [[at for at in lines.get(entry.key, ())[:_MAX_ALIKE] if at not in own] for entry in entries]
+    shifts = [drafts[at].page - entry.page for entry, found in zip(entries, candidates, strict=True) for at in found]
+    shift = max(set(shifts), key=lambda shift: (shifts.count(shift), -shift), default=0)
+    named = []
+    for entry, found in zip(entries, candidates, strict=True):
+        on_page = [at for at in found if drafts[at].page == entry.page + shift]
+        if on_page:
+            named.append(max(on_page, key=lambda at: (drafts[at].font.size, drafts[at].font.bold)))
+    return named
