@@ -81,7 +81,7 @@ def test_it_reads_as_it_shows(html, expected):
         ("<tr><td rowspan=2>Area<td colspan=2>2023<tr><td>In<td>Out", 2),
         ("<tr><td colspan=3>Costs<tr><td>Area<td>In<td>Out", 2),
         ("<tr><td colspan=3>Costs", 1),
-        ("<tr><td rowspan=2>Area<td>1<td>2<tr><td>3<td>4", 1),
+        ("<tr><td rowspan=2>Area<td>1<td>2<tr><td>3<td>4", 0),
     ],
 )
 def test_a_header_of_plain_cells_has_all_its_tiers(top, count):

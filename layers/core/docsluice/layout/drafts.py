@@ -9,9 +9,9 @@ from docsluice.conventions.numbering import section_number
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
 from docsluice.layout.page import Font, GivenBy, Line, Page, Region, region_of_lines
-from docsluice.layout.title_parts import split_run_in, split_stack
 from docsluice.layout.steps.code import verbatim
 from docsluice.layout.text import markdown_of, plain_of
+from docsluice.layout.title_parts import split_run_in, split_stack
 from docsluice.markup.inline import escape
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.model import Block, Kind, Locator, Origin, Table
@@ -134,10 +134,8 @@ def _is_underlined(line: Line, page: Page) -> bool:
     highest, lowest = (line.top + reach * size for reach in _UNDERLINE_REACH)
     middle = (line.left + line.right) / 2
     return not line.words[-1].link and any(
-        highest < box.top <= box.bottom < lowest
-        and abs(box.right - line.right) < size
-        and line.left - size < box.left < middle
-        for box, *_ in page.rulings
+        highest < top <= bottom < lowest and abs(right - line.right) < size and line.left - size < left < middle
+        for (left, top, right, bottom), _, _, _ in page.shapes
     )
 
 

@@ -29,7 +29,7 @@ def split_stack(lines: list[Line]) -> list[list[Line]]:
 
 
 def split_run_in(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
-    """Return the lines of a numbered paragraph's title and those of its text, as in "12. Force Majeure. Neither party…"."""
+    """Return the lines of a clause's title and those of its text, as in "12. Force Majeure. Neither party…"."""
     number = section_number(lines[0].text)
     if number is None or not number.title or lines[0].font.angle:
         return None

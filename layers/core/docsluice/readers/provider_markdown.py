@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from docsluice.conventions.lists import BULLET
 from docsluice.markup.runs import MARKDOWN, PLAIN, Run, render_runs
 from docsluice.model import Block, Locator
 from docsluice.readers.markdown import markdown_reading
@@ -27,7 +28,7 @@ _MARKED = re.compile(
 _MARKDOWN_IN_MATHS = re.compile(r"(?<=\])(?=\()|(?<=<)(?=[A-Za-z/!?])")
 _WRAPPER = re.compile(r"(`{3,})(?:markdown|md|html|text|plaintext|txt)?[ \t]*\n(.*?)(?:\n?\1)?", re.DOTALL | re.I)
 _DISPLAY_MATHS = re.compile(r"\$\$(.+)\$\$|\$(.+)\$|\\\[(.+)\\\]", re.DOTALL)
-_BULLET = re.compile(r"[•●▪■◆◦·‣➢►]\s*(?=[^•●▪■◆◦·])")
+_BULLET = re.compile(rf"{BULLET}\s*+(?!{BULLET}|$)")
 _DEFINITION = re.compile(r"^( {0,3})(?=\[[^\]^\n][^\]\n]{0,999}\]:)", re.MULTILINE)
 _OPENING_RULE = re.compile(r"\A\s*---[ \t]*(?=\r?\n)")
 _TYPED_NUMBER = re.compile(r"[\s>]*(\d{1,9})[.)]\s")

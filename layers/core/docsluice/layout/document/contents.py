@@ -66,7 +66,7 @@ def _entries(at: int, draft: Draft) -> Iterator[_Entry]:
 
 
 def _entry(at: int, title: str, page: str) -> Iterator[_Entry]:
-    if (number := page_number(page)) and any(map(str.isalpha, title)) and not title.rstrip()[-1:] in ",$":
+    if (number := page_number(page)) and any(map(str.isalpha, title)) and title.rstrip()[-1:] not in ",$":
         yield _Entry(at, title_key(title), number.value)
 
 

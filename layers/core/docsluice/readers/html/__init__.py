@@ -14,8 +14,7 @@ from docsluice.settings import Settings
 
 
 def read_html(file: File) -> Reading:
-    from docsluice.readers.html.titles import with_typed_headings  # which Markdown's fragments need not wait for
-
+    """Read a web page, or a web archive with its pictures."""
     reading = Reading()
     is_archive = is_web_archive(file.data)
     html = _unpacked(file) if is_archive else decode_file(file, reading)
@@ -28,7 +27,7 @@ def read_html(file: File) -> Reading:
     if blocks and all(block.kind in FURNITURE for block in blocks):  # a page of links, such as a site's index
         page.furniture = frozenset()
         blocks = read_page(page)
-    reading.blocks = with_typed_headings(blocks or _read_noscript(page))
+    reading.blocks = _with_typed_headings(blocks or _read_noscript(page))
     reading.metadata = page_metadata(page)
     return reading
 
@@ -41,6 +40,14 @@ def read_fragment(html: str, reading: Reading, settings: Settings, first_line: i
     page = parse_page(html, reading, settings, first_line)
     rewrite_dialects(html, page.root)
     return read_page(page)
+
+
+def _with_typed_headings(blocks: list[Block]) -> list[Block]:
+    """Return the blocks with the headings that are typed as paragraphs. Among real ones, these need a number."""
+    from docsluice.conventions.headings.blocks import typed_headings  # which Markdown's fragments need not wait for
+
+    has_real_ones = sum(block.kind == "heading" for block in blocks) > 1
+    return [block for parts in typed_headings(blocks, {}, numbered_only=has_real_ones) for block in parts]
 
 
 def _unpacked(file: File) -> str:

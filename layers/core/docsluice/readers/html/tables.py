@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from docsluice.conventions.lists import NUMBERED, is_list_marker
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Span
 from docsluice.readers.html.numbering import integer
 from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page
 from docsluice.tables.grid import Cell, build_table, cell_text, check_cells, flow_cells
+from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
 
 ReadElement = Callable[[Element], list[Block]]
 
@@ -19,7 +21,6 @@ _MAX_COLSPAN = 1000  # as in browsers
 _PARTS = ("tr", "td", "th")
 _PAGE_OF_TEXT = 500
 _MIN_RECORDS = 3
-_MARKER = re.compile(r"(?P<bullet>[•·●▪◦—–-])|\((?:\d{1,3}|[a-z]{1,2}|[ivx]+)\)|(?:\d{1,3}|[a-z])[.)]")
 _ALL_BOLD = re.compile(r"\A\*\*([^*]+)\*\*\Z")
 
 
@@ -67,7 +68,7 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     spanning = (_cells(row, len(group) - index) for _, group in groups for index, row in enumerate(group))
     cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
-    header_rows = in_head or _with_lower_tiers(_header_rows(rows, cells[0].row if cells else 0), cells, len(rows))
+    header_rows = _header_rows(rows, cells, in_head)
     cells = [_unbolded(cell) if cell.row < header_rows and cell.text[0] == "*" else cell for cell in cells]
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
@@ -82,30 +83,19 @@ def _unbolded(cell: Cell) -> Cell:
 
 
 def _as_list_item(row: _Row, page: Page) -> list[Block]:
-    """Laws and filings set each item as a table of one row: its marker, then its text."""
+    """Return the item that a row of a marker and a text stands for, as in laws and filings, or nothing."""
     filled = [content for content in row if content.blocks]
-    if len(filled) != 2 or not (marker := _MARKER.fullmatch(filled[0].text)):
+    if len(filled) != 2 or not is_list_marker(marker := filled[0].text):
         return []
     outline = Outline()
-    with outline.item("" if marker["bullet"] else marker[0]):
+    with outline.item(marker if NUMBERED.match(marker) or marker[0] == "(" else ""):
         for block in _unwrapped(filled[1], page):
             outline.add(block)
     return outline.blocks
 
 
-def _with_lower_tiers(header_rows: int, cells: list[Cell], height: int) -> int:
-    """A header of one row goes on below a title that spans the table, and as far down as its own cells reach."""
-    top = list(takewhile(lambda cell: cell.row < header_rows, cells))
-    if not top or top[0].row != header_rows - 1 or all(cell.columns == 1 for cell in top):
-        return header_rows
-    below = [cell.text for cell in cells if cell.row == header_rows]
-    is_title = len(top) == 1 and len(below) > 2 and not any(text[0].isdigit() for text in below)
-    bottom = max(header_rows + is_title, *(cell.row + cell.rows for cell in top))
-    return bottom if bottom < height else header_rows
-
-
 def _row_spans(rows: list[_Row], cells: list[Cell], page: Page) -> tuple[Span, ...] | None:
-    """None also if the rows are shown in another order than typed, as a <tfoot> may be."""
+    """Return each row's span, or None if the rows are shown in another order than typed, as a <tfoot> may be."""
     kept = dict.fromkeys(cell.row for cell in cells)
     spans = tuple(span for row in kept if (span := page.places.span(rows[row][0].element)))
     return spans if spans and all(above.end <= below.start for above, below in pairwise(spans)) else None
@@ -165,21 +155,17 @@ def _cells(row: _Row, rows_left: int) -> list[Cell]:
     return cells
 
 
-def _header_rows(rows: list[_Row], first_filled: int) -> int:
-    """Rows of <th> are the header. With no <th> in it the first row is, unless it would be the only row."""
-    marked = sum(1 for _ in takewhile(lambda row: all(c.element.tag == "th" or not c.blocks for c in row), rows))
-    if marked > first_filled:
-        return marked if marked < len(rows) else first_filled + 1
-    has_row_label = any(content.element.tag == "th" for row in rows[first_filled : first_filled + 1] for content in row)
-    top = rows[first_filled : first_filled + 2]
-    return 0 if has_row_label or len(top) < 2 or all(map(_is_label_and_value, top)) else first_filled + 1
-
-
-def _is_label_and_value(row: _Row) -> bool:
-    if len(row) != 2:
-        return False
-    label, value = (bool(_ALL_BOLD.match(text)) or text.endswith((":", "：")) for text in (row[0].text, row[1].text))
-    return label and not value
+def _header_rows(rows: list[_Row], cells: list[Cell], in_head: int) -> int:
+    """Return how many rows head the table. Those of a <thead>, or of nothing but <th>, are marked as such."""
+    of_labels = sum(1 for _ in takewhile(lambda row: all(c.element.tag == "th" or not c.blocks for c in row), rows))
+    first = cells[0].row if cells else 0
+    marked = in_head or (0 if of_labels <= first else of_labels if of_labels < len(rows) else first + 1)
+    if not marked and len(rows) < first + 2:
+        return 0
+    top = list(takewhile(lambda cell: cell.row < marked + SAMPLE_ROWS, cells))
+    labels = {(at, c.text) for at, row in enumerate(rows[: marked + SAMPLE_ROWS]) for c in row if c.element.tag == "th"}
+    bold = {(cell.row, cell.column) for cell in top if (cell.row, cell.text) in labels or _ALL_BOLD.match(cell.text)}
+    return count_header_rows(map(_unbolded, top), lambda cell: (cell.row, cell.column) in bold, marked)
 
 
 def _is_layout(rows: list[_Row]) -> bool:

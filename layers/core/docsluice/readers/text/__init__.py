@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from docsluice.conventions.lists import BULLET
+from docsluice.conventions.numerals import CHINESE, CIRCLED
+from docsluice.conventions.page_numbers import is_contents_title
+from docsluice.conventions.sentences import CHINESE_STOPS
 from docsluice.detection import TERMINAL_CODE
 from docsluice.markup.inline import escape, plain_text
 from docsluice.markup.scripts import UNSPACED
@@ -13,16 +17,14 @@ from docsluice.readers.text.headings import Heading, find_headings, is_name
 from docsluice.reading import File, Reading
 
 _ITEM = re.compile(
-    r"""\s*+(?: (?P<bullet>[-*]\s+|\+\s++(?!\d)|[•·●○■◆▪◦‣]\s*) | [□☐☑☒①-⑳] | \+\s
-              | \d{1,3}(?:[.)]\s|[、）]|[.．](?=[\u4e00-\u9fff]))
-              | [(（](?:\d{1,3}|[a-z]|[一二三四五六七八九十]+)[)）] | [a-z]\)\s | [一二三四五六七八九十]+、
+    rf"""\s*+(?: (?P<bullet>[-*]\s+|\+\s++(?!\d)|{BULLET}\s*) | [□☐☑☒] | {CIRCLED} | \+\s
+              | \d{{1,3}}(?:[.)]\s|[、）]|[.．](?=[\u4e00-\u9fff]))
+              | [(（](?:\d{{1,3}}|[a-z]|{CHINESE})[)）] | [a-z]\)\s | {CHINESE}、
         )(?=.*\w)""",
     re.VERBOSE,
 )
 # Chinese sets paragraphs and articles apart with an indent, a number or a new line, not with an empty line.
-_PARAGRAPH_START = re.compile(r"\u3000|\s*第[\d〇零一二三四五六七八九十百千]+条\s")
-
-_CHINESE_STOPS = ("。", "！", "？")
+_PARAGRAPH_START = re.compile(rf"\u3000|\s*第(?:\d+|{CHINESE})条\s")
 _TERMINAL_CODE = re.compile(TERMINAL_CODE)
 
 
@@ -35,12 +37,12 @@ def read_text(file: File) -> Reading:
 
 
 def _title(blocks: list[Block]) -> str | None:
-    """A text with sections starts with its name, which has no number."""
+    """Return the name that a text with sections starts with, if it has one."""
     if not any(block.kind == "heading" for block in blocks) or blocks[0].kind != "paragraph":
         return None
     line = blocks[0].text.partition("\n")[0].strip()
     stands_alone = "\n" not in blocks[0].text or UNSPACED.match(line)  # English would only be wrapped here
-    return plain_text(line) if stands_alone and is_name(line) and line not in ("目录", "Contents") else None
+    return plain_text(line) if stands_alone and is_name(line) and not is_contents_title(line) else None
 
 
 def _blocks(source: SourceText, lines: list[str], max_depth: int) -> Iterator[Block]:
@@ -87,7 +89,7 @@ def _continues(lines: list[str], first: int, index: int, in_item: bool) -> bool:
     if in_item:
         return not _ITEM.match(line) and (line[0].islower() or _indent(line) > _indent(lines[first]))
     if not _ITEM.match(line):
-        return not lines[index - 1].rstrip().endswith(_CHINESE_STOPS)
+        return not lines[index - 1].rstrip().endswith(CHINESE_STOPS)
     # A wrapped sentence can bring a dash or a number to the start of a line.
     is_introduced = lines[index - 1].rstrip().endswith((":", "：", ".", "。"))
     return not is_introduced and not any(map(_ITEM.match, lines[index + 1 : index + 3]))

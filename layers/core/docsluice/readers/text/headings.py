@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from docsluice.readers.text.labels import Label, Rank, find_label
+from docsluice.conventions.numbering import Rank, is_quantity
+from docsluice.readers.text.labels import Label, find_label
 
 _MAX_TITLE_BYTES = 120  # 40 Chinese characters
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _COLUMN_GAP = re.compile(r"  |[\t|]")
 _INDENTED_HASH = re.compile(r"\s+#")
 _SENTENCE = re.compile(r"[。；;]|[,，、:：.!！]$|^(?:[a-z]+\b|的|中[，的]|是|所述)|(?:\.{3}|…|\t) ?\d+$")
-_QUANTITY = re.compile(
-    r"[万亿元倍米吨克升岁个%]|[千百]万|公[里斤顷]|[美欧]元|小时|分钟|等于|约为|[年月日天秒](?:[前后内\d]|$)"
-    r"|(?:[KMGT]i?(?:B|Hz|W|bps)|[MB]illion|Percent|USD|EUR|RMB)\b"
-)
 
 
 class Heading(NamedTuple):
@@ -41,11 +38,10 @@ def find_headings(raw_lines: list[str]) -> dict[int, Heading]:
     parents = {
         outer.line
         for outer, inner in pairwise(labelled)
-        if inner.line not in refused
-        and inner.label.number == (*outer.label.number, 1)
-        and inner.label.rank > Rank.NUMBER
+        if inner.line not in refused and inner.label.number and outer.label.number
+        if inner.label.number.extends(outer.label.number) and inner.label.number.is_first
     }
-    for series in _series([entry for entry in labelled if entry.label.number]):
+    for series in _series([entry for entry in labelled if entry.label.may_be_item]):
         if not _is_outline(series, raw_lines, refused, parents):
             refused.update(entry.line for entry in series)
     headings = [entry for entry in labelled if entry.line not in refused]
@@ -65,21 +61,21 @@ def _labelled(lines: list[str]) -> Iterator[_Candidate]:
             yield _Candidate(index, Label(1 if line[0] == "=" else 2, below), below, 3)
         elif stands_apart and _underlines(below, line):
             yield _Candidate(index, Label(1 if below[0] == "=" else 2, line), line, 2)
-        elif label and label.rank >= Rank.PART:
+        elif label and label.number:
             yield _Candidate(index, label, line)
         elif label and stands_apart and not below.startswith("# "):  # not a script's comment
             yield _Candidate(index, label, label.title)
 
 
 def _underlines(rule: str, line: str) -> bool:
-    """Dashes much longer than the text above them divide the page and underline nothing."""
+    """Return whether the rule underlines the line. Dashes much longer than the line only divide the page."""
     if not _UNDERLINE.fullmatch(rule) or not _has_words(line):
         return False
     return len(rule) <= len(line.encode()) + 10 or (rule[0] == "=" and is_name(line))
 
 
 def is_name(line: str) -> bool:
-    """Short, no sentence, and no header of a table."""
+    """Return whether the line is short, and neither a sentence nor the header of a table."""
     is_short = len(line.encode()) <= _MAX_TITLE_BYTES
     return is_short and _has_words(line) and not _SENTENCE.search(line) and not _COLUMN_GAP.search(line)
 
@@ -92,11 +88,11 @@ def _reads_as_title(entry: _Candidate, lines: list[str]) -> bool:
     title, above = entry.label.title, lines[entry.line - 1] if entry.line else ""
     if len(title.encode()) > _MAX_TITLE_BYTES:
         return False
-    if entry.label.rank < Rank.PART:
+    if entry.label.number is None:
         return True
-    if entry.label.rank in (Rank.CHINESE, Rank.BRACKETED):
+    if entry.label.number.style in ("一", "(一)"):
         title = title.rstrip("：:")
-    if _SENTENCE.search(title) or (entry.label.number and not _has_words(title[:5])):
+    if _SENTENCE.search(title) or (entry.label.may_be_item and not _has_words(title[:5])):
         return False
     below = lines[entry.line + 1] if entry.line + 1 < len(lines) else ""
     is_wrapped = len(above) > 50 and (above[-1].islower() or above[-1] == ",")
@@ -104,7 +100,7 @@ def _reads_as_title(entry: _Candidate, lines: list[str]) -> bool:
 
 
 def _contents(labelled: list[_Candidate], lines: list[str]) -> set[int]:
-    """A table of contents is a run of labels with nothing between them, all of which come again further down."""
+    """Return the lines of a table of contents: labels with nothing between them, which all come again further down."""
     last_seen = {"".join(entry.text.split()): entry.line for entry in labelled}
     runs: list[list[_Candidate]] = []
     for entry in labelled:
@@ -122,9 +118,10 @@ def _between(before: _Candidate, after: _Candidate, lines: list[str]) -> Iterato
 def _series(entries: list[_Candidate]) -> list[list[_Candidate]]:
     """Group the entries that count up by one, such as 1.1, 1.2 and 1.3. A list may interrupt a series."""
     all_series: list[list[_Candidate]] = []
-    waiting: dict[tuple[int, ...], list[list[_Candidate]]] = {}
+    waiting: dict[tuple[str | int, ...], list[list[_Candidate]]] = {}
     for entry in entries:
-        *stem, last = entry.label.rank, *entry.label.number
+        assert entry.label.number is not None
+        stem, last = (entry.label.number.style, *entry.label.number.counts[:-1]), entry.label.number.counts[-1]
         if not waiting.get((*stem, last)):
             all_series.append([])
             waiting[*stem, last] = [all_series[-1]]
@@ -135,17 +132,18 @@ def _series(entries: list[_Candidate]) -> list[list[_Candidate]]:
 
 
 def _is_outline(series: list[_Candidate], lines: list[str], refused: set[int], parents: set[int]) -> bool:
-    """Headings have text between them; the items of a list have none, or only their own indented lines."""
-    label = series[0].label
+    """Return whether the series is of headings, with text between them. Items have only their own indented lines."""
+    number = series[0].label.number
+    assert number is not None
     gaps = [next(_between(before, after, lines), "") for before, after in pairwise(series)]
     if 2 * gaps.count("") > len(gaps) or 2 * sum(entry.line in refused for entry in series) > len(series):
         return False
-    if label.rank < Rank.NUMBER:
+    if number.style in ("一", "(一)"):
         return True
-    if all(_QUANTITY.match(entry.label.title) for entry in series):
+    if all(entry.label.number and is_quantity(entry.label.number) for entry in series):
         return False
-    if label.rank > Rank.NUMBER:  # by itself, 1.2 may number a section, but 3.14 does not
-        return len(series) > 1 or label.number[-1] < 10
+    if number.rank > Rank.DECIMAL:  # by itself, 1.2 may number a section, but 3.14 does not
+        return len(series) > 1 or number.counts[-1] < 10
     if any(entry.line in refused for entry in series):
         return False
     has_sections = any(entry.line in parents for entry in series)
