@@ -25,7 +25,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _CHINESE_DATE = r"\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?"
 _DATE = rf"(?:{_MONTH} ?\d\d?(?:,| ?,? ?\d{{4}})?|\d\d? {_MONTH},? \d{{4}}|{_CHINESE_DATE})"
 _PERIOD_LINE = re.compile(
-    r"(?i)(?:for )?(?:(?:each of )?the )?(?:[\w-]+ ){0,2}(?:years?|months|quarters?|weeks|periods?) end(?:ed|ing)\b.{0,80}"
+    r"(?i)(?:for )?(?:(?:each of )?the )?(?:[\w-]+ ){0,2}(?:years?|months|quarters?|weeks|periods?)"
+    r" end(?:ed|ing)\b.{0,80}"
     rf"|(?:(?:as )?(?:of|at) )?{_DATE}(?:,? (?:and )?(?:{_DATE}|\d{{4}}))*"
 )
 _CONTINUED = re.compile(

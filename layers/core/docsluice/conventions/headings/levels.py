@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from docsluice.conventions.headings import tolerances as limit
-from docsluice.conventions.headings.paragraph import Paragraph
+from docsluice.conventions.headings.paragraph import Paragraph, Style
 from docsluice.conventions.headings.ranking import Ranking
 from docsluice.conventions.numbering import ATTACHMENTS, Rank
 from docsluice.conventions.page_numbers import is_contents_title
@@ -38,6 +38,8 @@ class _Outline:
                 members[id(heading.series)].append(heading)
         self.unfinished = {member: len(series) for series in members.values() for member in series[:-1]}
         """The headings whose next number is still to come, each with the length of its series."""
+        self.inside: set[tuple[int, Style]] = set()
+        """The styles that have stood in each series, by its `id`. They do so in its last section too."""
         self.main = {
             series[0]
             for series in members.values()
@@ -52,6 +54,8 @@ class _Outline:
             self.path.pop()
         del self.path[self._depth(heading) :]
         parent = self.path[-1] if self.path else None
+        if parent in self.unfinished and parent and not heading.number:
+            self.inside.add((id(parent.series), heading.style))
         self.path.append(heading)
         return parent
 
@@ -107,6 +111,8 @@ class _Outline:
             return False
         if heading.stands_alone and outer.page < heading.page and not outer.number:
             return self.ranking.is_larger(outer, heading)
+        if (id(outer.series), heading.style) in self.inside and not heading.number:
+            return not self.ranking.is_larger(heading, outer)
         return self.ranking.is_above(outer, heading)
 
 

@@ -61,7 +61,7 @@ def _entries(at: int, draft: Draft) -> Iterator[_Entry]:
             cells = [cell for cell in row if cell]
             if 1 < len(cells) < 4 and len(cells[-1]) < 60 and is_bare_page_number(page := plain_text(cells[-1])):
                 yield from _entry(at, plain_text(" ".join(cells[:-1])), page)
-    elif (draft.tabbed or is_contents_entry(draft.plain)) and (end := _PAGE_AT_END.search(draft.plain[-8:])):
+    elif draft.title and (end := _PAGE_AT_END.search(draft.plain[-8:])):
         yield from _entry(at, draft.plain.removesuffix(end[0]), end[0])
 
 
@@ -72,7 +72,7 @@ def _entry(at: int, title: str, page: str) -> Iterator[_Entry]:
 
 def _count_as_pages(entries: list[_Entry]) -> bool:
     falls = sum(before.page > after.page for before, after in pairwise(entries))
-    return len(entries) >= limit.MIN_CONTENTS_ENTRIES and 4 * falls <= len(entries)
+    return len({entry.key for entry in entries}) >= limit.MIN_CONTENTS_ENTRIES and 4 * falls <= len(entries)
 
 
 def _name_later_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]]) -> bool:

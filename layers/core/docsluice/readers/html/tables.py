@@ -14,6 +14,7 @@ from docsluice.readers.html.outline import Outline
 from docsluice.readers.html.page import Element, Page
 from docsluice.tables.grid import Cell, build_table, cell_text, check_cells, flow_cells
 from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
+from docsluice.tables.signs import with_signs_joined
 
 ReadElement = Callable[[Element], list[Block]]
 
@@ -66,7 +67,7 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     if table.get("role") in ("presentation", "none") or (not caption and _is_layout(rows)):
         return blocks + [block for row in rows for content in row for block in _unwrapped(content, page)]
     spanning = (_cells(row, len(group) - index) for _, group in groups for index, row in enumerate(group))
-    cells = [cell for cell in flow_cells(spanning, page.settings) if cell.text]
+    cells = [cell for cell in with_signs_joined(list(flow_cells(spanning, page.settings))) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
     header_rows = _header_rows(rows, cells, in_head)
     cells = [_unbolded(cell) if cell.row < header_rows and cell.text[0] == "*" else cell for cell in cells]

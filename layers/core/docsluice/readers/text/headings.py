@@ -118,7 +118,7 @@ def _between(before: _Candidate, after: _Candidate, lines: list[str]) -> Iterato
 def _series(entries: list[_Candidate]) -> list[list[_Candidate]]:
     """Group the entries that count up by one, such as 1.1, 1.2 and 1.3. A list may interrupt a series."""
     all_series: list[list[_Candidate]] = []
-    waiting: dict[tuple[str | int, ...], list[list[_Candidate]]] = {}
+    waiting: dict[tuple[object, ...], list[list[_Candidate]]] = {}
     for entry in entries:
         assert entry.label.number is not None
         stem, last = (entry.label.number.style, *entry.label.number.counts[:-1]), entry.label.number.counts[-1]
