@@ -65,6 +65,8 @@ class SectionNumber(NamedTuple):
 
     def extends(self, outer: "SectionNumber") -> bool:
         """Return whether this numbers a part of `outer`, as 2.3 does of 2 and of "Article 2"."""
+        if self.style.startswith("A") and not (outer.style.startswith("A") or outer.word):
+            return False
         return len(self.counts) > len(outer.counts) and self.counts[: len(outer.counts)] == outer.counts
 
 

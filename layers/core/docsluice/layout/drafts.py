@@ -9,9 +9,9 @@ from docsluice.conventions.numbering import section_number
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
 from docsluice.layout.page import Font, GivenBy, Line, Page, Region, region_of_lines
+from docsluice.layout.run_in import split_run_in
 from docsluice.layout.steps.code import verbatim
 from docsluice.layout.text import markdown_of, plain_of
-from docsluice.layout.title_parts import split_run_in, split_stack
 from docsluice.markup.inline import escape
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 from docsluice.model import Block, Kind, Locator, Origin, Table
@@ -62,7 +62,7 @@ class Draft:
     run_in: "tuple[Draft, Draft] | None" = None
     """Its title and its text, if it is a numbered clause that seems to start with a title."""
     stack: "tuple[Draft, ...]" = ()
-    """Its parts, if it is a few short lines of which some stand alone, such as a title over its date."""
+    """Its lines, if it is a few bold ones, which may be a title with the company's name and a date."""
     given_by: GivenBy = "rule"
     origin: Origin = _ORIGIN
     confidence: float | None = None
@@ -97,9 +97,9 @@ def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
     draft = _whole_draft(region, page, frame)
     if region.kind not in ("paragraph", "list") or region.keeps_lines:
         return draft
-    if draft.title and not draft.declared_level and len(stack := split_stack(region.lines)) > 1:
-        draft.stack = tuple(_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in stack)
-    elif parts := split_run_in(region.lines):
+    if draft.title and draft.lines > 1 and region.lines[0].bold and not draft.declared_level:
+        draft.stack = tuple(_whole_draft(region_of_lines("paragraph", [line]), page, frame) for line in region.lines)
+    if parts := split_run_in(region.lines):
         title, text = (_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in parts)
         draft.run_in = title, text
     return draft

@@ -8,7 +8,7 @@ _MAX_TITLE_LENGTH = 200
 
 
 def assign_sections(blocks: list[Block]) -> list[Block]:
-    """A heading's path ends with its own title. Each sheet and slide starts afresh."""
+    """Return the blocks with their paths. A heading's ends with its own title; each sheet and slide starts afresh."""
     placed = []
     levels: list[int] = []
     path: tuple[str, ...] = ()
@@ -21,6 +21,7 @@ def assign_sections(blocks: list[Block]) -> list[Block]:
             level = block.level or 1
             levels = [*(outer for outer in levels if outer < level), level]
             title = " ".join(plain_text(FOOTNOTE_MARK.sub("", block.text)).split())[:_MAX_TITLE_LENGTH]
+            title = title.rstrip(" :：-–—") or title  # as a title ends that runs in with its text
             path = (*path[: len(levels) - 1], title)
         placed.append(block if block.section_path == path else block.model_copy(update={"section_path": path}))
     return placed

@@ -8,9 +8,9 @@ from docsluice.conventions.appearance import Appearance
 from docsluice.conventions.headings import assign_levels, find_headings
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
-from docsluice.conventions.headings.wording import is_caption
+from docsluice.conventions.numbering import section_number
 from docsluice.markup.inline import plain_text
-from docsluice.model import FURNITURE, Block
+from docsluice.model import Block
 
 _BOLD = r"\*\*(?:[^*\\]|\\.)+\*\*|<strong>[^<]+</strong>"
 # An automatic number stands before the bold.
@@ -24,26 +24,53 @@ _PAGE_AT_END = re.compile(r"\t\s*\d+$")
 
 
 def typed_headings(
-    blocks: list[Block], appearances: Mapping[int, Appearance], *, numbered_only: bool = False
+    blocks: list[Block], appearances: Mapping[int, Appearance], *, always_numbered: bool = False
 ) -> list[tuple[Block, ...]]:
     """Return what each block becomes: itself, a heading, or a clause's title and its text.
 
-    `appearances` tells how blocks are set, by their `id`. Typed headings stand under the real ones.
+    `appearances` tells how blocks are set, by their `id`. Typed headings stand under the real ones. An author who
+    mostly used real ones meant the rest to be text, though with `always_numbered` a numbered title still counts.
     """
     body = _body(blocks, appearances)
     paragraphs = [_paragraph(block, appearances.get(id(block), body), body) for block in blocks]
     find_headings(paragraphs)
-    headings = _sure_ones([found for found in paragraphs if found.is_heading], numbered_only)
+    headings = _sure_ones([found for found in paragraphs if found.is_heading])
+    real = sum(block.kind == "heading" and bool(block.level) for block in blocks)  # a Word title's level is 0
+    if len(headings) < 2 or (real > 1 and len(headings) <= limit.TYPED_PER_REAL * real):
+        headings = [heading for heading in headings if always_numbered and _is_plainly_numbered(heading)]
     assign_levels(headings, len(blocks))
     typed = {heading.index: heading for heading in headings}
     parts: list[tuple[Block, ...]] = []
-    outer_level = 0
+    outer_level, outer_style = 0, None
     for index, block in enumerate(blocks):
         if block.kind == "heading":
-            outer_level = block.level or 0
+            outer_level, outer_style = block.level or 0, _outward_style(paragraphs[index], block.text)
         heading = typed.get(index)
-        parts.append(_as_heading(block, heading, outer_level + heading.level) if heading else (block,))
+        if heading and outer_style and outer_level and _outward_style(heading, heading.text) == outer_style:
+            outer_level, outer_style = (
+                outer_level - heading.level,
+                None,
+            )  # it is set as the real one is, and so is its peer
+        parts.append(_as_heading(block, heading, max(outer_level + heading.level, 1)) if heading else (block,))
     return parts
+
+
+def _outward_style(paragraph: Paragraph, text: str) -> tuple[float, bool] | None:
+    """Return the size and case of a centred line, which are all that is known of a real heading's type."""
+    return (
+        (paragraph.appearance.size, text.isupper())
+        if paragraph.appearance.centred and not section_number(text)
+        else None
+    )
+
+
+def _is_plainly_numbered(heading: Paragraph) -> bool:
+    number = heading.number
+    return (
+        number is not None
+        and not heading.run_in
+        and (heading.style.bold or (bool(number.word) and not number.text.isascii()))
+    )
 
 
 def _body(blocks: list[Block], appearances: Mapping[int, Appearance]) -> Appearance:
@@ -63,12 +90,12 @@ def _paragraph(block: Block, appearance: Appearance, body: Appearance) -> Paragr
     text = _plain(markdown) if is_short else _EMPHASIS.sub("", markdown[: 2 * limit.MIN_CLAUSE])
     appearance = appearance._replace(bold=is_bold, italic=appearance.italic and markdown.endswith(("*", "</em>")))
     paragraph = Paragraph(text, appearance, body, lines=1 + text.count("\n"), is_table=block.table is not None)
-    if block.kind not in ("paragraph", "list") or block.kind in FURNITURE or block.quote_depth:
+    if block.kind not in ("paragraph", "list") or block.quote_depth:
         paragraph.refusal = "of another kind"
     elif not paragraph.number and block.level:
         paragraph.refusal = "in a list"
-    elif _PAGE_AT_END.search(text[-9:]) or is_caption(text, paragraph.number) or markdown.startswith(("[", "**[")):
-        paragraph.refusal = "an entry in a table of contents, a caption or a link"
+    elif _PAGE_AT_END.search(text[-9:]) or markdown.startswith(("[", "**[")):
+        paragraph.refusal = "an entry in a table of contents, or a link"
     elif paragraph.number and not is_bold and (run_in := _RUN_IN.match(markdown)):
         paragraph.run_in = Paragraph(_plain(run_in["title"]), appearance._replace(bold=True), body)
     return paragraph
@@ -78,7 +105,7 @@ def _plain(markdown: str) -> str:
     return (plain_text(markdown) if _MARKUP.search(markdown) else _EMPHASIS.sub("", markdown)).strip()
 
 
-def _sure_ones(headings: list[Paragraph], numbered_only: bool) -> list[Paragraph]:
+def _sure_ones(headings: list[Paragraph]) -> list[Paragraph]:
     """Return the headings that cannot be something else.
 
     One or two bold lines are as likely a warning or a signature, and the speakers in a transcript come again and again.
@@ -89,16 +116,13 @@ def _sure_ones(headings: list[Paragraph], numbered_only: bool) -> list[Paragraph
             names[heading.style].append(heading.text)
     styles = {style for style, texts in names.items() if len(set(texts)) >= max(limit.MIN_IN_STYLE, len(texts) / 2)}
 
-    def is_sure(heading: Paragraph) -> bool:
-        if heading.number:
-            return heading.style.bold or not numbered_only or (bool(heading.number.word) and not heading.text.isascii())
-        is_in_style = heading.style in styles and not heading.text.endswith((":", "："))
-        return not numbered_only and (
-            heading.scale >= limit.LARGER or (is_in_style and heading.appearance != heading.body)
-        )
-
-    sure = list(filter(is_sure, headings))
-    return sure if len(sure) > 1 or numbered_only else []
+    return [
+        heading
+        for heading in headings
+        if heading.number
+        or heading.scale >= limit.LARGER
+        or (heading.style in styles and heading.appearance != heading.body and not heading.text.endswith((":", "：")))
+    ]
 
 
 def _as_heading(block: Block, heading: Paragraph, level: int) -> tuple[Block, ...]:

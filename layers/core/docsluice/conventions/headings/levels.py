@@ -6,7 +6,7 @@ from itertools import pairwise
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
 from docsluice.conventions.headings.ranking import Ranking
-from docsluice.conventions.numbering import ATTACHMENTS, Rank
+from docsluice.conventions.numbering import ATTACHMENTS, Rank, SectionNumber
 from docsluice.conventions.page_numbers import is_contents_title
 
 Parents = dict[Paragraph, Paragraph | None]
@@ -109,11 +109,29 @@ class _Outline:
             return outer is self.title or (at > 0 and _is_label_of(self.path[at - 1], outer))
         if at and _is_label_of(self.path[at - 1], outer) and self._is_peer(self.path[at - 1], heading):
             return False
-        if heading.stands_alone and outer.page < heading.page and not outer.number:
-            return self.ranking.is_larger(outer, heading)
+        if outer.number and heading.number and _belongs_elsewhere(heading.number, outer.number):
+            return False
+        if self._breaks_with(outer, heading) and not self.ranking.is_larger(outer, heading):
+            return False
         if (id(outer.series), heading.style) in self.inside and not heading.number:
             return not self.ranking.is_larger(heading, outer)
         return self.ranking.is_above(outer, heading)
+
+    def _breaks_with(self, outer: Paragraph, heading: Paragraph) -> bool:
+        """Return whether the heading starts something of its own, and not a part of a section with no number."""
+        if outer.number or outer is self.title or heading.index - outer.index <= limit.MAX_INTRODUCTION:
+            return False
+        starts_series = heading.number and heading.number.word and self.unfinished.get(heading, 0) >= limit.LONG_SERIES
+        return (
+            bool(starts_series)
+            or (heading.stands_alone and outer.page < heading.page)
+            or heading.is_listed > outer.is_listed
+        )
+
+
+def _belongs_elsewhere(number: SectionNumber, outer: SectionNumber) -> bool:
+    """Return whether the number is of another section's part, as 3.1 is under 2."""
+    return len(number.counts) > 1 and not outer.word and outer.rank >= Rank.DECIMAL and not number.extends(outer)
 
 
 def _is_label_of(label: Paragraph, title: Paragraph) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from operator import attrgetter
 
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
@@ -32,8 +33,9 @@ class Ranking:
     def is_above(self, a: Paragraph, b: Paragraph) -> bool:
         """Return whether a section headed as `a` holds those headed as `b`."""
         if a.number and b.number and a.number.rank != b.number.rank:
-            if a.number.word and a.number.rank < min(b.number.rank, Rank.ROMAN) and b.number.word:
-                return True
+            outer = min(a.number, b.number, key=attrgetter("rank"))
+            if outer.word and (outer.rank <= Rank.CHAPTER or (a.number.word and b.number.word)):
+                return outer is a.number
             if not (self.is_larger(a, b) or self.is_larger(b, a)) and (
                 a.style == b.style or a.style.size == b.style.size
             ):

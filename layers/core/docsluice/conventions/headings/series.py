@@ -6,8 +6,8 @@ from statistics import fmean
 
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph
-from docsluice.conventions.headings.wording import ends_in_stop, is_caption, is_title_case, length
-from docsluice.conventions.numbering import Rank, SectionNumber, as_letter
+from docsluice.conventions.headings.wording import ends_in_stop, is_title_case, length
+from docsluice.conventions.numbering import ATTACHMENTS, Rank, SectionNumber, as_letter
 
 Series = list[Paragraph]
 
@@ -67,7 +67,7 @@ def _has_title(member: Paragraph) -> bool:
     if member.is_heading or title.refusal or title.number is None:
         return member.is_heading
     words = title.number.title
-    if words[:1].islower() or is_caption(title.text, title.number) or title.scale < limit.SMALLEST:
+    if words[:1].islower() or title.scale < limit.SMALLEST:
         return False
     if member.run_in or title.appearance.bold > title.body.bold or title.appearance.underlined:
         return True
@@ -92,6 +92,8 @@ def _why_an_outline(series: Series, titled: Series, paragraphs: list[Paragraph])
             fmean(filled) > limit.STYLE_SHARE or fmean(length(member.text) for member in series) > limit.MIN_CLAUSE
         )
         return "one of a series of clauses with titles" if are_clauses and len(number.counts) < 3 else ""
+    if number.word in ATTACHMENTS and all(member.style.centred for member in titled):
+        return "numbered as an attachment, and centred"
     over_text = [_is_over_text(member, paragraphs) for member in titled]
     if fmean(over_text) < limit.STYLE_SHARE or (filled and fmean(filled) < limit.STYLE_SHARE):
         return ""

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 
+from docsluice.conventions.captions import is_caption
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
-from docsluice.conventions.headings.wording import ends_in_stop, is_caption, is_title_case, length
-from docsluice.conventions.numbering import Rank
+from docsluice.conventions.headings.wording import ends_in_stop, is_title_case, length
+from docsluice.conventions.numbering import ATTACHMENTS, Rank
 from docsluice.conventions.sentences import FIELD, ends_sentence
 
 _CLAUSES = re.compile("[，。].{16}")  # Chinese prose is often set larger than the code or English around it
@@ -19,6 +20,8 @@ def accept_prominent(paragraphs: list[Paragraph]) -> None:
             paragraph.accept("a tag, a bookmark or a model says so")
         elif paragraph.refusal:
             continue
+        elif _is_caption(paragraph, paragraphs):
+            paragraph.reason = paragraph.refusal = "a caption"
         elif paragraph.is_listed:
             paragraph.accept("the table of contents names it")
         elif paragraph.scale >= limit.LARGER:
@@ -31,6 +34,15 @@ def accept_prominent(paragraphs: list[Paragraph]) -> None:
                 paragraph.accept("bold, and over other text")
             else:
                 paragraph.refuse("bold, but small, a sentence or one of several such lines")
+
+
+def _is_caption(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+    """Return whether it is a table's or a figure's title. An "Exhibit 2" over text is a contract's attachment."""
+    if not is_caption(paragraph.text):
+        return False
+    is_attachment = paragraph.number is not None and paragraph.number.word in ATTACHMENTS
+    following = _following(paragraph, paragraphs)
+    return not (is_attachment and following and following.text)
 
 
 def _is_large_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
@@ -103,7 +115,6 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
         or text.endswith((":", "："))
         or (FIELD.match(text) and not paragraph.style.bold and not paragraph.style.capitals)
         or (paragraph.number and paragraph.number.rank >= Rank.BRACKETED)
-        or is_caption(text, paragraph.number)
         or (_are_alike(paragraph, following) and not following.is_running_text)
     )
 

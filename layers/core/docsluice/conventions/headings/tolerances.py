@@ -25,10 +25,12 @@ SERIES_SHARE = 0.7
 MAX_SKIPPED = 2  # numbers missing from a series
 MAX_OPEN_SERIES = 6
 MIN_REPEATS = 3
+TYPED_PER_REAL = 2  # with more typed headings than this to each real one, the author did not keep to styles
 
 # Ranking.
 NEAR_SIZE = 1.13  # within this ratio, the document's own order of two styles counts for more than their sizes
 MIN_VOTES = 2
+MAX_INTRODUCTION = 3  # paragraphs between a heading and the first one under it
 LONG_SERIES = 4
 MAIN_SERIES_SHARE = 0.3  # of the document's paragraphs
 # A heading overreaches if its section is this many times all that precedes it, and has this many paragraphs.

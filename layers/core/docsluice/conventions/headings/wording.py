@@ -2,9 +2,9 @@
 
 import re
 
-from docsluice.conventions.captions import CAPTION, is_period_line, is_remark, is_unit_line, says_continued
+from docsluice.conventions.captions import is_period_line, is_remark, is_unit_line, says_continued
 from docsluice.conventions.headings import tolerances as limit
-from docsluice.conventions.numbering import ATTACHMENTS, SectionNumber, section_number
+from docsluice.conventions.numbering import SectionNumber, section_number
 from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.markup.scripts import UNSPACED
 
@@ -43,11 +43,6 @@ def why_no_title(text: str, number: SectionNumber | None) -> str:
     if is_contents_entry(text):
         return "an entry in a table of contents"
     return ""
-
-
-def is_caption(text: str, number: SectionNumber | None) -> bool:
-    """Return whether the text is a table's or figure's caption. An exhibit may be a contract's attachment."""
-    return bool(CAPTION.match(text)) and not (number and number.word in ATTACHMENTS)
 
 
 def ends_in_stop(text: str) -> bool:

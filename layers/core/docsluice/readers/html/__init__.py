@@ -43,11 +43,10 @@ def read_fragment(html: str, reading: Reading, settings: Settings, first_line: i
 
 
 def _with_typed_headings(blocks: list[Block]) -> list[Block]:
-    """Return the blocks with the headings that are typed as paragraphs. Among real ones, these need a number."""
+    """Return the blocks with the headings that are typed as paragraphs."""
     from docsluice.conventions.headings.blocks import typed_headings  # which Markdown's fragments need not wait for
 
-    has_real_ones = sum(block.kind == "heading" for block in blocks) > 1
-    return [block for parts in typed_headings(blocks, {}, numbered_only=has_real_ones) for block in parts]
+    return [block for parts in typed_headings(blocks, {}, always_numbered=True) for block in parts]
 
 
 def _unpacked(file: File) -> str:

@@ -1,6 +1,5 @@
-"""Paragraphs that may hold a title and something else. The document's steps decide whether to part them."""
+"""A numbered clause that may start with its title. The document's steps decide whether to part the two."""
 
-from docsluice.conventions.captions import is_period_line, is_unit_line
 from docsluice.conventions.numbering import section_number
 from docsluice.layout.page import Line, Word
 from docsluice.layout.text import line_of
@@ -9,23 +8,6 @@ _MAX_TITLE_WORDS = 16
 _STOPS = (".", ":", "。", "：")
 _DASHES = frozenset("-–—.:")
 _SMALL_WORD = 4  # letters: "of", "and" and "with" stay small in a title
-
-
-def split_stack(lines: list[Line]) -> list[list[Line]]:
-    """Return bold lines in groups, with a new one at each date, unit or numbered title among them."""
-    if len(lines) < 2 or not lines[0].bold:
-        return [lines]
-    groups: list[list[Line]] = []
-    was_aside = False
-    for line in lines:
-        is_aside = not line.text[0].islower() and (is_unit_line(line.text) or is_period_line(line.text))
-        number = section_number(line.text)
-        is_section = number is not None and bool(number.word) and not number.title[:1].islower()
-        if not groups or is_aside or was_aside or (is_section and not groups[-1][-1].words[-1].text.islower()):
-            groups.append([])
-        groups[-1].append(line)
-        was_aside = is_aside
-    return groups
 
 
 def split_run_in(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
