@@ -62,7 +62,7 @@ class Draft:
     run_in: "tuple[Draft, Draft] | None" = None
     """Its title and its text, if it is a numbered clause that seems to start with a title."""
     stack: "tuple[Draft, ...]" = ()
-    """Its lines, if it is a few bold ones, which may be a title with the company's name and a date."""
+    """Its lines, if it is a few bold or centred ones, which may be a title with the company's name and a date."""
     given_by: GivenBy = "rule"
     origin: Origin = _ORIGIN
     confidence: float | None = None
@@ -97,12 +97,21 @@ def text_draft(region: Region, page: Page, frame: Frame) -> Draft:
     draft = _whole_draft(region, page, frame)
     if region.kind not in ("paragraph", "list") or region.keeps_lines:
         return draft
-    if draft.title and draft.lines > 1 and region.lines[0].bold and not draft.declared_level:
+    if draft.title and draft.lines > 1 and not draft.declared_level and _may_be_titles(region.lines):
         draft.stack = tuple(_whole_draft(region_of_lines("paragraph", [line]), page, frame) for line in region.lines)
     if parts := split_run_in(region.lines):
         title, text = (_whole_draft(region_of_lines("paragraph", lines), page, frame) for lines in parts)
         draft.run_in = title, text
     return draft
+
+
+def _may_be_titles(lines: list[Line]) -> bool:
+    """Return whether the lines are bold or centred, as a statement's title and those around it are."""
+    first, second = lines[:2]
+    is_centred = (
+        abs(first.left - second.left) > first.font.size > abs(first.left + first.right - second.left - second.right)
+    )
+    return first.bold or is_centred
 
 
 def _whole_draft(region: Region, page: Page, frame: Frame) -> Draft:

@@ -39,29 +39,30 @@ def typed_headings(
     if len(headings) < 2 or (real > 1 and len(headings) <= limit.TYPED_PER_REAL * real):
         headings = [heading for heading in headings if always_numbered and _is_plainly_numbered(heading)]
     assign_levels(headings, len(blocks))
-    typed = {heading.index: heading for heading in headings}
+    typed = {heading.index for heading in headings}
     parts: list[tuple[Block, ...]] = []
-    outer_level, outer_style = 0, None
-    for index, block in enumerate(blocks):
+    outer_level, is_centred_capitals = 0, False
+    path: list[int] = []  # the typed headings' own levels, since the last real one
+    for block, paragraph in zip(blocks, paragraphs, strict=True):
         if block.kind == "heading":
-            outer_level, outer_style = block.level or 0, _outward_style(paragraphs[index], block.text)
-        heading = typed.get(index)
-        if heading and outer_style and outer_level and _outward_style(heading, heading.text) == outer_style:
-            outer_level, outer_style = (
-                outer_level - heading.level,
-                None,
-            )  # it is set as the real one is, and so is its peer
-        parts.append(_as_heading(block, heading, max(outer_level + heading.level, 1)) if heading else (block,))
+            outer_level, path = block.level or 0, []
+            is_centred_capitals = (
+                bool(paragraph.appearance.centred) and block.text.isupper() and not section_number(block.text)
+            )
+        if paragraph.index not in typed:
+            parts.append((block,))
+            continue
+        if (
+            is_centred_capitals
+            and outer_level
+            and paragraph.style.centred
+            and paragraph.style.capitals
+            and not paragraph.number
+        ):
+            outer_level, is_centred_capitals, path = outer_level - 1, False, []  # it is set as the real one is
+        path = [*(level for level in path if level < paragraph.level), paragraph.level]
+        parts.append(_as_heading(block, paragraph, outer_level + len(path)))
     return parts
-
-
-def _outward_style(paragraph: Paragraph, text: str) -> tuple[float, bool] | None:
-    """Return the size and case of a centred line, which are all that is known of a real heading's type."""
-    return (
-        (paragraph.appearance.size, text.isupper())
-        if paragraph.appearance.centred and not section_number(text)
-        else None
-    )
 
 
 def _is_plainly_numbered(heading: Paragraph) -> bool:

@@ -120,10 +120,19 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
 
 
 def _introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
-    """Return whether running text or a table follows, at once or after a subheading."""
+    """Return whether running text or a table follows, at once, after a subheading, or after a centred title's other lines."""
     following = _following(paragraph, paragraphs)
-    if following and following.is_heading and following.scale < limit.SAME_SIZE * paragraph.scale:
-        following = _following(following, paragraphs)
+    for _ in range(limit.MAX_INTRODUCTION if paragraph.style.centred else 1):
+        if (
+            following
+            and following.text
+            and not following.is_running_text
+            and (
+                paragraph.style.centred
+                or (following.is_heading and following.scale < limit.SAME_SIZE * paragraph.scale)
+            )
+        ):
+            following = _following(following, paragraphs)
     if following is None or (paragraph.number and following.number and following.number.follows(paragraph.number)):
         return False
     return following.is_table or (following.is_running_text and not following.text[0].islower())

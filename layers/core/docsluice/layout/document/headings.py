@@ -46,10 +46,11 @@ def mark_headings(drafts: list[Draft]) -> None:
 
 def _paragraphs(content: list[Draft]) -> Iterator[Paragraph]:
     document_body, sizes = body_font(content), _common_sizes(content)
+    page_body = document_body
     for _, group in groupby(content, key=attrgetter("page")):
         page = list(group)
         left, right = min(draft.box.left for draft in page), max(draft.box.right for draft in page)
-        page_body = page_body_font(page) or document_body
+        page_body = page_body_font(page) or page_body
         is_one_table = sum(draft.box.height for draft in page if draft.table) > 2 * sum(
             draft.box.height for draft in page if not draft.table
         )
