@@ -51,7 +51,7 @@ class Draft:
     ends_full: bool = False
     """Whether its last line is as long as the others."""
     ends_page: bool = False
-    """Whether it is the last line of a page whose text stops short of the margin."""
+    """Whether it is the last line of its page and has a digit, as a footer that follows the text has."""
     continues: bool = False
     watermark: bool = False
     tabbed: bool = False

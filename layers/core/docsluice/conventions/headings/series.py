@@ -103,7 +103,11 @@ def _why_an_outline(series: Series, titled: Series, paragraphs: list[Paragraph])
     is_set_apart = all(member.appearance[:4] != member.body[:4] or member.style.capitals for member in titled)
     has_own_font = all(member.appearance.font != member.body.font for member in titled)
     is_long = len(titled) >= limit.LONG_SERIES and all(over_text) and len(titled) == len(series)
-    is_outline = len(titled) > 1 and (is_set_apart or has_own_font or (is_long and _are_titles(titled)))
+    is_outline = (
+        len(titled) > 1
+        and number.counts[-1] <= 1 + limit.MAX_SKIPPED
+        and (is_set_apart or has_own_font or (is_long and _are_titles(titled)))
+    )
     return "one of a series of titles over text" if is_outline else ""
 
 

@@ -24,6 +24,8 @@ def accept_prominent(paragraphs: list[Paragraph]) -> None:
             paragraph.reason = paragraph.refusal = "a caption"
         elif paragraph.is_listed:
             paragraph.accept("the table of contents names it")
+        elif _names_its_page(paragraph, paragraphs):
+            paragraph.accept("centred at the top of a page that one table fills")
         elif paragraph.scale >= limit.LARGER:
             if _is_large_title(paragraph, paragraphs):
                 paragraph.accept("larger than the running text")
@@ -43,6 +45,11 @@ def _is_caption(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     is_attachment = paragraph.number is not None and paragraph.number.word in ATTACHMENTS
     following = _following(paragraph, paragraphs)
     return not (is_attachment and following and following.text)
+
+
+def _names_its_page(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+    opens_page = paragraph.index > 0 and paragraphs[paragraph.index - 1].page < paragraph.page
+    return opens_page and paragraph.stands_alone and paragraph.style.centred and is_title_case(paragraph.text)
 
 
 def _is_large_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
@@ -115,6 +122,7 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
         or text.endswith((":", "："))
         or (FIELD.match(text) and not paragraph.style.bold and not paragraph.style.capitals)
         or (paragraph.number and paragraph.number.rank >= Rank.BRACKETED)
+        or (paragraph.style.centred and following.page != paragraph.page)
         or (_are_alike(paragraph, following) and not following.is_running_text)
     )
 
@@ -134,6 +142,8 @@ def _introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
         ):
             following = _following(following, paragraphs)
     if following is None or (paragraph.number and following.number and following.number.follows(paragraph.number)):
+        return False
+    if paragraph.style.centred and following.page != paragraph.page:
         return False
     return following.is_table or (following.is_running_text and not following.text[0].islower())
 

@@ -8,12 +8,13 @@ from docsluice.layout.document.headings import mark_headings
 from docsluice.layout.document.hyphens import settle_hyphens
 from docsluice.layout.document.nesting import nest_lists
 from docsluice.layout.document.note_labels import make_note_labels_unique
-from docsluice.layout.document.titles import gather_titles
+from docsluice.layout.document.titles import join_title_lines, part_stacked_titles
 from docsluice.layout.drafts import Draft
 
 DOCUMENT_STEPS: tuple[Callable[[list[Draft]], None], ...] = (
+    part_stacked_titles,
     mark_furniture,
-    gather_titles,
+    join_title_lines,
     mark_headings,
     mark_continuations,
     nest_lists,

@@ -45,7 +45,7 @@ def find_contents(drafts: list[Draft]) -> Contents:
         has_title = any(is_contents_title(drafts[at].plain) for at in page)
         if _count_as_pages(entries) and (has_title or _name_later_lines(entries, drafts, lines)):
             tables.append(entries)
-            first = entries[0].at - (entries[0].at > page[0] and bool(section_number(drafts[entries[0].at - 1].plain)))
+            first = entries[0].at - (entries[0].at > page[0] and _is_group_label(entries[0].at - 1, drafts, lines))
             box = enclosing_box(drafts[entry.at].box for entry in entries)
             contents.own.update(range(first, entries[-1].at + 1))
             if drafts[entries[0].at].table:  # the labels of its groups may have been read after it
@@ -80,6 +80,12 @@ def _name_later_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[st
     found_later = sum(lines.get(entry.key, [0])[-1] > entries[-1].at for entry in entries)
     dotted = sum(is_contents_entry(drafts[entry.at].plain) for entry in entries)
     return 4 * found_later > len(entries) or 2 * dotted > len(entries)
+
+
+def _is_group_label(at: int, drafts: list[Draft], lines: dict[str, list[int]]) -> bool:
+    """Return whether the line is numbered and comes again later, as the "Part I" over the first entries does."""
+    text = drafts[at].plain
+    return section_number(text) is not None and lines.get(title_key(text), [0])[-1] > at
 
 
 def _named_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]], own: set[int]) -> list[int]:

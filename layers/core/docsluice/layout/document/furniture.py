@@ -66,10 +66,9 @@ def _outer_lines(page: list[Draft], body_size: float) -> Iterator[Draft]:
         is_first, is_final = box.top < first + limit.SAME_LEVEL / 2, box.bottom > last - limit.SAME_LEVEL / 2
         is_small, has_digit = draft.font.size < body_size, any(map(str.isdigit, draft.plain))
         is_in_wide_margin = (is_first and _at_top(draft)) or (is_final and box.top > 1 - limit.WIDE_MARGIN)
-        if box.bottom < limit.MARGIN or box.top > 1 - limit.MARGIN:
-            yield draft
-        elif draft.lines == 1 and ((is_in_wide_margin and (is_small or has_digit)) or (is_final and has_digit)):
-            draft.ends_page = is_final
+        draft.ends_page = is_final and has_digit and draft.lines == 1 and not _at_top(draft)
+        is_in_margin = box.bottom < limit.MARGIN or box.top > 1 - limit.MARGIN
+        if is_in_margin or draft.ends_page or (draft.lines == 1 and is_in_wide_margin and (is_small or has_digit)):
             yield draft
 
 

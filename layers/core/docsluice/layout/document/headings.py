@@ -65,8 +65,8 @@ def _paragraphs(content: list[Draft]) -> Iterator[Paragraph]:
 def _body_for(font: Font, document_body: Font, page_body: Font) -> Font:
     """Return the body that the font stands out from least. A preface may be set in other type than the rest."""
     smaller, larger = sorted((document_body, page_body), key=attrgetter("size"))
-    body = page_body if font.name == page_body.name else document_body
-    return body._replace(size=min(max(font.size, smaller.size), larger.size))
+    name = page_body.name if font.name == page_body.name and not font.bold else document_body.name
+    return document_body._replace(name=name, size=min(max(font.size, smaller.size), larger.size))
 
 
 def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: bool | None) -> Paragraph:

@@ -44,7 +44,7 @@ def _signs(draft: Draft, body_size: float) -> Iterator[str | int]:
     yield draft.asset_id or (_NUMBER.sub("#", text).strip("#| ") if _may_count_pages(draft, body_size) else text)
     # Beside the page number may stand the title of the section, which changes.
     is_at_edge = draft.box.bottom < limit.EDGE and not draft.font.bold and draft.lines == 1
-    if text and (draft.tabbed or is_at_edge) and not draft.ends_page and draft.font.size < limit.LARGER * body_size:
+    if text and (draft.tabbed or is_at_edge or draft.ends_page) and draft.font.size < limit.LARGER * body_size:
         words = text.split()
         yield from (int(word) - draft.page for word in (words[0], words[-1]) if word.isdecimal() and len(word) < 7)
 

@@ -19,21 +19,28 @@ from docsluice.markup.scripts import gap_between
 _BRACKETED = re.compile(r"[(（](?:informative|normative|[^)）]{2,4}附录|资料性|规范性)[)）]")  # under an annex's number
 
 
-def gather_titles(drafts: list[Draft]) -> None:
-    """Part a title from the date or unit stacked with it, and join one that is set as several lines."""
-    body = body_font(drafts)
+def part_stacked_titles(drafts: list[Draft]) -> None:
+    """Part a title from the date, the unit or the company's name that is stacked with it."""
     tops = Counter(top for top, _ in {(draft.stack[0].plain, draft.stack[1].plain) for draft in drafts if draft.stack})
-    gathered: list[Draft] = []
+    parted: list[Draft] = []
     for draft in drafts:
         if len(parts := _parts(draft, tops)) > 1:
             note(draft, "parted: a numbered title, a date, a unit or a recurring name has a line of its own")
-            gathered += parts
-        elif gathered and _is_one_title(gathered[-1], draft, body):
+        parted += parts if len(parts) > 1 else [draft]
+    drafts[:] = parted
+
+
+def join_title_lines(drafts: list[Draft]) -> None:
+    """Join a title that is set as several lines, and a number to the title under it."""
+    body = body_font(drafts)
+    joined: list[Draft] = []
+    for draft in drafts:
+        if joined and _is_one_title(joined[-1], draft, body):
             note(draft, "joined to the line above: they are one title")
-            gathered[-1] = _joined(gathered[-1], draft)
+            joined[-1] = _joined(joined[-1], draft)
         else:
-            gathered.append(draft)
-    drafts[:] = gathered
+            joined.append(draft)
+    drafts[:] = joined
 
 
 def _parts(draft: Draft, tops: Counter[str]) -> list[Draft]:
@@ -62,7 +69,13 @@ def _is_one_title(upper: Draft, lower: Draft, body: Font) -> bool:
         return False
     line_height = lower.box.height / lower.lines
     gap = (lower.box.top - upper.box.bottom) / line_height if line_height else 0
-    if section_number(lower.plain) or lower.tabbed or upper.declared_level != lower.declared_level or gap < -0.5:
+    if (
+        _is_aside(lower.plain)
+        or section_number(lower.plain)
+        or lower.tabbed
+        or upper.declared_level != lower.declared_level
+        or gap < -0.5
+    ):
         return False
     is_large = lower.font.size >= limit.LARGER * body.size
     if (number := section_number(upper.plain)) and not _BRACKETED.sub("", number.title):
