@@ -128,7 +128,7 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
 
 
 def _introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
-    """Return whether running text or a table follows, at once, after a subheading, or after a centred title's other lines."""
+    """Return whether running text or a table follows, perhaps after a subheading or a centred title's other lines."""
     following = _following(paragraph, paragraphs)
     for _ in range(limit.MAX_INTRODUCTION if paragraph.style.centred else 1):
         if (

@@ -71,6 +71,9 @@ def _entry(at: int, title: str, page: str) -> Iterator[_Entry]:
 
 
 def _count_as_pages(entries: list[_Entry]) -> bool:
+    """Return whether the entries stand together, and their numbers rise as pages do."""
+    if not entries or entries[-1].at - entries[0].at > 2 * len(entries):
+        return False
     falls = sum(before.page > after.page for before, after in pairwise(entries))
     return len({entry.key for entry in entries}) >= limit.MIN_CONTENTS_ENTRIES and 4 * falls <= len(entries)
 
