@@ -18,6 +18,10 @@ class Budget:
         self._bytes_by_ratio = _RATIO_APPLIES_OVER + file_size * settings.max_zip_ratio
         self._bytes = self._entries = self._pages = self._cells = self._blank_cells = self._characters = 0
 
+    @property
+    def cells_left(self) -> int:
+        return self.settings.max_cells - self._cells
+
     def spend_bytes(self, size: int) -> None:
         """Count bytes that are unpacked, and those that are stored once but shown again."""
         self._bytes += size

@@ -114,3 +114,9 @@ def test_damage_to_a_workbook_with_every_feature_gives_a_result_or_a_parse_error
             assert docsluice.to_markdown(read(mutant(data, Random(seed)))).strip(), seed
         except docsluice.ParseError as error:
             assert error.status in (413, 422), seed
+
+
+def test_a_sheet_past_the_cell_limit_is_refused_before_its_rows_are_read():
+    data = changed(grid(*ROWS), "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"<sheetData>", b"<sheetData><"))
+    assert refusal(data).code == "corrupt"
+    assert refusal(data, max_cells=5).code == "too_large"

@@ -22,6 +22,7 @@ _OTHER_TAGS = tuple(f"{S}{name}" for name in ("col", "autoFilter", "mergeCell", 
 _STRUCK = Style(strike=True)
 _MAX_REMEMBERED = 100_000
 _SPACER_WIDTH = re.compile(r"[0-3](?:\.\d*)?")  # under four characters
+_LEAST_BYTES_PER_CELL = 20
 _EXACT_DIGITS = 15
 
 
@@ -44,11 +45,22 @@ class SheetStream:
 
     def read(self, part: Part) -> None:
         """The sheet's stated dimension is never used: exporters get it wrong."""
+        self._refuse_if_past_limit(part)
         for element in part.stream(_ROW, *_OTHER_TAGS):
             if element.tag == _ROW:
                 self._read_row(element)
             elif next(element.iterancestors(f"{S}customSheetView"), None) is None:
                 self._read_other(element, part)
+
+    def _refuse_if_past_limit(self, part: Part) -> None:
+        """Count a large sheet's values on its raw bytes, which takes a twentieth of the time that reading them does."""
+        budget = self.workbook.budget
+        if part.package.archive.entries[part.name].file_size > budget.cells_left * _LEAST_BYTES_PER_CELL:
+            values = 0
+            for chunk in part.xml_chunks():
+                values += chunk.count(b"</v>") - chunk.count(b"<v></v>") + chunk.count(b"</is>")
+                if values > budget.cells_left:
+                    budget.spend_cells(values)
 
     def _read_row(self, element: Element) -> None:
         number = self._row_number = _row_number(element) or self._row_number + 1

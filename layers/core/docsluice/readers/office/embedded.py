@@ -35,7 +35,7 @@ def embedded_file(name: str, data: bytes, settings: Settings) -> tuple[str, byte
         container = Compound(data)
         if container.has("\x01Ole10Native"):
             return packaged_file(container.read("\x01Ole10Native"))
-        data = container.read("Package") or container.read("CONTENTS") or data
+        data = container.read("Package") or container.read("package_stream") or container.read("CONTENTS") or data
     try:
         format = detect_format(data, name, None, settings)
     except ParseError as error:
