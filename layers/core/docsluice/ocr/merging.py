@@ -22,6 +22,7 @@ _SPARSE_LETTERS = 50  # a page with fewer is mostly a drawing or a photograph
 _TEMPLATE_REPEATS = 4  # a picture that comes this often is a backdrop: its words are given once
 # In a picture, leaves and bricks pass for lines of text.
 _SURE_LINE, _SURE_SCRAP, _SCRAP_LETTERS = 0.75, 0.9, 3
+_PRINTED_LINES = 5
 _ILLEGIBLE_LINES = 3
 
 
@@ -135,15 +136,7 @@ def _picture_blocks(found: Transcript, place: Locator, typed: list[Block], keeps
     """Return a picture's words. They open no section of a document that has words of its own."""
     blocks = found.found.blocks
     if found.scan:
-        scan = _untyped(found.scan, found, place, typed)
-        lines = tuple(
-            line for line in scan.lines if line.confidence >= (_SURE_SCRAP if _is_scrap(line) else _SURE_LINE)
-        )
-        blocks = (
-            []
-            if all(map(_is_scrap, lines)) and len(lines) <= _SCRAP_LETTERS
-            else scanned_blocks([Sheet(0, scan.model_copy(update={"lines": lines}), {})])
-        )
+        blocks = scanned_blocks([Sheet(0, _without_junk(_untyped(found.scan, found, place, typed)), {})])
     plain = (*FURNITURE, *(() if keeps_headings else ("heading",)))
     return [
         _placed(
@@ -153,6 +146,15 @@ def _picture_blocks(found: Transcript, place: Locator, typed: list[Block], keeps
         )
         for block in blocks
     ]
+
+
+def _without_junk(scan: Scan) -> Scan:
+    """Return a picture's scan whole if it is plainly of print, and else only the lines that are beyond doubt."""
+    sure = [line for line in scan.lines if line.confidence >= (_SURE_SCRAP if _is_scrap(line) else _SURE_LINE)]
+    if all(map(_is_scrap, sure)) and len(sure) < _PRINTED_LINES:
+        sure = []
+    is_print = len(sure) >= _PRINTED_LINES and 3 * len(sure) > 2 * len(scan.lines)
+    return scan if is_print else scan.model_copy(update={"lines": tuple(sure)})
 
 
 def _is_scrap(line: ScanLine) -> bool:

@@ -1,5 +1,6 @@
 """Scans as the layout's pages, and so as blocks. The same rules lay out a PDF's text."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import median
@@ -19,6 +20,7 @@ _SAME_SIZE = 1.13  # sizes that are measured closer than this are one size
 _FULL_PAGE = 300  # characters: enough to tell the size of a page's body text
 _HAIR = 1e-6  # the layout takes words with the very same top for one line, so no two lines may have it
 _SUPERSCRIPT = 0.65
+_NO_SCRIPT = re.compile(r"<su[bp]>([^<]{4,})</su[bp]>")  # small words beside large ones, as on a form
 # A bold line's strokes, against the body's.
 _BOLD_FOR_ITS_SIZE = 1.2
 _BOLD = 1.2
@@ -48,6 +50,7 @@ def scanned_blocks(sheets: Sequence[Sheet]) -> list[Block]:
 
     def in_pixels(block: Block) -> Block:
         number = block.locator.page or 0
+        block = block.model_copy(update={"text": _NO_SCRIPT.sub(r"\1", block.text)})
         return with_boxes(block, lambda box: scans[number].turned_back(_scaled(box, 1 / scales[number])))
 
     return [in_pixels(block) for block in blocks_of(drafts)] if drafts else []

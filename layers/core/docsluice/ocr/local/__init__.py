@@ -9,7 +9,7 @@ import numpy
 from PIL import Image, ImageStat
 
 from docsluice.markup.scripts import UNSPACED
-from docsluice.ocr.local.detector import Strip, find_lines, has_lines
+from docsluice.ocr.local.detector import Strip, find_lines, has_lines, joined
 from docsluice.ocr.local.ink import find_bullet, find_rulings, is_dot, split_at_gutters
 from docsluice.ocr.local.models import Models, load_models
 from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
@@ -18,6 +18,7 @@ from docsluice.ocr.scan import Scan, ScanLine, ScanWord, turned_point
 from docsluice.settings import Settings
 
 _LEGIBLE = 0.5
+_SURE_MARK = 0.8
 _SURE = 0.9
 _SAMPLE_LINES = 3
 _VISIBLE_SKEW = 0.15  # degrees
@@ -33,7 +34,9 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     height = median(strip.thickness for strip in strips)
     grey = numpy.asarray(picture.convert("L"))
     rulings = find_rulings(grey, strips, height)
-    strips = [strip for strip in split_at_gutters(strips, grey, rulings, height) if not is_dot(strip, grey, height)]
+    strips = [
+        strip for strip in split_at_gutters(joined(strips), grey, rulings, height) if not is_dot(strip, grey, height)
+    ]
     boxes = [strip.box for strip in strips]
     # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
@@ -42,7 +45,7 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     for strip, characters in results:
         if _is_mostly_unread(strip, characters):
             illegible.append(strip.box)
-        if confidence(characters) >= _LEGIBLE:
+        if confidence(characters) >= (_SURE_MARK if _is_lone_mark(characters) else _LEGIBLE):
             line = measured_line(characters, strip, strip.cut_from(picture))
             if dot := find_bullet(strip, boxes, grey):
                 first = line.words[0].box  # the bullet reaches to its line, so that no gutter parts them
@@ -112,6 +115,12 @@ def _is_mostly_unread(strip: Strip, characters: list[Character]) -> bool:
     room, sure = strip.length / strip.thickness, confidence(characters)
     filled = sum(1 if UNSPACED.match(character.text) else 0.5 for character in characters)
     return room > 4 and (sure < _LEGIBLE or (sure < _SURE and filled < room / 2))
+
+
+def _is_lone_mark(characters: list[Character]) -> bool:
+    """Whether the line is one character that a speck or an icon could pass for."""
+    text = "".join(character.text for character in characters).strip()
+    return len(text) == 1 and not text.isdigit()
 
 
 def _is_text(line: ScanLine) -> bool:

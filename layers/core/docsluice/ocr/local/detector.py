@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageStat
 
-from docsluice.geometry import Box
+from docsluice.geometry import Box, enclosing_box
 from docsluice.ocr.local.models import Model
 from docsluice.ocr.local.patches import Patch, patches
 from docsluice.readers.pictures import strips
@@ -26,6 +26,7 @@ _STRIDE = 32
 
 _TEXT = 0.3  # the probability from which a pixel is in a line
 _GROWTH = 1.6  # the detector marks only a line's core: PP-OCR's "unclip ratio"
+_OVERLAP = 0.25  # of a line's thickness: more than its empty margin
 _LONG = 4  # a shorter line, in thicknesses, shows no angle of its own
 
 
@@ -87,6 +88,22 @@ def find_lines(picture: Image.Image, detector: Model) -> list[Strip]:
             found = list(_detect(part, closer, detector))
         lines += (line._replace(y=line.y + top) for line in found)
     return lines
+
+
+def joined(strips: list[Strip]) -> list[Strip]:
+    """Return the strips with level ones that overlap in a row made one. The detector may cut large type in a word."""
+    result = [strip for strip in strips if strip.angle]
+    open_ends: list[Box] = []
+    for strip in sorted((strip for strip in strips if not strip.angle), key=lambda strip: strip.x - strip.length / 2):
+        box = strip.box
+        for index, other in enumerate(open_ends):
+            low, high = sorted((box.height, other.height))
+            if other.right - box.left > _OVERLAP * low and abs(box.y - other.y) < low / 4 and high < 1.4 * low:
+                open_ends[index] = enclosing_box([box, other])
+                break
+        else:
+            open_ends.append(box)
+    return result + [Strip(box.x, box.y, box.width, box.height, 0) for box in open_ends]
 
 
 def has_lines(picture: Image.Image, detector: Model) -> bool:

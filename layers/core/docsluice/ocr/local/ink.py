@@ -52,7 +52,9 @@ def split_at_gutters(strips: list[Strip], grey: Grey, rulings: list[Box], line_h
             pieces.append(strip)
             continue
         left, margin = box.left, strip.thickness / 2
-        cuts: list[float] = [x for x in _gutters(box, ink, round(line_height)) if box.right - x > line_height]
+        cuts: list[float] = [
+            x for x in _gutters(box, ink, round(max(line_height, 0.8 * strip.thickness))) if box.right - x > line_height
+        ]
         if cuts and cuts[0] - left < 3 * line_height:
             # Either a list's marker, which stays, or the end of the line before, which has it already.
             first = cuts.pop(0)
