@@ -20,6 +20,13 @@ def printed(size):
     return picture
 
 
+def notice(*lines, size=(600, 300)):
+    """A white picture with these lines of print."""
+    picture = Image.new("L", size, 255)
+    ImageDraw.Draw(picture).multiline_text((30, 30), "\n\n".join(lines), font_size=28)
+    return picture
+
+
 def saved(picture, format="PNG", **options):
     buffer = BytesIO()
     picture.save(buffer, format, **options)

@@ -1,28 +1,27 @@
-"""RapidOCR itself. The socket guard would fail these if it tried to download anything."""
+"""The local engine itself. The socket guard would fail these if it tried to download anything."""
 
 import os
 import subprocess
 import sys
-from io import BytesIO
+from importlib.resources import files
 from pathlib import Path
 
-import pypdfium2
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from docsluice import ParseError, to_markdown
-from tests.pictures import drawing, saved
-from tests.support import convert
+from tests.pictures import drawing, notice, saved
+from tests.support import CASES, ROOT, convert
 
-pytest.importorskip("rapidocr")
+pytest.importorskip("onnxruntime")
 pytestmark = pytest.mark.slow
 
 SENTENCE = "The goods were shipped on Monday and should arrive before the end of the week."
 FONT = ImageFont.load_default(22)
 
 
-def read(data, name="scan"):
-    return convert(data, name, ocr="auto").document
+def read(data, name="scan", **settings):
+    return convert(data, name, ocr="auto", **settings).document
 
 
 def letter():
@@ -132,7 +131,7 @@ def test_a_picture_with_no_words_is_empty(size):
 @pytest.mark.parametrize(
     ("name", "passages"),
     [
-        ("pdf/scanned-chinese.pdf", ["## 第一章：公司概况", "专注于人工智能技术研发的高科技企业", "2. 计算机视觉"]),
+        ("pdf/scanned-chinese.pdf", ["# 第一章：公司概况", "专注于人工智能技术研发的高科技企业", "2. 计算机视觉"]),
         (
             "pdf/scanned-rotated.pdf",
             ["Docling bundles PDF document conversion to JSON and Markdown in an easy self contained package"],
@@ -151,15 +150,12 @@ def test_real_scans(corpus, name, passages):
 
 
 def test_a_page_with_a_garbled_text_layer_is_read_from_its_picture(corpus):
-    first_page, buffer = pypdfium2.PdfDocument.new(), BytesIO()  # all 18 would take minutes
-    first_page.import_pages(pypdfium2.PdfDocument(corpus / "pdf/garbled-text-layer.pdf"), [0])
-    first_page.save(buffer)
-    markdown = to_markdown(read(buffer.getvalue()))
+    markdown = to_markdown(read((corpus / "pdf/garbled-text-layer.pdf").read_bytes(), pages="1"))
     passages = [
         "## Spatenstich für neue Hackschnitzelheizung",
         "die Installation einer neuen Hackschnitzelheizung bei der Mörburghalle.",
         "## Wochenmarkt – Keine Winterpause!",
-        "- Martin Decker – Obst",
+        "- **Martin Decker – Obst",
         "| silberner Anhänger mit Blatt Motiv | Aula der Mörburgschule |",
     ]
     assert sorted(passages, key=markdown.index) == passages
@@ -169,3 +165,45 @@ def test_lines_in_a_script_that_the_model_lacks_are_reported(corpus):
     document = read((corpus / "office/image/unstructured_english-and-korean.png").read_bytes())
     assert "1. Template for day 1 (korean)" in to_markdown(document)
     assert [warning.code for warning in document.warnings] == ["text_lost"]
+
+
+def test_the_sample_scan_is_read_the_same_on_one_core_as_on_many(monkeypatch):
+    data = (ROOT / "samples" / "scan.pdf").read_bytes()
+    document = read(data)
+    assert [block.kind for block in document.blocks] == ["paragraph", "heading", "paragraph", "table", "paragraph"]
+    assert document.blocks[3].table.rows[2] == ("Oolong", "8", "360")
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    assert read(data) == document
+
+
+@pytest.mark.parametrize("name", ["pdf_picture_words.pdf", "pptx_picture_words.pptx"])
+def test_the_words_of_a_picture_have_boxes_inside_its_own(name):
+    blocks = read((CASES / "seen" / name).read_bytes(), name).blocks
+    [figure] = [block.locator.bbox for block in blocks if block.kind == "figure"]
+    _, first, *_, last = [block.locator.bbox for block in blocks if block.origin.type == "ocr"]
+    assert figure.left < first.left < first.right < figure.right
+    assert figure.top < first.top < last.top < last.bottom < figure.bottom
+
+
+def test_a_raised_number_is_a_superscript_and_a_seven_is_not():
+    picture = notice("Room 7 is charged monthly.")
+    ImageDraw.Draw(picture).text(
+        (32 + ImageFont.load_default(28).getlength("Room 7 is charged monthly."), 29), "2", font_size=18
+    )
+    assert read(saved(picture)).blocks[1].text == "Room 7 is charged monthly.<sup>2</sup>"
+
+
+def test_a_folder_may_hold_another_recogniser(tmp_path):
+    """Its own alphabet, here with two letters swapped, shows that it is the one that ran."""
+    model = (files("rapidocr") / "models" / "PP-OCRv6_rec_small.onnx").read_bytes()
+    (tmp_path / "other_rec.onnx").write_bytes(model.replace(b"\na\nb\nc\n", b"\nb\na\nc\n"))
+    assert read(saved(notice("a cab")), ocr_models=str(tmp_path)).blocks[1].text == "b cba"
+
+
+@pytest.mark.parametrize("name", [None, "rec.onnx"], ids=["empty", "damaged"])
+def test_a_bad_folder_of_models_is_named(tmp_path, name):
+    if name:
+        (tmp_path / name).write_bytes(b"not a model")
+    with pytest.raises(ParseError, match="DOCSLUICE_OCR_MODELS") as caught:
+        read(saved(letter()), ocr_models=str(tmp_path))
+    assert caught.value.code == "invalid_request"

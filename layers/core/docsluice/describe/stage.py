@@ -7,8 +7,15 @@ from docsluice.errors import ParseError
 from docsluice.geometry import holds
 from docsluice.model import Block, Frozen, Origin, ParseWarning
 from docsluice.ocr.cleaning import read_answer
-from docsluice.ocr.figures import DESCRIPTION, TRANSCRIPT, content_pictures, has_words, labelled, with_words_in_brackets
-from docsluice.ocr.fitting import is_read
+from docsluice.ocr.figures import (
+    DESCRIPTION,
+    TRANSCRIPT,
+    content_pictures,
+    has_words,
+    is_read,
+    labelled,
+    with_words_in_brackets,
+)
 from docsluice.providers.vision import ask
 from docsluice.readers import pictures
 from docsluice.reading import Answer, File, Reading

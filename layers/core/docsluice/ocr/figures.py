@@ -1,7 +1,7 @@
 """The pictures that a reading shows, and how a model's words are put beside them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from docsluice.errors import ParseError
@@ -56,6 +56,18 @@ def is_whole_page(block: Block, reading: Reading) -> bool:
     if block.kind != "figure" or not box or box.left or box.top:
         return False
     return any((page.number, page.width, page.height) == (number, box.right, box.bottom) for page in reading.pages)
+
+
+def blocks_by_page(blocks: list[Block]) -> defaultdict[int, list[Block]]:
+    pages = defaultdict(list)
+    for block in blocks:
+        pages[block.locator.page or 0].append(block)
+    return pages
+
+
+def is_read(block: Block) -> bool:
+    """Whether OCR read the block."""
+    return block.origin is not None and block.origin.type == "ocr"
 
 
 def has_words(reading: Reading) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from docsluice.conventions.numbering import section_number
 from docsluice.markup.inline import FOOTNOTE_MARK, plain_text
 from docsluice.model import FURNITURE, Block
+from docsluice.ocr.figures import is_read
 from docsluice.ocr.regions import letters
 
 _DIGITS = re.compile(r"\d+")
@@ -16,11 +17,6 @@ def fitted_among_typed(blocks: list[Block]) -> list[Block]:
     """Return the blocks with the heading levels, running headers and footnote labels of the typed ones."""
     typed = [block for block in blocks if not is_read(block)]
     return _with_own_labels(_with_levels(_with_furniture(blocks, typed), typed))
-
-
-def is_read(block: Block) -> bool:
-    """Whether OCR read the block."""
-    return block.origin is not None and block.origin.type == "ocr"
 
 
 def _with_furniture(blocks: list[Block], typed: list[Block]) -> list[Block]:

@@ -10,10 +10,13 @@ from docsluice.errors import ParseError
 from docsluice.model import Locator
 from docsluice.ocr import check_page_limit
 from docsluice.ocr.figures import has_words
+from docsluice.ocr.fitting import fitted_among_typed
 from docsluice.ocr.looks import UNREADABLE_FORMAT, looks_printed, pictures_to_read
-from docsluice.ocr.merging import Transcript, merged
+from docsluice.ocr.page_words import with_page_words
 from docsluice.ocr.photos import add_photos
+from docsluice.ocr.picture_words import with_picture_words
 from docsluice.ocr.regions import page_pixels, picture_pixels
+from docsluice.ocr.transcript import Transcript
 from docsluice.readers.pictures import is_blank
 from docsluice.reading import Answer, File, Reading
 
@@ -47,7 +50,10 @@ class OcrWork:
                 pages[int(name)] = Transcript.model_validate_json(answer.body)
             else:
                 pictures[name] = Transcript.model_validate_json(answer.body)
-        reading = merged(self._reading, pages, pictures, partial(self._upright_jpeg, pages))
+        reading = with_page_words(
+            with_picture_words(self._reading, pictures), pages, partial(self._upright_jpeg, pages)
+        )
+        reading.blocks = fitted_among_typed(reading.blocks)
         if left := [block for asset_id, block in self._pictures.items() if asset_id not in pictures]:
             message = f"{len(left):,} more pictures were not read. Raise DOCSLUICE_{self._limit.upper()} to read them."
             reading.warn("picture_unread", message, left[0].locator)
