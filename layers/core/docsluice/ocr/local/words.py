@@ -1,5 +1,6 @@
 """A line's characters as words. The models give no boxes or sizes, so those are measured in the ink."""
 
+import re
 from itertools import pairwise
 from statistics import fmean, median
 from typing import TypeAlias
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from docsluice.geometry import Box
-from docsluice.markup.scripts import UNSPACED
+from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.ocr.local.detector import Strip
 from docsluice.ocr.local.recogniser import Character, confidence
 from docsluice.ocr.scan import ScanLine, ScanWord
@@ -27,6 +28,7 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 # Gaps in the ink that part two words although the model saw no space, in type sizes.
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
 _RAISED = 0.22  # type sizes above the baseline
+_NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _LEVEL = 10  # degrees; a line that slopes less is level
 
 
@@ -55,14 +57,26 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
         start, end = _gap(columns, before.x, after.x)
         is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
         if is_space or (before in raised) != (after in raised):
-            words.append(ScanWord(text, box(left, max(start, left + 1)), has_space, before in raised))
+            words.append(
+                ScanWord(_in_reading_order(text), box(left, max(start, left + 1)), has_space, before in raised)
+            )
             text, left, has_space = "", end, is_space
         text += after.text
     words.append(
-        ScanWord(text, box(left, max(min(last, marks[-1].x + size), left + 1)), has_space, marks[-1] in raised)
+        ScanWord(
+            _in_reading_order(text),
+            box(left, max(min(last, marks[-1].x + size), left + 1)),
+            has_space,
+            marks[-1] in raised,
+        )
     )
     angle = 0 if abs(strip.angle) <= _LEVEL else _font_angle(strip.angle)
     return ScanLine(words, size, _stroke_width(contrast * _grown(ink)), confidence(marks), angle)
+
+
+def _in_reading_order(word: str) -> str:
+    """A recogniser for Arabic gives the letters from left to right, like any other."""
+    return "".join(reversed(_NUMBER_OR_CHARACTER.findall(word))) if RIGHT_TO_LEFT.search(word) else word
 
 
 def _font_angle(clockwise: float) -> int:
