@@ -5,18 +5,17 @@ from PIL import Image, ImageChops
 from docsluice.errors import ParseError
 from docsluice.geometry import Box, area, holds
 from docsluice.model import Block
-from docsluice.ocr.figures import content_pictures
+from docsluice.ocr.figures import blocks_by_page, content_pictures
 from docsluice.readers import pictures
 from docsluice.reading import Reading
 from docsluice.settings import Settings
-
-UNREADABLE_FORMAT = "A picture was not read: it is damaged, or a vector drawing (EMF, WMF or SVG)."
 
 # In shares of the page.
 _LOGO_SIDE = 0.2
 _LOGO_AREA = 0.05
 _MARGIN = 0.15
 
+_ICON_BYTES = 12_000
 _LOOK_PIXELS = 500_000
 _EDGE_CONTRAST = 48
 _CELL = (32, 8)  # pixels: part of a word
@@ -40,16 +39,22 @@ def pictures_to_read(reading: Reading, settings: Settings) -> dict[str, Block]:
 
 def pictures_with_print(reading: Reading, settings: Settings) -> dict[str, Block]:
     """Return those of the pictures to read that look printed on. A chart whose labels are real text is left out."""
-    found = {}
+    found, typed = {}, blocks_by_page(reading.blocks)
     for asset_id, block in pictures_to_read(reading, settings).items():
-        if not _has_typed_labels(block, reading):
+        if not _has_typed_labels(block, typed[block.locator.page or 0]):
             try:
                 picture = pictures.decoded(reading.asset_bytes[asset_id], settings, _LOOK_PIXELS)
+                has_print = looks_printed(picture)
             except ParseError:
-                continue
-            if looks_printed(picture):
+                has_print = is_large_drawing(block, reading.asset_bytes[asset_id])
+            if has_print:
                 found[asset_id] = block
     return found
+
+
+def is_large_drawing(block: Block, data: bytes) -> bool:
+    """Whether a picture that cannot be decoded is more than an icon or an equation, and so worth a warning."""
+    return block.kind == "figure" and len(data) > _ICON_BYTES
 
 
 def looks_printed(picture: Image.Image) -> bool:
@@ -67,16 +72,7 @@ def _is_logo(box: Box | None, page: Box | None) -> bool:
     return is_small or (is_in_margin and area(box) < _LOGO_AREA * area(page))
 
 
-def _has_typed_labels(figure: Block, reading: Reading) -> bool:
-    page, box = figure.locator.page, figure.locator.bbox
-    return (
-        box is not None
-        and page is not None
-        and any(
-            block.locator.page == page
-            and block.kind != "figure"
-            and (own := block.locator.bbox)
-            and holds(box, own.x, own.y)
-            for block in reading.blocks
-        )
-    )
+def _has_typed_labels(figure: Block, on_its_page: list[Block]) -> bool:
+    box = figure.locator.bbox if figure.locator.page else None
+    others = (own for block in on_its_page if block.kind != "figure" and (own := block.locator.bbox))
+    return box is not None and any(holds(box, own.x, own.y) for own in others)

@@ -46,7 +46,7 @@ def with_picture_words(reading: Reading, pictures: Mapping[str, Transcript]) -> 
 
     blocks: list[Block] = []
     for block, following in zip_longest(reading.blocks, reading.blocks[1:]):
-        if block.kind == "figure" and block.asset_id in pictures:
+        if block.kind == "figure" and block.asset_id and block.asset_id in pictures:
             read = _with_caption(words(block.asset_id, block.locator), [*blocks[-1:], following])
             blocks.append(block)
             if read:

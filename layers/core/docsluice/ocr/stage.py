@@ -11,7 +11,7 @@ from docsluice.model import Locator
 from docsluice.ocr import check_page_limit
 from docsluice.ocr.figures import has_words
 from docsluice.ocr.fitting import fitted_among_typed
-from docsluice.ocr.looks import UNREADABLE_FORMAT, looks_printed, pictures_to_read
+from docsluice.ocr.looks import is_large_drawing, looks_printed, pictures_to_read
 from docsluice.ocr.page_words import with_page_words
 from docsluice.ocr.photos import add_photos
 from docsluice.ocr.picture_words import with_picture_words
@@ -86,7 +86,9 @@ class OcrWork:
         try:
             picture = picture_pixels(self._file, self._reading, asset_id, block)
         except ParseError:
-            return _unread(UNREADABLE_FORMAT, final=True) if block.kind == "figure" else _NOTHING
+            if not is_large_drawing(block, self._reading.asset_bytes[asset_id]):
+                return _NOTHING
+            return _unread("A picture was not read: it is damaged, too large, or in EMF, WMF or SVG.", final=True)
         if is_blank(picture) or (self._is_paid and not looks_printed(picture)):
             return _NOTHING
         failure = self._outage  # once the endpoint is down, the other pictures do not wait for it in turn
