@@ -82,10 +82,10 @@ def numbered(draw, count):
     return [lambda sheet, number=number: draw(sheet, number) for number in range(1, count + 1)]
 
 
-def raw_pdf(content, font="/Subtype/Type1/BaseFont/Helvetica", catalog="", page="", more=()):
+def raw_pdf(content, font="/Subtype/Type1/BaseFont/Helvetica", catalog="", page="", more=(), resources=""):
     """For what reportlab cannot write. The page is object 3, /F is `font`, /H is Helvetica, and `more` start at 5."""
     fonts = f"/F<</Type/Font{font}>>/H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
-    resources = f"/Resources<</Font<<{fonts}>>>>"
+    resources = f"/Resources<</Font<<{fonts}>>{resources}>>"
     objects = [
         f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",

@@ -73,6 +73,11 @@ def test_a_fonts_name_gives_its_style(font, block):
     assert blocks(raw_pdf(content, f"/Subtype/Type1/BaseFont/{font}"))[1] == block
 
 
+def test_a_ligature_is_known_by_its_glyph_s_name():
+    font = "/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[30/T_h/f_f_i]>>"
+    assert texts(raw_pdf(r"BT /F 10 Tf 72 700 Td (\036e o\037ce) Tj ET", font)) == ["The office"]
+
+
 def test_the_ligatures_and_dashes_of_a_bitmap_font_from_tex():
     glyph = stream("500 0 0 0 450 700 d1 0 0 450 700 re f")
     names = "".join(f"/a{code}" for code in range(1, 128))

@@ -1,7 +1,13 @@
+from io import BytesIO
+
+import pypdfium2
 import pytest
 
 from docsluice import ParseError
-from tests.readers.pdf.pages import PROSE, raw_pdf, read, result_of, wrapped
+from docsluice.readers.pdf import read_pdf
+from docsluice.reading import open_file
+from docsluice.settings import Settings
+from tests.readers.pdf.pages import PROSE, pdf, raw_pdf, read, result_of, wrapped
 
 # A subset font numbers its glyphs as it meets them, and nothing says which letter each is.
 UNMAPPED = (
@@ -16,6 +22,14 @@ def text(sheet):
 
 def scan(sheet):
     sheet.picture(0, 0, 600, 800)
+
+
+def part_scan(sheet):
+    """A picture of print, on a third of the page."""
+    page = pypdfium2.PdfDocument(pdf(lambda printed: printed.prose(" ".join([PROSE] * 6), y=30)))[0]
+    saved = BytesIO()
+    page.render(2, crop=(0, 530, 0, 0)).to_pil().save(saved, "PNG")
+    sheet.picture(0, 100, 600, 270, saved.getvalue())
 
 
 def outlines(sheet):
@@ -33,12 +47,22 @@ NEEDS_OCR = {
     "a scan with a page number": lambda sheet: (scan(sheet), sheet.write("Page 2", y=400)),
     "a scan with a stamp": lambda sheet: (scan(sheet), sheet.write("Envelope ID: 4F2A-77C1-90BD-1E55", y=20, size=8)),
     "a scan with a watermark": lambda sheet: (scan(sheet), sheet.aslant("For the use of the board only", 50, 600, 40)),
+    "a scan on a third of the page": part_scan,
+    "a scan with a typed line": lambda sheet: (part_scan(sheet), sheet.write("Received on the first of May", y=500)),
     "outlined words": outlines,
 }
 NEEDS_NONE = {
     "a blank page": lambda sheet: None,
     "a ruled blank page": lambda sheet: sheet.box(50, 50, 500, 700),
     "a cover photo": lambda sheet: (scan(sheet), sheet.write("Annual report and accounts 2024", y=300, size=24)),
+    "a large photograph with a title": lambda sheet: (
+        sheet.picture(50, 100, 500, 400),
+        sheet.write("Our new plant", y=60),
+    ),
+    "a picture of print with a caption": lambda sheet: (
+        part_scan(sheet),
+        sheet.write("Figure 2: The old terms", y=400),
+    ),
     "a small picture": lambda sheet: sheet.picture(),
 }
 
@@ -97,3 +121,29 @@ def test_a_garbled_line_is_reported_and_kept_as_a_picture():
     assert [block.kind for block in result.document.blocks] == ["paragraph", "figure"]
     assert [(warning.code, warning.locator.page) for warning in result.document.warnings] == [("text_lost", 1)]
     assert result.trace["text_kept"] < 0.9
+
+
+def reading_of(data, **settings):
+    """What the reader hands to OCR."""
+    return read_pdf(
+        open_file(data, "made.pdf", Settings(ocr="vision", vision_base_url="http://127.0.0.1:9", **settings))
+    )
+
+
+def test_what_is_typed_on_a_scan_is_kept_after_its_picture():
+    reading = reading_of(pdf(NEEDS_OCR["a scan with a typed line"]))
+    assert reading.unread_pages == [1]
+    assert [block.kind for block in reading.blocks] == ["figure", "paragraph"]
+    assert reading.blocks[1].text == "Received on the first of May"
+
+
+def test_every_page_can_be_sent_to_ocr_in_the_place_of_its_text():
+    reading = reading_of(pdf(text, text), ocr_every_page=True)
+    assert (reading.unread_pages, [block.kind for block in reading.blocks]) == ([1, 2], ["figure", "figure"])
+
+
+def test_a_stamp_is_a_figure():
+    look = "<</Subtype/Form/BBox[0 0 9 9]/Length 24>>stream\n1 0 0 rg 0 0 9 9 re f   \nendstream"
+    page = "/Annots[<</Subtype/Stamp/Rect[300 500 420 560]/AP<</N 5 0 R>>>>]"
+    document = read(raw_pdf("BT /F 10 Tf 72 700 Td (The board has seen the accounts.) Tj ET", page=page, more=[look]))
+    assert [block.locator.bbox for block in document.blocks if block.kind == "figure"] == [(300, 240, 420, 300)]

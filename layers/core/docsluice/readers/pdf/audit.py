@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import normalize
 
+from docsluice.geometry import Box, area, enclosing_box, holds, intersection
 from docsluice.layout.characters import plain_characters
 from docsluice.layout.drafts import Draft
+from docsluice.layout.frame import Frame
 from docsluice.layout.page import Page
 from docsluice.model import Locator
 from docsluice.reading import Reading
 
 _MIN_KEPT = 0.995
 _MIN_LOST = 3  # letters; a dingbat is stored as one
-_MIN_PICTURE = 24  # points; anything narrower is an icon or a rule
-_MIN_PLACED = 0.5  # of a picture's area
+_MAX_CHECKED = 2_000  # pictures and outlines on a page
 
 _MARKUP = re.compile(r"\]\([^)]*\)|</?(?:em|strong|del)>|[*~\\]")
 _SCRIPT = re.compile("</?su[bp]>")
@@ -85,3 +86,15 @@ def _miscut_letters(missing: str, surplus: str, layer_words: list[str], said: st
     fused = [a + b for a, b in pairwise(layer_words) if a in gone and b[1:] and a + b.rstrip(".,;:") in new]
     split = [a + b for a, b in pairwise(said.split()) if a in new and a + b.rstrip(".,;:") in gone]
     return sum(map(len, fused + split))
+
+
+def audit_drawings(page: Page, frame: Frame, reading: Reading) -> None:
+    """Warn of the pictures and outlined letters that are in no figure, unless the layout knew them for decoration."""
+    places = [*(region.box for region in page.regions if region.kind == "figure"), *page.decoration]
+    exact = set(places)
+    boxes = [box for box in (*(picture.box for picture in page.pictures), *page.outlines) if box not in exact]
+    places.sort(key=area, reverse=True)
+    shown = (intersection(box, Box(0, 0, page.width, page.height)) for box in boxes[:_MAX_CHECKED])
+    if lost := [box for box in shown if area(box) and not any(holds(place, box.x, box.y) for place in places)]:
+        where = Locator(page=page.number, bbox=frame.displayed(enclosing_box(lost)))
+        reading.warn("content_skipped", f"A picture or drawing on page {page.number} was not kept.", where)

@@ -9,7 +9,7 @@ from pypdfium2 import raw
 from docsluice.model import Metadata
 from docsluice.readers.pdf.source.strings import wide_string
 
-_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(?:(\d\d)(\d\d)?(\d\d)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?)?(?![\d/-])")
+_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(?:(\d\d)(\d\d)?(\d\d)?(?:(Z)0*|([+-]\d\d)'?(\d\d)?)?)?(?![\d/-])")
 
 
 def read_metadata(document: pypdfium2.PdfDocument) -> Metadata:

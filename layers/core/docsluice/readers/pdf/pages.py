@@ -13,7 +13,7 @@ from docsluice.layout.drafts import Draft
 from docsluice.layout.page import Page
 from docsluice.markup.inline import asset_image
 from docsluice.model import Locator
-from docsluice.readers.pdf.audit import Tally, audit_words
+from docsluice.readers.pdf.audit import Tally, audit_drawings, audit_words
 from docsluice.readers.pdf.pictures import OpenPage, Pictures
 from docsluice.readers.pdf.source import Hints, read_page
 from docsluice.readers.pdf.survey import Survey
@@ -96,6 +96,7 @@ def _add_page(opened: OpenPage, batch: Batch, pictures: Pictures, settings: Sett
         return
     drafts = lay_out(page, frame, lambda figure: pictures.keep(figure, opened))
     batch.tally.add(audit_words(page, drafts, reading))
+    audit_drawings(page, frame, reading)
     batch.drafts += drafts
 
 

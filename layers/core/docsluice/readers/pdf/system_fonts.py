@@ -27,16 +27,16 @@ _ASKS_BY_NAME = 2  # the version of the interface that has no list of installed 
 @contextmanager
 def own_fonts() -> Iterator[None]:
     """Give PDFium our fonts, and afterwards those it had: a host program may use pypdfium2 too."""
-    host = PdfSysfontBase.SINGLETON
-    if host:
-        was_reusable, host._reusable = host._reusable, True  # or PDFium would destroy it
+    if host := PdfSysfontBase.SINGLETON:
+        host.close(reusable=True)
     raw.FPDF_SetSystemFontInfo(_ours())
     try:
         yield
     finally:
-        raw.FPDF_SetSystemFontInfo(host.raw if host else _the_machines())
         if host:
-            host._reusable = was_reusable
+            host.setup(reusable=True)
+        else:
+            raw.FPDF_SetSystemFontInfo(_the_machines())
 
 
 @cache
