@@ -41,7 +41,6 @@ CROSS = "72 699 m 81 708 l S 72 708 m 81 699 l S "
         (SQUARE + TICK, "☒ Spare key"),
         (FOUR_LINES + CROSS, "☒ Spare key"),
         (SQUARE + "BT /H 8 Tf 74 700.5 Td (X) Tj ET", "☒ Spare key"),
-        (TICK, "✓ Spare key"),
         (CROSS, "Spare key"),
         ("1 0 0 rg 72 699 9 9 re B 0 g", "Spare key"),
         (SQUARE + "63 699 9 9 re S 54 699 9 9 re S", "Spare key"),
@@ -49,6 +48,13 @@ CROSS = "72 699 m 81 708 l S 72 708 m 81 699 l S "
 )
 def test_drawn_boxes_read_like_a_form_s_but_legends_and_grids_do_not(drawn, text):
     assert markdown(raw_pdf(drawn + " BT /H 10 Tf 87 700 Td (Spare key) Tj ET")).strip().removeprefix("- ") == text
+
+
+def test_ticks_and_crosses_with_no_box_are_read():
+    content = (
+        f"BT /H 10 Tf 30 700 Td (Sauna) Tj ET {TICK} 1 0 0 1 0 -40 cm BT /H 10 Tf 30 700 Td (Parking) Tj ET {CROSS}"
+    )
+    assert markdown(raw_pdf(content)).split() == ["Sauna", "✓", "Parking", "✗"]
 
 
 def fraction(sheet, x, above, below, width):

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
@@ -34,9 +34,9 @@ def letter_by_letter(text, font):
     st.sampled_from(["Times-Roman", "Times-Italic", "Helvetica"]),
 )
 def test_words_stay_as_they_are_whatever_ink_overhangs_their_spaces(words, font):
-    line = " ".join(["Cost", *words, "sales."]).replace(" a a", " a")
-    if " a a" not in line:
-        assert texts(letter_by_letter(line, font))[0].strip("*") == line
+    line = " ".join(["Cost", *words, "sales."])
+    assume(" a a" not in line)  # those would be spaced-out letters
+    assert texts(letter_by_letter(line, font))[0].strip("*") == line
 
 
 def test_a_change_of_font_inside_a_word_is_kept():
@@ -46,7 +46,7 @@ def test_a_change_of_font_inside_a_word_is_kept():
             sheet.write(part, x, font=font)
             x += stringWidth(part, font, 10)
 
-    assert texts(draw) == ['The "<strong>Buyer</strong>" pays the price.']
+    assert texts(draw) == ['The "**Buyer**" pays the price.']
 
 
 def bitmap_font_pdf(stem, content, to_unicode=""):

@@ -46,7 +46,7 @@ def hidden_spans(layer: TextLayer, pieces: Pieces, grounds: Grounds, layers: lis
         unseen = {index: list(_unseen(pieces.spans[index], layer, witness, change)) for index in group}
         if group is doubted[0]:
             unseen = _without_transcripts(unseen, words, witness)
-        hidden += [span for index, spans in unseen.items() for span in spans if _can_be_drawn(index, pieces)]
+        hidden += [span for index, spans in unseen.items() for span in spans if _can_be_judged(index, pieces)]
     return sorted(hidden)
 
 
@@ -87,7 +87,10 @@ def _unseen(span: Span, layer: TextLayer, witness: Witness, change: Image.Image)
                 yield first, last
 
 
-def _can_be_drawn(index: int, pieces: Pieces) -> bool:
-    """Whether PDFium has glyphs for a piece. If not, the pixels say nothing of what a reader's viewer shows."""
-    word, face = pieces.words[index], ctypes.cast(calls.object_font(pieces.drawers[index]) or 0, raw.FPDF_FONT)
+def _can_be_judged(index: int, pieces: Pieces) -> bool:
+    """Whether the pixels tell of a piece. Not if it is a stencil for other paint, or if PDFium has no glyphs for it."""
+    word, drawer = pieces.words[index], pieces.drawers[index]
+    if calls.object_render_mode(drawer) >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP:
+        return False
+    face = ctypes.cast(calls.object_font(drawer) or 0, raw.FPDF_FONT)
     return not word.font.name or raw.FPDFFont_GetIsEmbedded(face) == 1 or bool(_HAVE_GLYPHS.fullmatch(word.text))
