@@ -199,7 +199,7 @@ def test_the_router_hands_off_before_a_stage_and_posts_nothing_itself(world):
 
 
 def test_each_description_is_saved_as_it_comes(world):
-    world.change_settings(ocr="off")
+    world.change_settings(ocr_pictures=False)
     state = world.start("a.md", markdown_with_pictures(3), until="VisionTasks")
     assert world.crashes_after_write(3, lambda: world.step(state))  # the claim is renewed, then two answers saved
 
@@ -210,7 +210,7 @@ def test_each_description_is_saved_as_it_comes(world):
 
 
 def test_a_retry_asks_again_only_for_the_description_that_could_not_be_had(world):
-    world.change_settings(ocr="off")
+    world.change_settings(ocr_pictures=False)
     world.vision.inject(vision.refusal("data_inspection_failed", 400))
     assert [note.code for note in world.parse("a.md", markdown_with_pictures(2)).result.warnings] == [
         "figure_undescribed"

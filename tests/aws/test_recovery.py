@@ -47,6 +47,7 @@ def test_normalize_converges_after_a_crash_at_each_write(world):
     assert number > 12  # six files, the commit, the export, the event and the clean-up
 
 
+@pytest.mark.slow
 def test_the_router_converges_after_a_crash_at_each_write_with_only_the_sweep_to_help(world):
     for number in count(1):
         world.parse("a.md", b"Old words")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from botocore.awsrequest import AWSResponse
 
+from docsluice.aws.claim import Ticket
 from docsluice.aws.hints import Hint, hints_in
 from docsluice.aws.inventory import take_inventory
 from docsluice.aws.ledger import Progress
@@ -91,6 +92,13 @@ class World:
             "provide-client-params.sfn.StartExecution",
             lambda params, **_: self.executions.append(json.loads(params["input"])),
         )
+        self.stack.workflows.meta.events.register("after-call.sfn.DescribeExecution", self._tell_status)
+
+    def _tell_status(self, parsed, **_):
+        """The emulator's own state machine is a stand-in, so an execution runs for as long as it is in our list."""
+        if "name" in parsed:
+            running = {Ticket.model_validate(state).execution for state in self.executions}
+            parsed["status"] = "RUNNING" if parsed["name"] in running else "SUCCEEDED"
 
     def change_settings(self, **settings):
         self.configure(more_settings=self.stack.more_settings | settings)

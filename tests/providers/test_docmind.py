@@ -100,7 +100,7 @@ def test_a_security_token_is_signed_too(docmind):
 @pytest.mark.parametrize("action", ACTIONS)
 @pytest.mark.parametrize("fault", [THROTTLED, SERVER_ERROR, DROPPED], ids=["throttled", "503", "dropped"])
 def test_a_passing_fault_loses_nothing_and_pays_once(docmind, action, fault):
-    docmind.layouts = [docmind.figure_layout(FIGURE)]
+    docmind.layouts = [text_layout("Words"), docmind.figure_layout(FIGURE)]
     docmind.inject(action, fault, times=2)
     assert list(read(docmind).assets.values()) == [FIGURE]
     assert (len(docmind.jobs), docmind.calls[action]) == (1, 3)

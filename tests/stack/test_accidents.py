@@ -42,6 +42,7 @@ def test_a_small_soak_loses_nothing_and_its_verdict_can_tell(stack, fake_docmind
 
     assert faults(stack, stories) == []
     assert stack.notes.deaths()
+    assert any(story.dropped for story in stories)
     assert any(story.twisted_in_mid_run for story in stories)
 
     story = next(story for story in stories if story.word and story.kind.suffix == "md")
@@ -49,6 +50,8 @@ def test_a_small_soak_loses_nothing_and_its_verdict_can_tell(stack, fake_docmind
     stack.results.delete([f"{record.result.prefix}document.md"])
     stack.results.write(f"documents/{record.document_id}/stray/document.md", b"")
     fake_docmind.jobs.append(job)
-    assert {fault.split()[0] for fault in faults(stack, stories)} == {"lost", "orphaned", "stale", "submitted"}
+    fake_vision.peak_concurrency = int(stack.deployed["MaxVisionRequests"]) + 2
+    told = {fault.split()[0].rstrip(":") for fault in faults(stack, stories)}
+    assert told == {"lost", "orphaned", "stale", "submitted", "passed"}
     stack.queue.send([Hint(bucket=stack.inbox, key=story.key, retry=True)])
     stack.wait(story.key, lambda mended: mended.result != record.result)

@@ -1,10 +1,14 @@
 """`make demo`, on a stack of its own, which the last test that needs it deletes."""
 
 import json
+import re
+from importlib.util import find_spec
 
 import pytest
 
 import docsluice
+from docsluice.readers.pdf.render import render_page
+from docsluice.reading import open_file
 from tests.support import ROOT
 from tools.localstack.demo import files_by_key, run_demo
 from tools.localstack.stack import local_stack
@@ -25,12 +29,49 @@ def plain_stack():
 def test_the_samples_come_out_of_the_bucket_as_from_the_library(plain_stack, tmp_path, capsys):
     assert run_demo(plain_stack, files_by_key([SAMPLES]), tmp_path)
 
-    for sample in SAMPLES.iterdir():
+    for sample in set(SAMPLES.iterdir()) - {SAMPLES / "scan.pdf"}:  # the library needs its extra for that one
         document = docsluice.parse(sample)
         assert (tmp_path / sample.name / "document.md").read_text("utf-8") == docsluice.to_markdown(document)
         assert document.warnings == ()
     assert len(list((tmp_path / "report.pdf" / "assets").iterdir())) == 1
     assert capsys.readouterr().out.count("succeeded") == len(list(SAMPLES.iterdir()))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not find_spec("onnxruntime"), reason="needs the extra 'ocr'")
+def test_a_scan_and_a_photographed_page_come_out_as_from_the_library(plain_stack, tmp_path):
+    scan, photo = SAMPLES / "scan.pdf", tmp_path / "photo.jpg"
+    page = render_page(open_file(scan.read_bytes(), scan.name, docsluice.Settings()), 2, 150)
+    page.convert("RGB").rotate(2, expand=True, fillcolor="gray").save(photo, quality=70)
+
+    assert run_demo(plain_stack, {"again.pdf": scan, "photo.jpg": photo}, tmp_path / "out")
+
+    for key, path in (("again.pdf", scan), ("photo.jpg", photo)):
+        markdown = (tmp_path / "out" / key / "document.md").read_text("utf-8")
+        assert markdown == docsluice.to_markdown(docsluice.parse(path.read_bytes(), name=key, ocr="rapidocr"))
+        assert len(markdown.split()) > 30
+
+
+@pytest.mark.slow
+def test_the_manuals_way_to_give_parameters_lasts_through_a_second_deployment(plain_stack):
+    stack, manual = plain_stack, (ROOT / "docs" / "deploying.md").read_text("utf-8")
+    stack.client("s3").create_bucket(Bucket="company-docs")
+    stack.client("s3").put_bucket_notification_configuration(
+        Bucket="company-docs", NotificationConfiguration={"EventBridgeConfiguration": {}}
+    )
+    for name, language in (("samconfig.toml", "toml"), ("parameters.yaml", "yaml")):
+        (stack.folder / name).write_text(re.search(rf"```{language}\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+
+    for _ in range(2):
+        stack.sam_deploy("--config-file", stack.folder / "samconfig.toml")
+        assert (stack.deployed["WatchBucket"], stack.deployed["BedrockExport"]) == ("company-docs", "True")
+
+    record = stack.parse("team/文档/b.md", b"Words.", "company-docs")
+    assert stack.results.etags(f"bedrock/{record.document_id}/")
+    policy = stack.client("iam").get_policy(PolicyArn=stack.resources["ReadSources"])["Policy"]
+    version = stack.client("iam").get_policy_version(PolicyArn=policy["Arn"], VersionId=policy["DefaultVersionId"])
+    assert "arn:aws:s3:::company-docs/team/*" in json.dumps(version["PolicyVersion"]["Document"])
+    stack.deploy(WatchBucket="", WatchPrefix="", BedrockExport="false", MoreSettings="{}")
 
 
 def test_a_bad_file_is_shown_with_its_cause_and_stops_no_other(plain_stack, tmp_path, capsys):

@@ -8,10 +8,10 @@ import pytest
 import docsluice
 from docsluice.aws.hints import Hint
 from docsluice.model import Document
+from docsluice.writers.folder import load_chunks
 from tests.support import CASES
 from tools.fakes.docmind import THROTTLED, text_layout
-from tools.fakes.files import damaged_docx, scanned_pdf, text_pdf
-from tools.localstack.stack import LOCAL_PARAMETERS
+from tools.fakes.files import damaged_docx, mail, scanned_pdf, text_pdf
 from tools.localstack.tools import wait_for
 
 MAX_STATE_BYTES = 256 * 1024
@@ -19,7 +19,7 @@ MAX_STATE_BYTES = 256 * 1024
 
 def histories(stack, record):
     workflows = stack.client("stepfunctions")
-    for execution in stack.executions():
+    for execution in sorted(stack.executions(), key=lambda execution: execution["name"]):
         if execution["name"].startswith(record.document_id):
             events = workflows.get_paginator("get_execution_history").paginate(executionArn=execution["executionArn"])
             yield list(events.search("events"))
@@ -55,7 +55,7 @@ def test_office_files_come_out_of_the_state_machine_as_from_the_library(stack, n
 
     assert stack.result_files(record)["document.md"].decode() == docsluice.to_markdown(docsluice.parse(CASES / name))
     [history] = histories(stack, record)
-    assert states(history)[:3] == ["ReadLocal", "WhatNext", "Normalize"]
+    assert states(history) == ["WhatNext", "ReadLocal", "WhatNext", "Normalize"]
 
 
 def test_a_pdf_of_1000_layouts_goes_through_document_mind_in_small_states(stack, fake_docmind):
@@ -77,7 +77,7 @@ def test_a_pdf_of_1000_layouts_goes_through_document_mind_in_small_states(stack,
     assert (trace["job_id"], trace["polls"], trace["layouts"]) == (job.id, 3, 1_000)
     assert {"submit_seconds", "wait_seconds", "fetch_seconds"} < set(trace)
     assert len(files["aliyun-docmind.json"]) > MAX_STATE_BYTES
-    [history] = histories(stack, record)
+    [_, history] = histories(stack, record)
     assert states(history).count("Fetch") >= 10
     assert max(len(json.dumps(event, default=str)) for event in history) < MAX_STATE_BYTES / 100
     assert stack.record("before-the-update.md").result == before.result
@@ -90,16 +90,16 @@ def test_scanned_pages_are_read_by_a_bounded_map(stack, fake_vision):
     blocks = json.loads(stack.result_files(record)["document.json"])["blocks"]
     assert [block["locator"]["page"] for block in blocks if block["text"] == fake_vision.ocr] == [1, 2, 3, 4, 5, 6]
     assert record.status == "succeeded"
-    assert "ReadScans" in states(next(histories(stack, record)))
+    assert "VisionTasks" in states([*histories(stack, record)][1])
     assert len(fake_vision.requests) == 6
-    assert fake_vision.peak_concurrency <= 4
+    assert fake_vision.peak_concurrency <= int(stack.deployed["MaxVisionRequests"])
 
 
 def test_a_failed_step_is_recorded_with_its_code_and_stage(stack):
     record = stack.parse("not-really.docx", b"\x00\x01\x02\x03" * 100)
 
     assert (record.status, record.error.code, record.error.stage) == ("failed", "corrupt", "ReadLocal")
-    assert states(next(histories(stack, record)))[:2] == ["ReadLocal", "RecordFailure"]
+    assert states(next(histories(stack, record)))[:3] == ["WhatNext", "ReadLocal", "RecordFailure"]
 
 
 def test_a_stopped_execution_fails_its_record_and_a_retry_resumes_the_job(stack, fake_docmind):
@@ -107,7 +107,7 @@ def test_a_stopped_execution_fails_its_record_and_a_retry_resumes_the_job(stack,
     stack.put("stopped.docx", damaged_docx())
     record = wait_for(lambda: (record := stack.record("stopped.docx")) and record.provider_job and record, "the job")
     execution = stack.outputs["WorkflowArn"].replace(":stateMachine:", ":execution:")
-    stack.client("stepfunctions").stop_execution(executionArn=f"{execution}:{record.document_id}-{record.run.id}")
+    stack.client("stepfunctions").stop_execution(executionArn=f"{execution}:{record.document_id}-{record.run.id}-1")
 
     assert "stopped the execution" in stack.wait("stopped.docx").error.message
 
@@ -125,12 +125,13 @@ def test_the_bedrock_export_follows_overwrites_and_deletes(stack):
         return {text: json.loads(files[f"{key}.metadata.json"])["metadataAttributes"] for key, text in texts.items()}
 
     first = stack.parse("exported.pdf", text_pdf(["Tea goes by sea."]))
-    assert exported(first) == {
-        "Tea goes by sea.": {"source": f"s3://{stack.inbox}/exported.pdf", "document_id": first.document_id, "page": 1}
-    }
+    [(text, metadata)] = exported(first).items()
+    assert text.endswith("Tea goes by sea.")
+    expected = {"source": f"s3://{stack.inbox}/exported.pdf", "document_id": first.document_id, "page": 1}
+    assert metadata.items() >= expected.items()
 
     second = stack.parse("exported.pdf", text_pdf(["Tea goes by rail."]))
-    assert list(exported(second)) == ["Tea goes by rail."]
+    assert [text.splitlines()[-1] for text in exported(second)] == ["Tea goes by rail."]
     event = wait_for(
         lambda: next((e for e in stack.subscriber.heard(first.document_id) if "previous" in e["changes"]), None),
         "the second outcome",
@@ -143,20 +144,52 @@ def test_the_bedrock_export_follows_overwrites_and_deletes(stack):
     assert exported(stack.wait("exported.pdf", lambda record: record.status == "deleted")) == {}
 
 
-def test_files_past_the_cap_wait_until_an_execution_ends(stack, fake_docmind):
+def test_jobs_past_their_cap_wait_and_hold_up_no_local_work(stack, fake_docmind):
     stack.wait_until_idle()
     fake_docmind.polls_needed = float("inf")
-    cap = LOCAL_PARAMETERS["MaxRunningFiles"]
-    keys = [f"capped-{number}.docx" for number in range(cap + 2)]
+    cap = int(stack.deployed["MaxDocMindJobs"])
+    keys = [f"capped-{number}.docx" for number in range(cap + 1)]
+
+    def places():
+        runs = (record.run for record in map(stack.record, keys) if record)
+        return sorted(run.place for run in runs if run.leg.pool == "docmind")
+
     for key in keys:
         stack.put(key, damaged_docx(key))
-        wait_for(lambda key=key: (record := stack.record(key)) and (record.provider_job or key in keys[cap:]), key)
+    wait_for(lambda: len(places()) == len(keys) and len(fake_docmind.jobs) >= cap, "the jobs")
 
-    assert [stack.record(key).run.place for key in keys] == ["workflow"] * cap + ["waiting"] * 2
-    assert len(fake_docmind.jobs) == cap
+    assert stack.parse("beside-the-jobs.pdf", text_pdf(["Local"])).status == "succeeded"
+    assert (places(), len(fake_docmind.jobs)) == (["waiting"] + ["workflow"] * cap, cap)
 
     fake_docmind.polls_needed = 1
     assert {stack.wait(key).status for key in keys} == {"succeeded"}
+
+
+def test_a_mail_with_a_pdf_attached_is_cited_by_part_and_page(stack):
+    data = mail("See the terms.", {"terms.pdf": text_pdf(["Nothing on this page.", "Payment is due in thirty days."])})
+    files = stack.result_files(stack.parse("offer.eml", data))
+
+    [chunk] = (chunk for chunk in load_chunks(files["chunks.jsonl"]) if "thirty days" in chunk.text)
+    assert (chunk.locators[-1].part, chunk.locators[-1].page) == ("terms.pdf", 2)
+    assert files["document.md"].decode() == docsluice.to_markdown(docsluice.parse(data, name="offer.eml"))
+
+
+def test_a_sidecars_own_event_updates_its_files_chunks(stack):
+    first = stack.parse("described.pdf", text_pdf(["Words"]))
+
+    stack.put("described.pdf.metadata.json", b'{"metadataAttributes": {"group": "hr"}}')
+
+    second = stack.wait("described.pdf", lambda record: record.result != first.result)
+    assert load_chunks(stack.result_files(second)["chunks.jsonl"])[0].metadata["group"] == "hr"
+    assert (second.result.changes.added, stack.record("described.pdf.metadata.json")) == (0, None)
+
+
+def test_the_inventory_finds_a_file_whose_event_never_came(stack):
+    stack.put_quietly("unannounced.md", b"Words.", stack.inbox)
+
+    stack.take_inventory()
+
+    assert stack.wait("unannounced.md").status == "succeeded"
 
 
 def test_an_overwrite_and_a_delete_leave_nothing_behind(stack):

@@ -1,4 +1,4 @@
-"""The layer as `sam build` makes it: small, compiled, and loaded only as far as a file needs."""
+"""The layers as `sam build` makes them: small, compiled, and loaded only as far as a file needs."""
 
 import platform
 import sys
@@ -10,16 +10,23 @@ from tools.localstack.build import one_build_at_a_time
 from tools.localstack.cold_start import cold_start, s3_event
 from tools.localstack.tools import TOOLS, run
 
-MAX_LAYER_BYTES = 180_000_000
+MAX_LAYER_BYTES = 230 * 2**20
 NOT_FOR_MARKDOWN = {"openpyxl", "olefile", "PIL", "pypdfium2", "liteparse", "darabonba", "Tea", "cryptography"}
 ELF_MACHINES = {"aarch64": 183, "x86_64": 62}
-USE_THE_LAYER = """
+USE_THE_LAYER = {
+    "core": """
 import docsluice, pathlib, runpy
 for handler in pathlib.Path("functions").glob("*/app.py"):
     runpy.run_path(handler)
 for sample in pathlib.Path("samples").iterdir():
-    print(docsluice.chunk(docsluice.parse(sample))[0].id)
-"""
+    assert docsluice.chunk(docsluice.parse(sample))
+""",
+    "ocr": """
+import docsluice, runpy
+runpy.run_path("functions/ocr/app.py")
+assert docsluice.parse("samples/scan.pdf", ocr="rapidocr").unread_pages == ()
+""",
+}
 
 
 def check_layer(folder, cache_tag):
@@ -32,22 +39,23 @@ def check_layer(folder, cache_tag):
         assert compiled.read_bytes()[4] == 1, f"{compiled} would be checked against a file time that zipping changes"
 
 
-def test_the_local_layer_is_small_and_compiled(stack):
-    check_layer(stack.build / "CoreLayer", sys.implementation.cache_tag)
+@pytest.mark.parametrize("layer", ["CoreLayer", "OcrLayer"])
+def test_the_local_layer_is_small_and_compiled(stack, layer):
+    check_layer(stack.build / layer, sys.implementation.cache_tag)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("architecture", ELF_MACHINES)
-def test_the_layer_for_lambda_is_small_and_compiled(architecture, tmp_path):
+@pytest.mark.parametrize("layer", USE_THE_LAYER)
+def test_the_layer_for_lambda_is_small_and_compiled(layer, architecture, tmp_path):
     with one_build_at_a_time():
-        run("make", "-C", ROOT / "layers" / "core", f"ARCHITECTURE={architecture}", f"ARTIFACTS_DIR={tmp_path}")
+        run("make", "-C", ROOT / "layers" / layer, f"ARCHITECTURE={architecture}", f"ARTIFACTS_DIR={tmp_path}")
 
     check_layer(tmp_path, "cpython-313")
     assert {path.read_bytes()[18] for path in tmp_path.rglob("*.so")} == {ELF_MACHINES[architecture]}
     if (sys.platform, platform.machine()) == ("linux", architecture):
         python = (TOOLS / "uv" / "bin" / "uv", "run", "--no-project", "--isolated", "--python", "3.13", "python", "-S")
-        printed = run(*python, "-c", USE_THE_LAYER, PYTHONPATH=str(tmp_path / "python"), PYENV_VERSION="3.13")
-        assert len(printed.splitlines()) == len(list((ROOT / "samples").iterdir()))
+        run(*python, "-c", USE_THE_LAYER[layer], PYTHONPATH=str(tmp_path / "python"), PYENV_VERSION="3.13")
 
 
 def test_the_router_loads_no_office_pdf_or_alibaba_library_for_markdown(stack):

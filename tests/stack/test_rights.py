@@ -2,13 +2,17 @@
 
 import json
 from fnmatch import fnmatchcase
+from itertools import product
 
 import pytest
 
+from docsluice.aws.claim import Ticket
+from docsluice.aws.ledger import Holder
 from tools.fakes.files import damaged_docx, scanned_pdf
 from tools.localstack.tools import REGION, wait_for
 
-FUNCTIONS = [f"{name}Function" for name in ("Router", "Reader", "DocMind", "Vision", "Publisher", "Janitor", "Api")]
+NAMES = ("Router", "Reader", "Ocr", "DocMind", "Vision", "Publisher", "Janitor", "Api")
+FUNCTIONS = [f"{name}Function" for name in NAMES]
 SHAPES = {
     "ListObjectsV2": ("s3:ListBucket", "arn:aws:s3:::{Bucket}"),
     "HeadObject": ("s3:GetObject", "arn:aws:s3:::{Bucket}/{Key}"),
@@ -20,17 +24,28 @@ SHAPES = {
     "CreateBucket": ("s3:PutObject", "arn:aws:s3:::{Bucket}/any key"),
     "GetItem": ("dynamodb:GetItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
     "PutItem": ("dynamodb:PutItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
+    "UpdateItem": ("dynamodb:UpdateItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
+    "DeleteItem": ("dynamodb:DeleteItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
+    "BatchGetItem": ("dynamodb:BatchGetItem", "arn:aws:dynamodb:{here}:table/{TableName}"),
+    "Scan": ("dynamodb:Scan", "arn:aws:dynamodb:{here}:table/{TableName}"),
     "Query": ("dynamodb:Query", "arn:aws:dynamodb:{here}:table/{TableName}/index/{IndexName}"),
     "PutEvents": ("events:PutEvents", "arn:aws:events:{here}:event-bus/default"),
     "StartExecution": ("states:StartExecution", "{stateMachineArn}"),
+    "DescribeExecution": ("states:DescribeExecution", "{executionArn}"),
+    "SendMessageBatch": ("sqs:SendMessage", "arn:aws:sqs:{here}:{Queue}"),
     "GetSecretValue": ("secretsmanager:GetSecretValue", "{SecretId}"),
 }
 
 
 def rights_needed(call):
+    if call["operation"] == "TransactWriteItems":  # IAM knows only the writes in it
+        for kind, table in call["Writes"]:
+            yield from rights_needed(call | {"operation": f"{kind}Item", "TableName": table})
+        return
     action, resource = SHAPES[call["operation"]]
-    for key in call["Keys"] or [call.get("Key")]:
-        yield action, resource.format_map(call | {"Key": key, "here": f"{REGION}:000000000000"})
+    names = call | {"here": f"{REGION}:000000000000", "Queue": call.get("QueueUrl", "").rpartition("/")[2]}
+    for key, table in product(call["Keys"] or [call.get("Key")], call["Tables"] or [call.get("TableName")]):
+        yield action, resource.format_map(names | {"Key": key, "TableName": table})
     if action == "s3:GetObject":  # or S3 would answer 403 for a missing object
         yield "s3:ListBucket", f"arn:aws:s3:::{call['Bucket']}"
 
@@ -44,7 +59,8 @@ def grants(stack, function):
     ]
     for attached in iam.list_attached_role_policies(RoleName=role)["AttachedPolicies"]:
         if attached["PolicyName"] != "AWSLambdaBasicExecutionRole":
-            version = iam.get_policy_version(PolicyArn=attached["PolicyArn"], VersionId="v1")
+            current = iam.get_policy(PolicyArn=attached["PolicyArn"])["Policy"]["DefaultVersionId"]
+            version = iam.get_policy_version(PolicyArn=attached["PolicyArn"], VersionId=current)
             documents.append(version["PolicyVersion"]["Document"])
     statements = [statement for document in documents for statement in document["Statement"] if statement]
     assert {statement["Effect"] for statement in statements} == {"Allow"}
@@ -72,6 +88,17 @@ def calls(stack):
         assert stack.parse(f"team/rights.{key}", data, "watched").status == "succeeded"
         stack.delete(f"team/rights.{key}", "watched")
         stack.wait(f"team/rights.{key}", lambda record: record.status == "deleted", "watched")
+    local_ocr = json.dumps(json.loads(stack.parameters["MoreSettings"]) | {"ocr": "rapidocr"})
+    with stack.updated(MoreSettings=local_ocr):
+        assert stack.parse("rights.pdf", scanned_pdf(1)).status == "succeeded"
+    stack.put_quietly("rights.md", b"# Found by the inventory", stack.inbox)
+    stack.take_inventory()
+    ticket = Ticket(document_id="none", run_id="none", slots=("local-0",))  # the sweep looks for its execution
+    holder = Holder(execution=ticket.execution, input=json.dumps(ticket.model_dump() | {"next": "Done"}), since=0)
+    stack.wait_until_idle()
+    stack.records.client.transact_write_items(TransactItems=[stack.ledger.taking("local-0", holder, "")])
+    stack.sweep()
+    wait_for(lambda: not stack.ledger.holders(), "the slot to be freed")
     request = {"requestId": "1", "stage": "v1"}
     listing = {
         "httpMethod": "GET",
@@ -104,6 +131,7 @@ def test_each_dangerous_right_is_held_only_by_those_that_need_it(stack):
     assert holders("secretsmanager:GetSecretValue", stack.parameters["DocMindSecretArn"]) == {"DocMind"}
     assert holders("secretsmanager:GetSecretValue", stack.parameters["VisionSecretArn"]) == {"Vision"}
     assert holders("s3:PutObject", f"{results}/documents/a") == {"Router", "Publisher"}
+    assert holders("states:StartExecution", stack.outputs["WorkflowArn"]) == {"Router", "Janitor", "Api"}
     assert holders("s3:GetObject", "arn:aws:s3:::watched/other-team/a") == set()
     for action in ("s3:PutObject", "s3:DeleteObject"):
         assert holders(action, f"{inbox}/a") == {"Api"}

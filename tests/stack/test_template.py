@@ -2,17 +2,19 @@
 
 import copy
 import json
+import re
 import shutil
 import subprocess
 from typing import get_args
 
 import pytest
 import yaml
-from docsluice.aws.workflow.state import State, StateName
 
+from docsluice.aws.admission import MAX_SLOTS_PER_LEG, TASKS_PER_SLOT
+from docsluice.aws.configuration import Configuration
 from docsluice.aws.record import LEASE_SECONDS
-from docsluice.aws.workflow import faults
-from docsluice.aws.workflow.read import MAX_MAP_TURNS
+from docsluice.aws.workflow import step
+from docsluice.aws.workflow.step import State, StateName
 from docsluice.providers.docmind import poll_delay
 from docsluice.providers.docmind.results import MAX_BATCHES
 from docsluice.settings import Settings
@@ -75,12 +77,13 @@ def test_the_state_machine_passes_a_lint_that_can_see_a_dangling_step(tmp_path):
 def test_every_step_has_a_state_that_retries_our_faults_and_records_a_failure():
     states = MACHINE["States"]
     for name in set(get_args(StateName)) - {"Done"}:
-        task = states[name]["ItemProcessor"]["States"]["ReadPages"] if name == "ReadScans" else states[name]
+        task = states[name]["ItemProcessor"]["States"][name[:-1]] if name.endswith("Tasks") else states[name]
+        assert any(f"= '{name}' " in choice["Condition"] for choice in states["WhatNext"]["Choices"]), name
         assert task["Retry"] == states["ReadLocal"]["Retry"], name
         assert states[name]["Catch"] == states["ReadLocal"]["Catch"], name
     refused, busy, others = states["ReadLocal"]["Retry"]
-    assert (refused["ErrorEquals"], refused["MaxAttempts"]) == ([faults.Refused.__name__], 0)
-    assert faults.ProviderBusy.__name__ in busy["ErrorEquals"]
+    assert (refused["ErrorEquals"], refused["MaxAttempts"]) == ([step.Refused.__name__], 0)
+    assert step.ProviderBusy.__name__ in busy["ErrorEquals"]
     assert others["ErrorEquals"] == ["States.ALL"]
     assert sum(min(2**turn, busy["MaxDelaySeconds"]) for turn in range(busy["MaxAttempts"])) < LEASE_SECONDS
     assert [catch["Next"] for catch in states["ReadLocal"]["Catch"]] == ["RecordFailure"]
@@ -94,11 +97,12 @@ def test_the_longest_run_fits_the_history_and_its_largest_state_fits_256_kib():
     while waited < deadline:
         waited, polls = waited + poll_delay(polls), polls + 1
     # A task makes five events, and a Choice, a Wait or a turn of the Map two more. A fifth is left for retries.
-    assert 9 * polls + 7 * MAX_BATCHES + 7 * MAX_MAP_TURNS < 20_000
+    turns = MAX_SLOTS_PER_LEG * TASKS_PER_SLOT
+    assert max(9 * polls + 7 * MAX_BATCHES, 7 * turns) < 20_000
     assert deadline < MACHINE["TimeoutSeconds"]
 
-    pages = tuple((page,) for page in range(Settings().max_pages))
-    state = State(document_id="x" * 61, run_id="x" * 18, next="ReadScans", scans=pages)
+    slots = ("docmind-4999",) * MAX_SLOTS_PER_LEG
+    state = State(document_id="x" * 61, run_id="x" * 18, next="LocalTasks", slots=slots, tasks=(99_999,) * turns)
     longest_cause = 32 * 1024
     assert len(state.model_dump_json()) + longest_cause < 256 * 1024
 
@@ -129,6 +133,7 @@ def test_queues_are_capped_and_outwait_their_functions_and_claims_outlast_them(t
         assert queue["VisibilityTimeout"] >= 6 * function["Timeout"]
         assert mapping["ScalingConfig"]["MaximumConcurrency"]
         assert mapping["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
+    assert queues["Queue"]["RedrivePolicy"] == queues["BackfillQueue"]["RedrivePolicy"]
     assert queues["Queue"]["RedrivePolicy"]["deadLetterTargetArn"] == {"Fn::GetAtt": ["DeadLetters", "Arn"]}
     assert max(function["Timeout"] for function in functions.values()) < LEASE_SECONDS
 
@@ -155,6 +160,34 @@ def test_every_route_needs_a_signature_and_is_throttled(template):
     assert [(each["ResourcePath"], each["ThrottlingRateLimit"] > 0) for each in stage["MethodSettings"]] == [
         ("/*", True)
     ]
+
+
+def test_the_gateway_rewrites_only_refusals_to_403(template):
+    responses = template["Resources"]["Api"]["Properties"]["Body"]["x-amazon-apigateway-gateway-responses"]
+
+    assert responses.keys().isdisjoint({"DEFAULT_4XX", "REQUEST_TOO_LARGE"})
+    assert {name for name, response in responses.items() if str(response["statusCode"]) == "403"} == {
+        "ACCESS_DENIED",
+        "EXPIRED_TOKEN",
+        "INVALID_SIGNATURE",
+        "MISSING_AUTHENTICATION_TOKEN",
+    }
+
+
+def test_a_prefix_that_iam_would_refuse_is_refused_first_and_may_be_encoded(template):
+    pattern = re.compile(template["Parameters"]["WatchPrefix"]["AllowedPattern"])
+
+    assert all(map(pattern.fullmatch, ["", "team/a b+c/", "team/%E6%96%87%e6%a1%a3/", "100%25/"]))
+    assert not any(map(pattern.fullmatch, ["文档/", "100%/"]))
+
+
+def test_the_default_caps_fit_a_new_account_and_are_the_codes_own(template):
+    defaults = {name: parameter["Default"] for name, parameter in template["Parameters"].items()}
+    pictures, janitor = max(defaults["MaxOcrPages"], defaults["MaxVisionRequests"]), 1
+
+    assert 2 * defaults["RouterConcurrency"] + defaults["MaxRunningFiles"] + pictures + janitor <= 10
+    caps = ("MaxRunningFiles", "MaxOcrPages", "MaxDocMindJobs", "MaxVisionRequests")
+    assert [defaults[cap] for cap in caps] == [*map(len, Configuration().slots.values())]
 
 
 def test_every_parameter_and_alarm_is_documented(template):

@@ -1,6 +1,6 @@
 """`make demo`: take files through a local stack, and copy their results from the bucket to out/.
 
-The stack has no provider, fake or real, so every result is what the local readers made of the file.
+The stack has no provider, fake or real, so every result is what the local readers and OCR made of the file.
 """
 
 import sys
@@ -8,7 +8,9 @@ from pathlib import Path
 
 from docsluice.aws.sources import is_ignored
 from docsluice.cli.console import printable
-from docsluice.cli.result_folder import write_files
+from docsluice.inputs import SIDECAR_SUFFIX
+from docsluice.local.results import write_files
+from docsluice.metadata import read_sidecar
 from docsluice.writers.folder import ResultFile
 from tools.localstack.stack import end_on_signals, local_stack
 from tools.paths import ROOT
@@ -17,7 +19,7 @@ _LONGEST_RUN_SECONDS = 3_600
 
 
 def files_by_key(paths):
-    """A file goes by its name, and the files in a folder by their paths within it."""
+    """Return the files by their keys. A file goes by its name, and those in a folder by their paths within it."""
     files = {}
     for path in paths:
         if not path.exists():
@@ -34,6 +36,8 @@ def run_demo(stack, files, output):
     """Return whether every file has a result."""
     print(f"Dropping the files in s3://{stack.inbox}\n", flush=True)
     for key, path in files.items():
+        if (sidecar := read_sidecar(path)) is not None:
+            stack.put(key + SIDECAR_SUFFIX, sidecar)
         stack.put(key, path.read_bytes())
     records = []
     for key in files:

@@ -7,12 +7,13 @@ from tools.fakes.docmind import FakeDocMind
 from tools.fakes.vision import FakeVision
 from tools.localstack.stack import local_stack
 from tools.localstack.subscriber import Subscriber
+from tools.paths import ROOT
 
 
 @contextmanager
-def stack_with_fakes():
-    """Local readers first, both fake providers behind them, the Bedrock export, and s3://watched/team/ watched."""
-    with FakeDocMind() as docmind, FakeVision() as vision, local_stack(wait_scale=0.05) as stack:
+def stack_with_fakes(root=ROOT, **settings):
+    """Yield a stack with both fakes behind the local readers, the Bedrock export, and s3://watched/team/ watched."""
+    with FakeDocMind() as docmind, FakeVision() as vision, local_stack(0.05, root) as stack:
         stack.docmind, stack.vision = docmind, vision
         stack.subscriber = Subscriber(stack.emulator, stack.name)
         s3 = stack.client("s3")
@@ -22,16 +23,17 @@ def stack_with_fakes():
             Bucket="watched", NotificationConfiguration={"EventBridgeConfiguration": {}}
         )
         stack.deploy(
-            **provider_parameters(stack.emulator, docmind, vision),
+            **provider_parameters(stack.emulator, docmind, vision, **settings),
             Routing="local-first",
             BedrockExport="true",
             WatchBucket="watched",
             WatchPrefix="team/",
+            MaxDocMindJobs=4,
         )
         yield stack
 
 
-def provider_parameters(emulator, docmind, vision):
+def provider_parameters(emulator, docmind, vision, **settings):
     """Store the fakes' credentials as secrets, and return the stack parameters that name them."""
 
     def secret(**members):
@@ -44,5 +46,5 @@ def provider_parameters(emulator, docmind, vision):
         "DocMindSecretArn": secret(accessKeyId=docmind.key_id, accessKeySecret=docmind.key_secret),
         "VisionSecretArn": secret(apiKey=vision.api_key),
         "VisionBaseUrl": vision.settings["vision_base_url"],
-        "MoreSettings": json.dumps(addresses),
+        "MoreSettings": json.dumps(addresses | settings),
     }

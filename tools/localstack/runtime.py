@@ -15,7 +15,16 @@ from pathlib import Path
 
 NOTES = Path(os.environ["LOCAL_STACK_NOTES"])
 FUNCTION = os.environ["LOCAL_STACK_FUNCTION"]
-NAMING_ARGUMENTS = ("Bucket", "Key", "TableName", "IndexName", "QueueUrl", "SecretId", "stateMachineArn")
+NAMING_ARGUMENTS = (
+    "Bucket",
+    "Key",
+    "TableName",
+    "IndexName",
+    "QueueUrl",
+    "SecretId",
+    "stateMachineArn",
+    "executionArn",
+)
 
 
 def stay_on_loopback(event, arguments):
@@ -32,6 +41,10 @@ def stay_on_loopback(event, arguments):
 def note_call(params, model, **_):
     call = {name: value for name, value in params.items() if name in NAMING_ARGUMENTS and isinstance(value, str)}
     call["Keys"] = [entry["Key"] for entry in params.get("Delete", {}).get("Objects", ())]
+    call["Tables"] = [*params.get("RequestItems", ())]
+    call["Writes"] = [
+        (kind, write["TableName"]) for item in params.get("TransactItems", ()) for kind, write in item.items()
+    ]
     call |= {"function": FUNCTION, "service": model.service_model.service_name, "operation": model.name}
     with (NOTES / "calls" / str(os.getpid())).open("a") as calls:
         calls.write(json.dumps(call) + "\n")

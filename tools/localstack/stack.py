@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from docsluice.aws.hints import Queue
@@ -17,6 +18,7 @@ from tools.localstack.build import local_copy, sam_build
 from tools.localstack.emulator import run_emulator
 from tools.localstack.notes import Notes
 from tools.localstack.tools import SAM, run, wait_for
+from tools.paths import ROOT
 
 QUEUES = ("Queue", "BackfillQueue", "DeadLetters")
 
@@ -24,28 +26,42 @@ QUEUES = ("Queue", "BackfillQueue", "DeadLetters")
 class LocalStack:
     name = "docsluice"
 
-    def __init__(self, emulator, folder):
+    def __init__(self, emulator, folder, root=ROOT):
         self.emulator, self.client = emulator, emulator.client
-        self.folder, self.build, self.notes = folder, folder / "build", Notes(folder / "notes")
-        sam_build(self.build)
-        self.template = local_copy(self.build, folder / "local", self.notes.folder)
+        self.folder, self.notes = folder, Notes(folder / "notes")
         self.client("s3").create_bucket(Bucket="artifacts")
+        self.build_from(root)
+
+    def build_from(self, root):
+        """Build a checkout of the project, for the next deployment."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        self.build = folder / "build"
+        sam_build(self.build, root)
+        self.template = local_copy(self.build, folder / "local", self.notes.folder, root)
 
     def deploy(self, **parameters):
         """Create or update the stack."""
         self.parameters = parameters
         overrides = self.folder / "parameters.yaml"
         overrides.write_text(json.dumps({name: str(value) for name, value in parameters.items()}))
-        run(
-            *(SAM, "deploy", "--template", self.template, "--stack-name", self.name, "--s3-bucket", "artifacts"),
-            *("--capabilities", "CAPABILITY_IAM", "--no-confirm-changeset", "--no-fail-on-empty-changeset"),
+        self.sam_deploy(
+            *("--stack-name", self.name, "--s3-bucket", "artifacts", "--capabilities", "CAPABILITY_IAM"),
             *("--parameter-overrides", f"file://{overrides}"),
+        )
+
+    def sam_deploy(self, *options):
+        """Run `sam deploy` in the stack's own folder, away from any samconfig.toml for a real account."""
+        run(
+            *(SAM, "deploy", "--template", self.template, "--no-confirm-changeset", "--no-fail-on-empty-changeset"),
+            *options,
+            cwd=self.folder,
             **self.emulator.environment,
             SAM_CLI_POLL_DELAY="0.5",
         )
         cloudformation = self.client("cloudformation")
         [described] = cloudformation.describe_stacks(StackName=self.name)["Stacks"]
         resources = cloudformation.describe_stack_resources(StackName=self.name)["StackResources"]
+        self.deployed = {entry["ParameterKey"]: entry["ParameterValue"] for entry in described["Parameters"]}
         self.outputs = {output["OutputKey"]: output["OutputValue"] for output in described["Outputs"]}
         self.resources = {entry["LogicalResourceId"]: entry["PhysicalResourceId"] for entry in resources}
         self.inbox = self.outputs["InboxBucket"]
@@ -104,7 +120,7 @@ class LocalStack:
             time.sleep(2)
             return not self._has_work()
 
-        wait_for(is_idle, "the stack to fall idle", seconds)
+        wait_for(is_idle, "the stack to fall idle", seconds, pause=1)
 
     def _has_work(self):
         names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
@@ -127,6 +143,19 @@ class LocalStack:
         reply = self.client("lambda").invoke(FunctionName=self.resources[function], Payload=json.dumps(event))
         return json.load(reply["Payload"])
 
+    def sweep(self, seconds_ahead=0):
+        """Do now what the janitor does each minute, with its clock moved on if so asked."""
+        clock = datetime.now(UTC) + timedelta(seconds=seconds_ahead)
+        assert self.invoke("JanitorFunction", {"source": "aws.events", "time": clock.isoformat()}) == {}
+
+    def take_inventory(self):
+        """Start an inventory now, without the pause before it, and return when it has queued all its hints."""
+        progress = self.ledger.progress()
+        if progress.phase != "filing":
+            self.ledger.save_progress(progress.replace(phase="inbox", cursor="", files=0, recorded=0, next_at=0))
+        while not self.ledger.progress().next_at:
+            self.sweep()
+
     def variables(self, function):
         """The environment that a deployed function has."""
         configuration = self.client("lambda").get_function_configuration(FunctionName=self.resources[function])
@@ -143,10 +172,10 @@ class LocalStack:
 
 
 @contextmanager
-def local_stack(wait_scale=1.0):
+def local_stack(wait_scale=1.0, root=ROOT):
     """Yield a built stack, ready to `deploy`. It has a port and a folder of its own, so several can run at once."""
     with tempfile.TemporaryDirectory(prefix="docsluice-") as name, run_emulator(Path(name), wait_scale) as emulator:
-        yield LocalStack(emulator, Path(name))
+        yield LocalStack(emulator, Path(name), root)
 
 
 def end_on_signals():

@@ -33,9 +33,9 @@ def environment(**more):
     return {**kept, **AWS_ENVIRONMENT, "SAM_CLI_TELEMETRY": "0", **more}
 
 
-def run(*command, **variables):
+def run(*command, cwd=ROOT, **variables):
     command = [str(part) for part in command]
-    done = subprocess.run(command, cwd=ROOT, env=environment(**variables), capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, env=environment(**variables), capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
     return done.stdout
@@ -64,13 +64,13 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=300):
+def wait_for(condition, what, seconds=300, pause=0.2):
     """Return the first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} seconds for {what}")
-        time.sleep(0.2)
+        time.sleep(pause)
     return value
 
 

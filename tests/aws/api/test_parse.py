@@ -71,7 +71,7 @@ def test_two_files_of_one_name_stay_apart(api):
 
 def test_a_text_file_that_takes_too_long_is_stored_with_its_declared_type(api, world, monkeypatch):
     monkeypatch.setattr(parse, "INLINE_SECONDS", 0.01)
-    monkeypatch.setattr(parse, "reply_for", lambda _: time.sleep(60))
+    monkeypatch.setattr(parse, "reply_for", lambda *_: time.sleep(60))
     reply = api(PARSE, direct("export.dat", b"a,b\n1,2\n", fileType="csv"))
     assert reply.status == 202
     assert world.finish(reply.json["source_key"]).result.format == "csv"

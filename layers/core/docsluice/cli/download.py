@@ -52,7 +52,7 @@ def download(
 
 def _save(output: Path, record: "Record", files: "dict[str, ResultFile] | None") -> ExitCode:
     from docsluice.aws.current import why_no_result
-    from docsluice.cli.result_folder import write_files
+    from docsluice.local.results import write_files
 
     key = record.source_key
     if files is None:

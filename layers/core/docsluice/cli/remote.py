@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docsluice.cli.console import ExitCode, printable, progress_bar, say, stop
-from docsluice.errors import ParseError
+from docsluice.cli.console import ExitCode, plain_endings, printable, progress_bar, say, stop
 
 if TYPE_CHECKING:
     from docsluice.aws.client.deployment import Address, Deployment
@@ -34,11 +33,11 @@ def connected(name: str, region: str | None, profile: str | None) -> Iterator["D
 
     code = ExitCode.USAGE
     try:
-        with explaining_aws_errors():
+        with plain_endings(), explaining_aws_errors():
             stack = connect(name, region, profile)
             code = ExitCode.FAILED
             yield stack
-    except (StackError, ParseError) as error:
+    except StackError as error:
         stop(str(error), code)
 
 
