@@ -12,12 +12,16 @@ class Notes:
             (folder / name).mkdir(parents=True)
 
     def calls(self):
-        """Every AWS call that a function has set out to make. A line with no end is still being written."""
-        lines = (line for path in (self.folder / "calls").iterdir() for line in path.read_text().split("\n")[:-1])
-        return [json.loads(line) for line in lines]
+        """Return every AWS call that a function has set out to make."""
+        return [call for calls in self.calls_by_process().values() for call in calls]
+
+    def calls_by_process(self):
+        # A line with no end is still being written.
+        lines = {path.name: path.read_text().split("\n")[:-1] for path in (self.folder / "calls").iterdir()}
+        return {process: [*map(json.loads, found)] for process, found in lines.items() if found}
 
     def order_kill(self):
-        """The next worker to call AWS, whichever it is, dies just before the call."""
+        """Make the next worker to call AWS, whichever it is, die just before the call."""
         (self.folder / "kills" / uuid.uuid4().hex).touch()
 
     def cancel_kills(self):
@@ -25,7 +29,7 @@ class Notes:
             order.unlink(missing_ok=True)
 
     def deaths(self):
-        """The call that each killed worker was about to make."""
+        """Return the call that each killed worker was about to make."""
         return [json.loads(path.read_text()) for path in (self.folder / "deaths").iterdir()]
 
     def poison(self, key, effect):

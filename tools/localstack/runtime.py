@@ -9,6 +9,7 @@ import os
 import runpy
 import signal
 import sys
+import time
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -45,6 +46,7 @@ def note_call(params, model, **_):
     call["Writes"] = [
         (kind, write["TableName"]) for item in params.get("TransactItems", ()) for kind, write in item.items()
     ]
+    call["cpu_seconds"] = time.process_time()
     call |= {"function": FUNCTION, "service": model.service_model.service_name, "operation": model.name}
     with (NOTES / "calls" / str(os.getpid())).open("a") as calls:
         calls.write(json.dumps(call) + "\n")
