@@ -3,9 +3,9 @@
 
 HERE := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
 
-FROM_CORE := annotated-types aws-lambda-powertools boto3 botocore jmespath lxml markdown-it-py mdit-py-plugins mdurl \
-	olefile pillow pydantic pydantic-core pydantic-settings pylopdf-fonts-zh-cn pypdfium2 python-dateutil python-dotenv \
-	pyyaml s3transfer six typing-extensions typing-inspection urllib3
+FROM_CORE := annotated-types aws-lambda-powertools boto3 botocore chardet jmespath lxml markdown-it-py \
+	mdit-py-plugins mdurl olefile pillow pydantic pydantic-core pydantic-settings pylopdf-fonts-zh-cn pypdfium2 \
+	python-dateutil python-dotenv pyyaml s3transfer six typing-extensions typing-inspection urllib3
 PINS := cat "$(HERE)requirements.txt"; grep $(FROM_CORE:%=-e ^%==) "$(HERE)../core/requirements.txt"
 
 # Of rapidocr, only two models stay. ONNX Runtime's Python module does not link to its shared library.

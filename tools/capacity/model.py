@@ -142,9 +142,15 @@ def tables():
     first.append("|---|---:|---:|---|---|")
     for name, kind in kinds().items():
         times = (f"{_duration(hours)} ({limit})" for limit, hours in map(kind.limit, (DEFAULTS, RAISED)))
-        first.append(f"| {name} | {kind.seconds.total():.1f} | {round(kind.dollars(), -1):,.0f} | {' | '.join(times)} |")
+        first.append(
+            f"| {name} | {kind.seconds.total():.1f} | {round(kind.dollars(), -1):,.0f} | {' | '.join(times)} |"
+        )
     rates = sorted(kinds()["Ten-page PDF"].quota_rates(RAISED).items(), key=lambda item: item[1])
-    second = ["| Quota | Ten-page PDFs a second |", "|---|---:|", *(f"| {name} | {rate:,.0f} |" for name, rate in rates)]
+    second = [
+        "| Quota | Ten-page PDFs a second |",
+        "|---|---:|",
+        *(f"| {name} | {rate:,.0f} |" for name, rate in rates),
+    ]
     return "\n".join(first), "\n".join(second)
 
 
