@@ -23,7 +23,8 @@ def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | No
     """Return the grid, or None unless figures fill most of what stands beside the labels."""
     first = next(index for index, line in enumerate(lines) if is_record(line))
     beside = [phrase for line in lines[first:] for phrase in line.phrases[1:]]
-    if sum(phrase.is_value for phrase in beside) <= 0.6 * len(beside):
+    are_short = sum(is_amount(p.text) for p in beside) > 3 and all(len(p.words) < 4 for p in beside)
+    if sum(phrase.is_value for phrase in beside) <= (0.4 if are_short else 0.6) * len(beside):
         return None
     gutters = find_gutters(lines[first:], [])
     if gutters and any(
@@ -37,6 +38,12 @@ def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | No
     lines = place(lines, gutters)
     xs = [left, *(gutter.x for gutter in gutters), right]
     count = _count_header_lines(lines, start_of_row(lines, first), xs, rulings.horizontal)
+    if (
+        count > 1
+        and len(gutters) == 1
+        and sum(len(line.phrases) > 1 and line.phrases[0].text[0].isupper() for line in lines[:count]) > 1
+    ):
+        return None  # labels and values, of which only some are figures
     spread_headings(lines[:count], gutters, lines[count:], rulings.horizontal)
     body = _rows(lines[count:], gutters[0], rulings.horizontal)
     for line, *others in body:

@@ -59,6 +59,9 @@ class _Body:
         middle = (self.margin + self.left) / 2
         first, *others = line.phrases
         is_heading = first.left > middle and first.right > self.left - 6 * self.size
+        if is_heading and not others:  # it may be a line of a cell in a column of text
+            texts = [p for record in self.records[:12] for p in record.phrases[1:] if not p.is_value]
+            is_heading = sum(p.left < first.x < p.right for p in texts) < 2 or first.is_bold
         return [first] * is_heading + [phrase for phrase in others if phrase.right > middle]
 
     def is_crossed_by(self, line: TableLine) -> bool:
@@ -185,6 +188,8 @@ def _reason_to_end(body: _Body, lines: list[TableLine]) -> str | None:
         and gaps[-1] < HEADER_LEADING
         and sum(is_amount(p.text) for p in body.records[0].phrases) < 2
     )
+    if others and min(line.top - others[-1].bottom, others[0].top - lines[0].bottom) < -0.2 * size and len(others) == 1:
+        return None  # cells of one row that are not quite level
     if not is_heading_so_far and any(
         _is_new_header(body, other, gap) for other, gap in zip(others, gaps, strict=False)
     ):

@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from docsluice.conventions.amounts import LEADING_SIGN, is_amount, is_value
-from docsluice.layout.markers import BULLET
+from docsluice.conventions.lists import BULLET
 from docsluice.layout.tables.lines import Phrase, TableLine, text_size
 
 # These stand apart from their text but are no column of their own.

@@ -1,12 +1,13 @@
 """Where a table's header ends, and which columns a heading in it covers."""
 
 import re
+from itertools import groupby
 
 from docsluice.geometry import holds
 from docsluice.layout.page import Page
 from docsluice.layout.tables.grid import Grid, GridCell
 from docsluice.layout.tables.lines import Phrase, TableLine, is_flush
-from docsluice.layout.tables.rulings import SNAP, Ruling, bridged, is_coloured
+from docsluice.layout.tables.rulings import SNAP, Ruling, is_coloured
 
 _MAX_LINES = 8
 _MAX_ROWS = 4
@@ -51,9 +52,11 @@ def _labelled(lines: list[TableLine]) -> list[int]:
 
 
 def count_above_divider(lines: list[TableLine], xs: list[float], horizontals: list[Ruling]) -> int:
-    for rule in bridged(horizontals):
-        if rule.start < xs[1] - SNAP and rule.end > xs[-2] + SNAP:
-            above = [line for line in lines if line.y < rule.at]
+    for at, group in groupby(horizontals, key=lambda rule: rule.at):
+        pieces = list(group)  # it may be broken between the columns
+        is_long = sum(rule.end - rule.start for rule in pieces) > (xs[-1] - xs[0]) / 2
+        if is_long and pieces[0].start < (xs[0] + xs[1]) / 2 and pieces[-1].end > xs[-2] + SNAP:
+            above = [line for line in lines if line.y < at]
             if any(len(line.phrases) > 1 for line in above):
                 return len(above)
     return 0

@@ -5,21 +5,22 @@ from bisect import bisect_right
 from itertools import pairwise
 from statistics import median
 
+from docsluice.conventions.lists import BULLET
+from docsluice.conventions.numbering import section_number
+from docsluice.conventions.sentences import CODE_SIGNS
 from docsluice.geometry import Box
-from docsluice.layout.markers import BULLET, CODE_SIGNS
 from docsluice.layout.page import Page
 from docsluice.layout.tables.charts import is_chart, is_diagram
 from docsluice.layout.tables.grid import Grid, GridCell
 from docsluice.layout.tables.header import is_figure, opens_page
 from docsluice.layout.tables.lines import Phrase, text_size
-from docsluice.layout.tables.prose import is_maths, is_running
+from docsluice.layout.tables.prose import is_maths, is_running, word_count
 from docsluice.layout.tables.rulings import Rulings
 
 _MARKER = re.compile(
     r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
 )
 _ITEM = re.compile(rf"{BULLET}|\d{{1,2}}[.)]")
-_CHAPTER = re.compile(r"(?i)(?:chapter|part|section|appendix|annex|unit) \w{1,4}[.:]?")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?|contents)|页码?|目 ?录")
 
 
@@ -86,7 +87,7 @@ def _reads_as_table(grid: Grid, full: list[list[GridCell]], page: Page, rulings:
         return False
     if has_ruled_rows:
         return True
-    if (_is_prose(grid) and not is_written_by_cells) or _is_list(full):
+    if (_is_prose(grid) and not is_written_by_cells) or _is_list(full) or _hangs(grid):
         return False
     if ruled:
         return True
@@ -126,7 +127,11 @@ def _is_scattered(grid: Grid, rows: list[list[GridCell]]) -> bool:
 
 def _is_contents(grid: Grid, rulings: Rulings) -> bool:
     """Titles, perhaps numbered, and page numbers that never go down, with no frame and no heading but "Page"."""
-    entries = [line.phrases for line in grid.lines if line.phrases[-1].first == len(grid.gutters)]
+    entries = [
+        line.phrases
+        for line in grid.lines
+        if line.phrases[-1].first == len(grid.gutters) or (line.phrases[-1].first and line.phrases[-1].text.isdecimal())
+    ]
     if len(entries) < 2 or not all(_PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
         return False
     left, top, _, bottom = grid.box
@@ -134,11 +139,17 @@ def _is_contents(grid: Grid, rulings: Rulings) -> bool:
     titled = sum(len(entry) > 1 and not entry[-2].is_value and all(map(_is_numbered, entry[:-2])) for entry in entries)
     # The first may be the number of this very page.
     numbers = [int(entry[-1].text) for entry in entries[len(entries) > 8 :] if entry[-1].text.isdecimal()]
-    return not is_framed and 2 * titled > len(entries) and numbers == sorted(numbers)
+    return (
+        not is_framed
+        and 2 * titled > len(entries)
+        and 10 * sum(b < a for a, b in pairwise(numbers)) < max(len(numbers), 1)
+    )
 
 
-def _is_numbered(phrase: Phrase) -> bool:
-    return bool(_MARKER.fullmatch(phrase.text) or _CHAPTER.fullmatch(phrase.text))
+def _is_numbered(phrase: Phrase | GridCell) -> bool:
+    """Whether the text is only the number of an item, a clause or a chapter."""
+    number = section_number(phrase.text)
+    return bool(_MARKER.fullmatch(phrase.text) or (number and number.word and not number.title))
 
 
 def _is_prose(grid: Grid) -> bool:
@@ -159,10 +170,17 @@ def _columns(grid: Grid) -> list[list[Phrase]]:
 
 
 def _is_list(rows: list[list[GridCell]]) -> bool:
-    """Numbered or bulleted items, footnotes or references."""
+    """Whether the rows are numbered or bulleted items, headings, footnotes or references."""
     if sum(len(row) == 2 for row in rows) < 0.7 * len(rows) or all(row[1].is_value for row in rows):
         return False
-    return all(_MARKER.fullmatch(word.text) for row in rows for word in row[0].words[:2])
+    return all(_is_numbered(row[0]) or all(_MARKER.fullmatch(word.text) for word in row[0].words[:2]) for row in rows)
+
+
+def _hangs(grid: Grid) -> bool:
+    """Whether paragraphs hang from short numbers, such as "10.2*" in a list of exhibits."""
+    numbers, texts = _columns(grid)[0], _columns(grid)[-1]
+    are_numbers = 3 * sum(len(p.text) < 12 and any(map(str.isdecimal, p.text)) for p in numbers) > 2 * len(numbers)
+    return len(grid.gutters) == 1 and are_numbers and sum(map(word_count, texts)) > 9 * len(texts)
 
 
 def _are_lists_side_by_side(rows: list[list[GridCell]]) -> bool:

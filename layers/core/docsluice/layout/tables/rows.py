@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median, median_low
 
-from docsluice.layout.markers import BULLETED
+from docsluice.conventions.lists import BULLETED
 from docsluice.layout.tables.lines import Phrase, TableLine, is_cut_amount
 from docsluice.layout.tables.wrapping import Pair, Widths, by_column, pairs_with
 

@@ -47,7 +47,9 @@ class Rulings(NamedTuple):
 
 def rulings_of(page: Page) -> Rulings:
     fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
-    shades = [shape for shape in fills if is_coloured(shape) and not _is_thin(shape.box)]
+    shades = [
+        shape for shape in fills if is_coloured(shape) and not (_is_thin(shape.box) or _is_backdrop(shape.box, page))
+    ]
     tints = {shade.fill for shade in shades if shade.fill and min(shade.fill[2::2]) > "9"}
     if len(tints) == len({shade.fill for shade in shades}):
         tints.add(_WHITE)  # which shows only on a dark shade
@@ -127,6 +129,11 @@ def _clipped(rules: list[Ruling], low: float, high: float, start: float, end: fl
 def _is_thin(box: Box) -> bool:
     left, top, right, bottom = box
     return min(right - left, bottom - top) <= SNAP
+
+
+def _is_backdrop(box: Box, page: Page) -> bool:
+    """Whether a shade runs from one edge of the page to the other, as its design does and no cell."""
+    return (box.top < 1 and box.bottom > page.height - 1) or (box.left < 1 and box.right > page.width - 1)
 
 
 def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from docsluice.conventions.lists import NUMBERED
 from docsluice.geometry import Box
-from docsluice.layout.markers import NUMBERED
 from docsluice.layout.page import Word
 from docsluice.layout.tables.columns import find_gutters
 from docsluice.layout.tables.grid import Grid

@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from docsluice.conventions.lists import BULLET
+from docsluice.conventions.sentences import FIELD
 from docsluice.geometry import Box
-from docsluice.layout.markers import BULLET, FIELD
 from docsluice.layout.page import Word
 from docsluice.layout.tables.grid import Grid
 from docsluice.layout.tables.lines import is_cut_amount

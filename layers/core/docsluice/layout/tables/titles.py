@@ -1,5 +1,7 @@
 """A frame may hold a table's title and notes as well as the table."""
 
+from itertools import pairwise, takewhile
+
 from docsluice.geometry import Box
 from docsluice.layout.tables.grid import Grid
 from docsluice.layout.tables.lines import TableLine, text_size
@@ -21,7 +23,12 @@ def without_titles(grid: Grid) -> Box:
             break
         if any(map(is_caption, _lines(grid, row))):
             last = row
-    return Box(grid.xs[0], grid.ys[first], grid.xs[-1], grid.ys[last])
+    top = grid.ys[first]
+    lone_lines = sum(1 for _ in takewhile(lambda line: len(line.phrases) == 1, grid.lines))
+    for upper, lower in pairwise(grid.lines[: 0 if grid.has_verticals else lone_lines + 1]):
+        if lower.top - upper.bottom > 1.5 * lower.size:  # a running header, under a ruling of the page's own
+            top = max(top, (upper.bottom + lower.top) / 2)
+    return Box(grid.xs[0], top, grid.xs[-1], grid.ys[last])
 
 
 def _lines(grid: Grid, row: int) -> list[TableLine]:
