@@ -106,6 +106,7 @@ def test_metadata_reaches_every_chunk_and_a_change_to_it_embeds_nothing():
 def test_no_chunk_crosses_from_one_inner_file_into_another():
     rows = "".join(f"part {n},{n}\n" for n in range(300))
     files = {"bare.md": "# Only a title", "parts.csv": f"name,size\n{rows}", "terms.md": POLICY}
+    files = {"faq.html": "<title>Refunds</title><h2>When</h2>In May.<h2>How</h2>By card.", **files}
 
     def read_bundle(file):
         reading = Reading()
@@ -115,9 +116,10 @@ def test_no_chunk_crosses_from_one_inner_file_into_another():
 
     chunks = chunk(parse(b"bundle", name="bundle.txt", readers=[read_bundle]))
     assert {frozenset(place.part for place in piece.locators) for piece in chunks} == {
-        frozenset({name}) for name in ("bare.md", "parts.csv", "terms.md")
+        frozenset({name}) for name in files
     }
-    assert not any("Only a title" in piece.embed_text for piece in chunks[1:])
+    assert not any("Only a title" in piece.embed_text for piece in chunks if piece.locators[0].part != "bare.md")
+    assert chunks[1].embed_text.startswith("bundle > faq.html > Refunds > How\n")
     assert describe_place(chunks[-1].locators) == "terms.md, lines 5-7"
     assert chunks[-1].metadata["title"] == "Travel policy"
 

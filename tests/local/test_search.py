@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -138,3 +139,11 @@ def test_the_command_loads_neither_pydantic_nor_a_reader_even_to_index(found):
     printed = subprocess.check_output([sys.executable, "-c", script, "search", "out", "paid"], text=True).split()
     assert "AR-3710" in printed
     assert not {"pydantic", "typer", "docsluice.model", "docsluice.readers"} & set(printed)
+
+
+def test_a_passage_of_an_inner_file_is_cited_under_that_files_name(run):
+    Path("in").mkdir()
+    with ZipFile("in/bundle.zip", "w") as archive:
+        archive.writestr("hr/leave.md", FILES["hr/leave.md"])
+    run("sync", "in", "-o", "out")
+    assert search("out", "sickness")[0].citation == "bundle.zip > hr/leave.md, Leave > Sickness, lines 7-9"

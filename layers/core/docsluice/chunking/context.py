@@ -30,24 +30,35 @@ class DocumentContext:
         self._name = _shortened(name_words(document.source.name), budget.room // _NAME_SHARE, budget)
         own, custom = _fields(document.metadata, self._title), document.metadata.custom or {}
         self._metadata: dict[str | None, dict[str, JsonValue]] = {None: own | custom}
+        self._part_titles: dict[str | None, str] = {}
         for part in document.parts:  # a part's first block is the heading with its name
             title = real_title(part.metadata.title, part.format, blocks[part.path][1:])
             self._metadata[part.path] = own | _fields(part.metadata, title) | custom
+            self._part_titles[part.path] = _shortened(title or "", budget.room // _TITLE_SHARE, budget)
 
     def prefix(self, section: Section) -> str:
         """Return "Title (file name) > Section > Subsection", then the titles of bare slides and sheets nearby."""
-        path, title = section.path, self._short_title
+        path, title = self._with_part_title(section), self._short_title
         if title and path and not says_more(path[0], title):
             path = path[1:]
         # A heading that the title was taken from counts as known, so that chunks outlive a change in its rank.
         name = self._name if says_more(self._name, " ".join((title, *section.path[:1]))) else ""
         what = f"{title} ({name})" if title and name else title or name
-        nearby = [text for text in section.nearby_titles if plain_text(text) != title]
+        nearby = [text for text in section.nearby_titles if plain_text(text) not in (title, *path)]
         return "\n".join(filter(None, [" > ".join(filter(None, [what, self._path_line(path)])), *nearby]))
 
     def metadata(self, section: Section) -> dict[str, JsonValue]:
         """Return the file's fields, with those of the section's inner file and then the user's own on top."""
         return self._metadata.get(section.blocks[0].locator.part, self._metadata[None])
+
+    def _with_part_title(self, section: Section) -> tuple[str, ...]:
+        """Return the section path, with an inner file's title after its name if the path does not say it."""
+        path, part = section.path, section.blocks[0].locator.part
+        title = self._part_titles.get(part, "")
+        if not (part and says_more(title, " ".join(path))):
+            return path
+        after = next((depth for depth in range(len(path)) if "/".join(path[:depth]) == part), len(path))
+        return (*path[:after], title, *path[after:])
 
     def _path_line(self, path: tuple[str, ...]) -> str:
         """Return the section path, without its outer titles where it would take too much of the chunk."""

@@ -21,11 +21,12 @@ _COMPARED_LENGTH = 20_000
 _TITLE_IS_SEEN = frozenset({"md", "html", "txt", "eml", "msg", "epub"})
 
 _SUFFIXES = "docx?|xlsx?|pptx?|pdf|rtf|txt|od[tsp]|wps|indd|qx[dp]|dvi|tex|p65|pmd|cdr|psd|ai|e?ps|html?|jpe?g|tiff?"
-_PRINTED_FROM = r"Microsoft (?:Office )?(?:Word|PowerPoint|Excel) - "
+_PRINTED_FROM = r"Microsoft (?:Office )?(?:Word|PowerPoint|Excel|Outlook|Visio|Project) - "
 _PLACEHOLDER = (
     r"untitled(?: \w+)?|no title|title|unknown|none|(?:new |word |microsoft word )?doc(?:ument)?|(?:work)?book|sheet"
     r"|slide|(?:powerpoint[ -])?pr[eéä]sentation(?: powerpoint)?|template|normal|layout|print|draft|scan(?:ned \w+)?"
     r"|(?:powerpoint )?演示文稿|幻灯片|工作簿|文档|[无無]标题(?:文档)?|未命名|标题|新建.*"
+    r"|投影片|簡報|スライド|タイトル|슬라이드|слайд|folie|diapositiv[ae]|unbenannt|sans titre|sin título|titel|titre"
 )
 _LEFTOVER = re.compile(
     rf"""(?i)^{_PRINTED_FROM}|\.(?:{_SUFFIXES})$|^(?:{_PLACEHOLDER})[\W\d]*$|^[\W\d_]*$"""

@@ -16,20 +16,21 @@ from docsluice.cli.sync import sync
 from docsluice.cli.upload import upload
 from docsluice.cli.view import view
 
+
+def search(context: typer.Context) -> None:
+    """Search a folder of results, and cite the passages."""
+    from docsluice.cli import search
+
+    search.search(context.args)
+
+
 # A pretty traceback would print local variables, and with them passwords and document text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (parse, sync, mcp, view, explain, upload, status, download, retry, backfill):
+for command in (parse, sync):
     app.command()(command)
-
-
-@app.command(
-    "search", add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
-)
-def _search(context: typer.Context) -> None:
-    """Search a folder of results, and cite the passages."""
-    from docsluice.cli.search import search
-
-    search(context.args)
+app.command(add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(search)
+for other in (mcp, view, explain, upload, status, download, retry, backfill):
+    app.command()(other)
 
 
 def _print_version(wanted: bool) -> None:

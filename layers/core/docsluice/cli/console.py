@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import NoReturn
 
 from docsluice.errors import ParseError
@@ -73,6 +74,12 @@ def stop(message: str, code: ExitCode = ExitCode.USAGE) -> NoReturn:
     raise SystemExit(code)
 
 
+def show_indexing(done: int, total: int) -> None:
+    """Show a count on a terminal. `search` does not wait for the library that draws bars."""
+    if sys.stderr.isatty():
+        print(f"\rIndexing {done:,} of {total:,}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
 class _Terminated(KeyboardInterrupt):
     pass
 
@@ -84,7 +91,7 @@ def plain_endings(after_a_stop: str = "") -> Iterator[None]:
     def terminate(number: int, frame: object) -> None:
         raise _Terminated
 
-    usual = signal.signal(signal.SIGTERM, terminate)
+    usual = signal.signal(signal.SIGTERM, terminate) if current_thread() is main_thread() else None
     try:
         yield
     except KeyboardInterrupt as error:
@@ -98,7 +105,8 @@ def plain_endings(after_a_stop: str = "") -> Iterator[None]:
         fault = f"Cannot write {error.filename}: {error.strerror}" if error.filename else error.strerror
         stop(f"{fault}. {after_a_stop}".strip(), ExitCode.FAILED)
     finally:
-        signal.signal(signal.SIGTERM, usual)
+        if usual is not None:
+            signal.signal(signal.SIGTERM, usual)
 
 
 @contextmanager

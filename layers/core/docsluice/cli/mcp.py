@@ -32,7 +32,7 @@ def mcp(
     password: options.Password = None,
     ocr: options.Ocr = None,
 ) -> None:
-    """Let an agent search and read a folder, over MCP on standard input and output. Needs the extra 'mcp'."""
+    """Let an agent search and read a folder. It speaks MCP on standard input and output, and needs the extra 'mcp'."""
     if not find_spec("mcp"):
         stop("This command needs docsluice's extra 'mcp'. Install it with: pip install 'docsluice[mcp]'")
     from docsluice.agent.refresh import Refresher

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import Any
 
 from docsluice.cli.console import progress_bar, say
 from docsluice.local.jobs import Failure, Parsed, Watcher
 
 _SHOWN_WARNINGS = 5
+_SHOWN_PLACES = 3
 _PAGES_WORTH_A_BAR = 30
 
 
@@ -38,7 +40,12 @@ def _say_outcome(name: str, outcome: Parsed[Any] | Failure) -> None:
     if isinstance(outcome, Failure):
         say(f"{name}: error ({outcome.code}): {outcome.message}")
         return
-    for code, message, place in outcome.notices[:_SHOWN_WARNINGS]:
-        say(f"{name}: warning ({code}): {message}" + (f" [{place}]" if place else ""))
-    if len(outcome.notices) > _SHOWN_WARNINGS:
-        say(f"{name}: {len(outcome.notices) - _SHOWN_WARNINGS} more warnings are in the document's JSON.")
+    places: dict[tuple[str, str], list[str]] = {}
+    for code, message, place in outcome.notices:
+        places.setdefault((code, message), []).append(place)
+    for (code, message), found in islice(places.items(), _SHOWN_WARNINGS):
+        where = "; ".join(filter(None, found[:_SHOWN_PLACES]))
+        more = f" and {len(found) - _SHOWN_PLACES} more" if len(found) > _SHOWN_PLACES else ""
+        say(f"{name}: warning ({code}): {message}" + (f" [{where}{more}]" if where else ""))
+    if len(places) > _SHOWN_WARNINGS:
+        say(f"{name}: {len(places) - _SHOWN_WARNINGS} more warnings are in the document's JSON.")

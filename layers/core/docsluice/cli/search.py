@@ -1,10 +1,9 @@
 """`docsluice search`. It parses its own arguments, because Typer loads pydantic for that."""
 
-import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from docsluice.cli.console import json_line, plain_endings, printable, say, stop, write_output
+from docsluice.cli.console import json_line, plain_endings, printable, say, show_indexing, stop, write_output
 from docsluice.errors import ParseError
 from docsluice.local import search as local
 from docsluice.local.filters import parse_conditions
@@ -17,7 +16,7 @@ def search(arguments: Sequence[str]) -> None:
         parser.error("--limit must be at least 1")
     with plain_endings():
         try:
-            hits = local.search(given.results, " ".join(given.question), given.limit, given.where, _show_progress)
+            hits = local.search(given.results, " ".join(given.question), given.limit, given.where, show_indexing)
         except ParseError as error:
             stop(error.message)
         write_output(json_line([_as_json(hit) for hit in hits]) if given.json else _as_text(hits))
@@ -66,8 +65,3 @@ def _why_nothing(results: str, where: list[str]) -> str:
     if where and not local.list_documents(results, where):
         return "Nothing found: no document meets the filters."
     return "Nothing found."
-
-
-def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        print(f"\rIndexing {done:,} of {total:,}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docsluice.cli import options
-from docsluice.cli.console import ExitCode, json_line, plain_endings, say, stop, write_output
+from docsluice.cli.console import ExitCode, json_line, plain_endings, say, show_indexing, stop, write_output
 from docsluice.inputs import Selection
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def sync(
             delete_excluded=delete_excluded,
             confined=confined,
             watch=partial(watching, quiet=as_json),
+            on_index=show_indexing,
         )
     if not as_json:
         _say_report(report, Selection(include or (), exclude or ()))

@@ -51,12 +51,26 @@ def open_index(top: Path, progress: Progress = lambda done, total: None) -> sqli
         os.scandir(top).close()
     except OSError as error:
         raise ParseError("invalid_request", f"Cannot read {top}: {error.strerror}.") from None
-    path = top / INDEX_FILE
-    if not (path.exists() or (top / SOURCE_FILE).exists()) and not count_results(top):
+    if not ((top / INDEX_FILE).exists() or (top / SOURCE_FILE).exists()) and not count_results(top):
         message = f"{top} holds no results. Make them with `docsluice sync FOLDER -o DIR`, and search DIR."
         raise ParseError("invalid_request", message)
+    return _stored(top, progress) or _updated(":memory:", top, progress)
+
+
+def update_index(top: Path, progress: Progress) -> None:
+    if index := _stored(top, progress):
+        index.close()
+
+
+def count_results(top: Path) -> int:
+    return sum(_result_in(top / name) is not None for name, _ in _stamps(top, {}))
+
+
+def _stored(top: Path, progress: Progress) -> sqlite3.Connection | None:
+    """Return the index on disk, up to date, or None if it cannot be written."""
+    path = top / INDEX_FILE
     if path.is_symlink() or path.parent.is_symlink():  # it may be the index of another folder
-        return _updated(":memory:", top, progress)
+        return None
     with suppress(OSError, sqlite3.OperationalError):
         path.parent.mkdir(exist_ok=True)
         try:
@@ -66,15 +80,7 @@ def open_index(top: Path, progress: Progress = lambda done, total: None) -> sqli
                 raise
             path.unlink()  # damaged, or of another version
             return _updated(path, top, progress)
-    return _updated(":memory:", top, progress)
-
-
-def update_index(top: Path) -> None:
-    open_index(top).close()
-
-
-def count_results(top: Path) -> int:
-    return sum(_result_in(top / name) is not None for name, _ in _stamps(top, {}))
+    return None
 
 
 def _updated(path: Path | str, top: Path, progress: Progress) -> sqlite3.Connection:
@@ -122,8 +128,10 @@ def _stamps(top: Path, known: dict[str, _Folder]) -> Iterator[tuple[str, str]]:
             stamp = str(changed) if changed < settled else ""
             is_known = stamp and name in known and known[name].stamp == stamp
             waiting += children.get(name, ()) if is_known else _subfolders(path, name)
-        except OSError:
+        except FileNotFoundError:
             continue
+        except OSError:  # it is looked at again next time
+            stamp = ""
         yield name, stamp
 
 
@@ -138,7 +146,7 @@ def _subfolders(path: str, name: str) -> list[str]:
 
 
 def _result_in(folder: Path) -> Manifest | None:
-    is_plain = not any((folder / name).is_symlink() for name in (MANIFEST, CHUNKS))
+    is_plain = not any(os.path.islink(folder / name) for name in (MANIFEST, CHUNKS))  # noqa: PTH114 (it never raises)
     return read_manifest(folder) if is_plain else None
 
 

@@ -14,7 +14,7 @@ from docsluice.errors import ParseError
 from docsluice.local.filters import Condition, meets, parse_conditions
 from docsluice.local.index import Progress, open_index
 from docsluice.local.terms import query_terms, required_phrases
-from docsluice.writers.citations import describe_place
+from docsluice.writers.citations import describe_place, flat_place
 from docsluice.writers.folder import CHUNKS
 
 
@@ -38,11 +38,13 @@ class Hit(NamedTuple):
 
     @property
     def citation(self) -> str:
-        """The file, section and place, as "handbook.pdf, Leave > Sick leave, page 4"."""
-        parts = {locator.get("part") for locator in self.chunk["locators"]} - {None}
-        inner = {name for part in parts for name in self.chunk["section_path"] if f"/{name}/" in f"/{part}/"}
-        section = " > ".join(title for title in self.chunk["section_path"] if title not in inner)
-        return ", ".join(filter(None, [self.chunk["source"], section, self.place]))
+        """The file, section and place, as "mail.eml > terms.pdf, Leave > Sick leave, page 4"."""
+        path, locators = self.chunk["section_path"], self.chunk["locators"]
+        part = flat_place(locators).get("part")
+        depth = next((depth for depth in range(len(path) + 1) if "/".join(path[:depth]) == part), 0)
+        place = describe_place([{**locator, "part": None} for locator in locators] if depth else locators)
+        files, section = " > ".join([self.chunk["source"], *path[:depth]]), " > ".join(path[depth:])
+        return ", ".join(filter(None, [files, section, place]))
 
 
 def search(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from docsluice.errors import ParseError
 from docsluice.inputs import EVERYTHING, Selection
-from docsluice.local.index import update_index
+from docsluice.local.index import Progress, update_index
 from docsluice.local.jobs import Options, Watch, Watcher
 from docsluice.local.report import Report, as_reported, deliver, list_files
 from docsluice.local.results import set_synced_from, synced_from
@@ -31,6 +31,7 @@ def sync(
     delete_excluded: bool = False,
     confined: bool = False,
     watch: Watch = lambda total: nullcontext(Watcher()),
+    on_index: Progress = lambda done, total: None,
 ) -> Report:
     """Parse the folder's new and changed files into `output`, and remove the results of those that were deleted.
 
@@ -57,7 +58,7 @@ def sync(
         updates = Updates(state, output, options or Options(), report, watch)
         updates.apply(files, deleted + excluded if delete_excluded else deleted)
         if state.fact("index_is_behind"):
-            update_index(output)
+            update_index(output, on_index)
             state.set_fact("index_is_behind", False)
         if receive:
             state.set_fact("is_followed", True)
