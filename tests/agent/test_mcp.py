@@ -3,6 +3,8 @@
 import asyncio
 import json
 import os
+import signal
+import subprocess
 import sys
 from base64 import b64decode
 from io import BytesIO
@@ -164,3 +166,12 @@ def test_a_changed_folder_is_caught_up_with_and_failures_are_told(tmp_path, monk
     write(Path("in"), {"bad.pdf": "%PDF-1.7 cut"})
     assert "bad.pdf: error (corrupt)" in refresher.refresh()
     refresher.stop()
+
+
+def test_the_command_ends_at_a_signal_while_its_input_is_open(top):
+    command = [sys.executable, "-m", "docsluice", "mcp", top / "in"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.terminate()
+        assert server.wait(120) == 128 + signal.SIGTERM

@@ -1,7 +1,9 @@
 """`docsluice mcp`"""
 
 import os
+import signal
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -47,8 +49,7 @@ def mcp(
     if not output and _holds_results(folder):
         if include or exclude:
             stop(f"{folder} holds results, and all are served. Give the patterns to `sync`.")
-        with plain_endings():
-            make_server(Served(folder, synced_from(folder), settings, password)).run()
+        _run(make_server(Served(folder, synced_from(folder), settings, password)).run)
         return
     patterns = [
         f"--{name}={text}" for name, texts in (("include", include), ("exclude", exclude)) for text in texts or ()
@@ -60,11 +61,23 @@ def mcp(
     with plain_endings():
         options.check_output(results)
         results.mkdir(parents=True, exist_ok=True)
-        refresher = Refresher(command, {**os.environ, "DOCSLUICE_OCR": settings.ocr, **secret})
-        try:
-            make_server(Served(results, folder, settings, password), refresher.refresh).run()
-        finally:
-            refresher.stop()
+    refresher = Refresher(command, {**os.environ, "DOCSLUICE_OCR": settings.ocr, **secret})
+    _run(make_server(Served(results, folder, settings, password), refresher.refresh).run, refresher.stop)
+
+
+def _run(serve: Callable[[], None], at_the_end: Callable[[], None] = lambda: None) -> None:
+    """Serve until standard input ends or a signal comes."""
+
+    def end(number: int, frame: object) -> None:
+        at_the_end()
+        os._exit(128 + number)  # a plain exit would wait for the SDK's thread that reads standard input
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, end)
+    try:
+        serve()
+    finally:
+        at_the_end()
 
 
 def _holds_results(folder: Path) -> bool:
