@@ -17,6 +17,7 @@ def texts(data, name, **settings):
     ("name", "data"),
     [
         ("a.json", '{"v": 1.10, "staff": [{"name": "\\u5f20\\u4e09", "in": "NO"}, {"name": "Ann", "in": "SE"},]}'),
+        ("a.jsonl", '{\n"v": 1.10,\n"staff": [{"name": "张三", "in": "NO"},\n{"name": "Ann", "in": "SE"}]}'),
         ("a.yml", "v: 1.10\nstaff:\n- name: 张三\n  in: NO\n- {name: Ann, in: 'SE'}\n"),
     ],
 )

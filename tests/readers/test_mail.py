@@ -77,6 +77,10 @@ def test_an_old_chinese_mailers_raw_headers_and_narrow_label():
     assert [block.text for block in document.blocks] == ["会议通知", "朱镕基", "名单.txt", "Ann"]
 
 
+def test_a_space_after_the_transfer_encoding_changes_nothing():
+    assert read(b"Content-Transfer-Encoding: base64 \n\nSGVsbG8=\n").blocks[0].text == "Hello"
+
+
 def test_flowed_text_and_utf16_read_like_any_other():
     text = "Subject: Hi\nContent-Type: text/plain; format=flowed\n\nOne long \nline\n"
     assert [block.text for block in read(text.encode("utf-16")).blocks] == ["Hi", "One long line"]

@@ -19,6 +19,7 @@ from docsluice.model import FURNITURE, Block, Document, Locator, Origin, Parser,
 from docsluice.ocr import warn_of_unread_pictures
 from docsluice.parts import as_section, in_part, read_parts
 from docsluice.passes import PASSES, Pass
+from docsluice.passes.unclear_tables import unclear_table_warnings
 from docsluice.reading import File, PartReading, Reader, Reading, check_size, open_file, printable_name
 from docsluice.result import Result
 from docsluice.routes import follow_route, require_content, route_for
@@ -127,13 +128,16 @@ def assemble(reading: Reading, source: Source, document_id: str, passes: Sequenc
     """Run the passes, add a section for each inner file, give each block its id, and close the document."""
     require_content(reading)
     _require_words(reading)
-    blocks, warnings = _passed(reading, passes), _warnings(reading)
+    blocks = _passed(reading, passes)
+    warnings = [*_warnings(reading), *unclear_table_warnings(blocks)]
     assets, asset_bytes = dict(reading.assets), dict(reading.asset_bytes)
     titles: tuple[str, ...] = ()
     for part in reading.parts:
         titles = (*titles[: part.depth - 1], part.name)
-        blocks += as_section(part, _passed(part.reading, passes), titles[:-1])
-        warnings += (w.model_copy(update={"locator": in_part(w.locator, part)}) for w in _warnings(part.reading))
+        own = _passed(part.reading, passes)
+        blocks += as_section(part, own, titles[:-1])
+        for warning in (*_warnings(part.reading), *unclear_table_warnings(own)):
+            warnings.append(warning.model_copy(update={"locator": in_part(warning.locator, part)}))
         assets |= part.reading.assets
         asset_bytes |= part.reading.asset_bytes
     document = Document(

@@ -9,6 +9,7 @@ _VALUES = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, s
 # Comments and a last comma are not JSON, but settings files are full of them.
 _NEXT = re.compile(r"[\s,]*+(?P<comment>//(?P<line>[^\r\n]*)|/\*(?P<block>(?s:.*?))\*/)?")
 _COLON = re.compile(r"\s*:\s*")
+_OPENS_ALONE = re.compile(r"\s*[\[{][ \t]*[\r\n]")
 _LINE = re.compile(r"\S[^\r\n]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSERS = {"{": "}", "[": "]"}
@@ -21,6 +22,8 @@ def json_tree(text: str, builder: TreeBuilder) -> Node:
 
 def json_lines_tree(text: str, builder: TreeBuilder) -> Node:
     """Return the list of the lines' values. A broken line is kept as typed, and costs no other."""
+    if _OPENS_ALONE.match(text):  # ordinary JSON under this suffix
+        return json_tree(text, builder)
     root = builder.path[0]
     assert root.children is not None
     for line in _LINE.finditer(text):

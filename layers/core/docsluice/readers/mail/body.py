@@ -25,6 +25,7 @@ from docsluice.reading import File, Reading
 _CONTENT_LINK = re.compile(r"""(?i)\bcid:([^\s"'<>)]+)""")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _RICH_TEXT = ("text/rtf", "application/rtf")
+_TRANSFER = "Content-Transfer-Encoding"
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?![>\r\n])", re.MULTILINE)
 
@@ -151,6 +152,8 @@ def _richness(version: Message) -> int:
 def _payload(part: Message) -> bytes:
     if part.is_multipart():  # a delivery report is a list of header blocks
         return b"\n".join(_as_bytes(inner) for inner in part.get_payload() if isinstance(inner, Message))
+    if _TRANSFER in part:  # the standard library does not know "base64 " with a space
+        part.replace_header(_TRANSFER, str(part[_TRANSFER]).strip())
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from docsluice.conventions.appearance import Appearance
+from docsluice.conventions.headings.blocks import typed_headings
 from docsluice.errors import too_large
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block
@@ -26,7 +27,6 @@ from docsluice.readers.word.paragraphs import joined_code
 from docsluice.readers.word.properties import properties_of, switch
 from docsluice.readers.word.story import Story, side_part, tolerate_lost_links
 from docsluice.readers.word.styles import TITLE_LEVEL, Styles
-from docsluice.readers.word.typed_headings import with_typed_headings
 from docsluice.reading import File, Reading
 
 
@@ -95,9 +95,8 @@ def _body_blocks(story: Story, body: Element) -> Iterator[Block]:
     for block in read_blocks(story, body, appearances=appearances):
         blocks.append(block)
         cited_so_far.append(len(story.citations.in_order))
-    return joined_code(
-        with_notes(zip(with_typed_headings(blocks, appearances), cited_so_far, strict=True), story, body)
-    )
+    parts = zip(typed_headings(blocks, appearances), cited_so_far, strict=True)
+    return joined_code(with_notes(((block, cited) for made, cited in parts for block in made), story, body))
 
 
 def _read_embedded(file: File, outer: Story) -> list[Block]:
