@@ -1,4 +1,5 @@
 from io import BytesIO
+from pkgutil import resolve_name
 from zipfile import ZipFile
 
 import pytest
@@ -6,11 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docsluice import Block, ParseError, Reading, Settings, parse
+from docsluice.compound import write_compound
+from docsluice.formats import Format
 from docsluice.reading import open_file
+from tests.readers.converted.build import epub, opendocument
 from tests.support import CASES, corpus_files
 
 PDF = b"%PDF-1.7\n"
 DOCX = (CASES / "footnotes.docx").read_bytes()
+MAIL = b"Received: by mx\r\n\tid 1\r\nFrom: ada@example.com\r\nSubject: Hi\r\n\r\nHello"
 BINARY = bytes(range(256)) * 8
 
 
@@ -44,7 +49,32 @@ def zip_of(*names):
         ("<html><table></table>".encode("utf-16"), "export.xls", {}, "html"),
         (b"<table><tr><td>a</table>", "export.csv", {}, "html"),
         (b"a\tb\n1\t2", "export.xls", {}, "csv"),
+        (b"print(1)", "x.py", {}, "code"),
+        (b"{\\rtf1 Hi}", "x.doc", {}, "rtf"),
+        (b"<html><p>Hi", "x.rtf", {}, "html"),
+        (zip_of("a.txt"), "x.docx", {}, "zip"),
+        (zip_of("word/list.xml", "xl/notes.txt"), "x.zip", {}, "zip"),
+        (zip_of("word/list.xml"), "upload", {}, "zip"),
+        (DOCX, "x.zip", {}, "docx"),
+        (zip_of("xl/workbook.bin"), "x.xlsx", {}, "xlsb"),
+        (zip_of("OFD.xml"), "x.pdf", {}, "ofd"),
+        (epub({"One": ""}), "x.zip", {}, "epub"),
+        (opendocument("text", "", entries={}), "x.zip", {}, "odt"),
+        (opendocument("spreadsheet-template", "", entries={}), "x.odt", {}, "ods"),
+        (opendocument("presentation", ""), "x.xml", {}, "odp"),
+        (b"```\n" + opendocument("text", ""), "x.md", {}, "md"),
+        (write_compound({"WordDocument": b"x", "ObjectPool/_1/Workbook": b"x"}), "x.xls", {}, "doc"),
+        (write_compound({"Workbook": b"x", "MBD01/WordDocument": b"x"}), "x.doc", {}, "xls"),
+        (write_compound({"__properties_version1.0": b"x"}), "x.eml", {}, "msg"),
+        (MAIL, "message", {}, "eml"),
+        (MAIL, "1700000000.M1.host:2,S", {}, "eml"),
+        (MAIL, "x.msg", {}, "eml"),
+        (MAIL + BINARY, "x.eml", {}, "eml"),
+        (MAIL.decode().encode("utf-16"), "message", {}, "eml"),
+        (MAIL, "x.txt", {}, "txt"),
+        (b"From: Ada\nTo: All staff\n\nA memo.", "memo", {}, "txt"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_bytes_have_the_last_word(data, name, declared, expected):
     assert format_of(data, name, **declared) == expected
@@ -58,10 +88,9 @@ def test_the_bytes_have_the_last_word(data, name, declared, expected):
         (BINARY, "x.pdf", "corrupt", "PDF"),
         (b"Access denied", "x.docx", "corrupt", "holds text"),
         (b'<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "x.xls", "unsupported_format", "XLSX"),
-        (b"print(1)", "x.py", "unsupported_format", "'.py'"),
-        (b"{\\rtf1 Hi}", "x.doc", "unsupported_format", "RTF"),
-        (zip_of("a.txt"), "x.docx", "unsupported_format", "zip"),
-        (zip_of("xl/workbook.bin"), "x.xlsx", "unsupported_format", "XLSB"),
+        (b"print(1)", "x.qqq", "unsupported_format", "'.qqq'"),
+        (zip_of("[Content_Types].xml", "visio/document.xml"), "x.vsdx", "unsupported_format", "Visio"),
+        (write_compound({"VisioDocument": b"x"}), "x.doc", "unsupported_format", "no Office document"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(2000), "x.doc", "corrupt", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -97,6 +126,14 @@ def test_any_bytes_under_any_name_give_a_format_or_a_refusal(start, rest, name):
         assert format_of(start + rest * 4, name)
     except ParseError as error:
         assert error.status == 422
+
+
+def test_every_format_has_readers_that_exist_and_names_of_its_own():
+    rows = [format.row for format in Format if format is not Format.UNKNOWN]
+    names = [*Format, *(name for row in rows for name in row.names.split())]
+    assert len(names) == len(set(names))
+    assert all(row.readers for row in rows)
+    assert all(callable(resolve_name(f"docsluice.{name}")) for row in rows for name in row.readers + row.last_resort)
 
 
 def test_names_that_the_locale_could_not_decode_stay_apart():

@@ -31,7 +31,9 @@ def raising(code):
         ("docx", DOCMIND, ["word", "docmind", "word-salvage"]),
         ("docx", {**DOCMIND, "routing": "docmind"}, ["docmind"]),
         ("md", {**DOCMIND, "routing": "docmind"}, ["markdown"]),
-        ("xls", DOCMIND, ["docmind"]),
+        ("doc", DOCMIND, ["doc", "docmind", "doc-salvage"]),
+        ("xls", DOCMIND, ["xls", "docmind"]),
+        ("rtf", {**DOCMIND, "routing": "docmind"}, ["rtf"]),
     ],
 )
 def test_routes(format, settings, expected):
@@ -47,9 +49,7 @@ def test_credentials_that_merely_sit_in_the_environment_do_not_count(monkeypatch
     ):
         monkeypatch.setenv(name, "x")
     assert not Settings().has_vision
-    with pytest.raises(ParseError, match="Save it as DOCX") as refusal:
-        route_for(Format.DOC, Settings())
-    assert refusal.value.code == "legacy_format"
+    assert [reader.name for reader in route_for(Format.PPT, Settings())] == ["ppt"]
 
 
 def test_a_declined_file_goes_to_the_next_reader_and_the_trace_says_so():

@@ -11,8 +11,9 @@ from typer.testing import CliRunner
 
 import docsluice
 from docsluice.cli.app import app
+from docsluice.compound import write_compound
 from tests.pictures import drawing, pages, saved
-from tests.providers.old_office import ole
+from tests.readers.converted.build import saved_bytes
 from tests.support import ROOT
 from tools.fakes.docmind import DROPPED, refusal, text_layout
 
@@ -30,9 +31,10 @@ def with_scan(path):
 SAMPLES = ("handbook.md", "stock.csv", "agreement.docx", "budget.xlsx", "briefing.pptx", "report.pdf")
 FILES = {
     **{name: (ROOT / "samples" / name).read_bytes() for name in SAMPLES},
-    "old.doc": ole({"WordDocument": b""}),
-    "old.xls": ole({"Workbook": b""}),
-    "old.ppt": ole({"PowerPoint Document": b"", "Current User": b""}),
+    "old.doc": write_compound({"WordDocument": b"\xdc\xa5\x68\0"}),
+    "old.xls": write_compound({"Workbook": b""}),
+    "old.ppt": write_compound({"PowerPoint Document": b"", "Header": b""}),
+    **{name: saved_bytes(name) for name in ("report.doc", "stock.xls", "deck.ppt", "report.odt")},
     "photo.png": saved(drawing()),
     "fax.tif": pages(2),
     "scan.pdf": pages(2, "PDF"),
@@ -47,7 +49,11 @@ OUTCOMES = {
     "budget.xlsx": ["excel"] * 4 + ["docmind"],
     "briefing.pptx": ["powerpoint"] * 4 + ["docmind"],
     "report.pdf": ["pdf"] * 4 + ["docmind"],
-    **{name: ["legacy_format"] * 2 + ["docmind"] * 3 for name in ("old.doc", "old.xls", "old.ppt")},
+    "old.doc": ["legacy_format"] * 2 + ["docmind"] * 3,
+    "old.xls": ["corrupt"] * 2 + ["docmind"] * 3,
+    "old.ppt": ["legacy_format"] * 2 + ["docmind"] * 3,
+    **{name: [name[-3:]] * 4 + ["docmind"] for name in ("report.doc", "stock.xls", "deck.ppt")},
+    "report.odt": ["odt"] * 5,
     **{name: ["ocr_required", "image", "docmind", "image", "docmind"] for name in ("photo.png", "fax.tif")},
     "scan.pdf": ["ocr_required", "pdf", "docmind", "pdf", "docmind"],
     "mixed.pdf": ["pdf", "pdf", "docmind", "pdf", "docmind"],

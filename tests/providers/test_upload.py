@@ -8,11 +8,11 @@ import pytest
 from PIL import ExifTags, Image
 
 from docsluice import ParseError, Settings
+from docsluice.compound import write_compound
 from docsluice.formats import Format
 from docsluice.providers.docmind import prepare_upload
 from docsluice.reading import open_file
 from tests.pictures import drawing, opened, pages, saved
-from tests.providers.old_office import ole
 from tests.readers.office.packages import zipped
 from tests.support import convert, corpus_files
 
@@ -105,8 +105,8 @@ def test_a_damaged_document_is_sent_but_a_damaged_picture_is_not():
 )
 def test_an_old_office_file_with_a_password_is_not_sent(name, stream, start):
     others = {"PowerPoint Document": b""} if name == "a.ppt" else {}
-    assert refusal(ole({stream: start, **others}), name) == "encrypted"
-    assert upload(ole({stream: b"", **others}), name).format == name[2:]
+    assert refusal(write_compound({stream: start, **others}), name) == "encrypted"
+    assert upload(write_compound({stream: b"", **others}), name).format == name[2:]
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ class Shapes:
         if shape.get(f"{PRESENTATION}placeholder") == "true" or name == "page-thumbnail":
             return ""
         link = next(map(outside_address, shape.iterfind("{*}event-listeners/*")), link)
-        frame = Frame(_box(shape), alt_text(shape), shape.get(f"{DRAW}display") in ("none", "printer"), link)
+        frame = Frame(shape_box(shape), alt_text(shape), shape.get(f"{DRAW}display") in ("none", "printer"), link)
         if name == "g":
             return writer.group(frame, map(self.xml, shape.iterchildren(f"{DRAW}*")))
         if name == "control":
@@ -118,7 +118,7 @@ class Shapes:
         return auto_number(_COUNTING.get(found.format, "arabic") + ending, integer(start, found.start))
 
 
-def _box(shape: Element) -> Box | None:
+def shape_box(shape: Element) -> Box | None:
     """Return the upright box around a shape, which may be turned about its corner and then moved."""
     left, top, width, height = (points(shape.get(f"{SVG}{name}")) for name in ("x", "y", "width", "height"))
     if not (width or height):

@@ -5,9 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
+from math import inf
 
 from docsluice.errors import too_large
 from docsluice.formats import Format
+from docsluice.geometry import Box
 from docsluice.model import Locator
 from docsluice.readers.conversion import read_converted
 from docsluice.readers.conversion.formatting import UNFORMATTED
@@ -16,8 +18,8 @@ from docsluice.readers.conversion.xlsx import CellRange, RichText, SheetWriter, 
 from docsluice.readers.office.xml import Element, local_name
 from docsluice.readers.opendocument.inline import PARAGRAPHS, comment_author, inline_content, plain_lines
 from docsluice.readers.opendocument.numbers import number_format, unformatted_value
-from docsluice.readers.opendocument.shapes import Shapes
-from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source
+from docsluice.readers.opendocument.shapes import Shapes, shape_box
+from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source, points
 from docsluice.readers.opendocument.styles import Styles
 from docsluice.readers.opendocument.tables import ROW, count
 from docsluice.reading import File, Reading
@@ -33,6 +35,8 @@ _VALUES = tuple(f"{OFFICE}{name}" for name in ("value", "date-value", "time-valu
 _LAST_COLUMN = 16_383
 _MAX_HIDDEN_BLANK_ROWS = 100
 _BYTES_PER_CELL = 30
+_USUAL_LENGTH = 13.0  # points, of a row
+_ADDRESS = re.compile(r"\.\$?([A-Z]{1,3})\$?(\d{1,7})$")
 _REFERENCE = re.compile(r"\[\$?([^.\]]*)\.([^:\]]*)(?::[^.\]]*\.([^\]]*))?\]")
 _REGIONS = {"region-left": "&L", "region-center": "&C", "region-right": "&R"}
 
@@ -63,6 +67,24 @@ def _convert(conversion: Conversion) -> None:
     workbook.finish()
 
 
+class _Ruler:
+    """Finds the row or the column at a distance from the sheet's edge."""
+
+    def __init__(self) -> None:
+        self._starts = [
+            (0.0, 0, _USUAL_LENGTH)
+        ]  # of each stretch: its distance, its first number, and each one's length
+
+    def add(self, count: int, length: float) -> None:
+        distance, number, _ = self._starts[-1]
+        length = length if length > 0 else _USUAL_LENGTH
+        self._starts[-1:] = [(distance, number, length), (distance + count * length, number + count, length)]
+
+    def at(self, distance: float) -> int:
+        start, number, length = self._starts[max(bisect_right(self._starts, (distance, inf, 0)) - 1, 0)]
+        return number + max(int((distance - start) / length), 0)
+
+
 class _Sheet:
     def __init__(self, table: Element, source: Source, styles: Styles, workbook: WorkbookWriter) -> None:
         self._source, self._styles, self._workbook, self._budget = source, styles, workbook, source.conversion.budget
@@ -72,6 +94,9 @@ class _Sheet:
             Shapes(source, styles, Locator(sheet=self._name[:255])),
         )
         self._row = 0
+        self._floating: list[tuple[Box | None, str]] = []
+        """The shapes that are placed on the sheet, not in a cell. They come before the rows."""
+        self._across, self._down = _Ruler(), _Ruler()
         self._column_starts, self._column_styles = [0], [""]
         self._style_number = cache(self._add_style)
 
@@ -79,16 +104,24 @@ class _Sheet:
         if element.tag == ROW:
             self._add_row(element)
         elif element.tag == _SHAPES:
-            for shape in element:
-                self._sheet.shape(None, self._shapes.xml(shape))
+            self._floating += ((shape_box(shape), self._shapes.xml(shape)) for shape in element)
         else:
             first = self._column_starts[-1]
             self._column_starts.append(first + count(element, "columns-repeated"))
+            self._across.add(count(element, "columns-repeated"), self._length(element, "table-column", "column-width"))
             self._column_styles.insert(-1, element.get(_DEFAULT_STYLE, ""))
             if _is_hidden(element):
                 self._sheet.hide_columns(first, self._column_starts[-1] - 1)
 
+    def _length(self, line: Element, family: str, name: str) -> float:
+        return points(self._styles.of(family, line.get(_STYLE, "")).get(f"{family}:{name}"))
+
     def finish(self) -> None:
+        across, down = self._across.at, self._down.at
+        for box, xml in self._floating:
+            self._sheet.shape(
+                box and CellRange(down(box.top), across(box.left), down(box.bottom), across(box.right)), xml
+            )
         for page in self._source.styles.iterfind(f"{OFFICE}master-styles/{STYLE}master-page"):
             if page.get(f"{STYLE}name") == self._style.get("style:master-page-name"):
                 for margin in page.iterchildren(f"{STYLE}header", f"{STYLE}footer"):
@@ -121,6 +154,8 @@ class _Sheet:
         if cells or (is_hidden and repeats <= _MAX_HIDDEN_BLANK_ROWS):
             for number in range(self._row, self._row + repeats):
                 self._sheet.row(number, cells, is_hidden)
+        if self._floating:
+            self._down.add(repeats, self._length(row, "table-row", "row-height"))
         self._row += repeats
 
     def _cells(self, cell: Element, columns: range, repeats: int, row_style: str | None) -> list[str]:
@@ -156,13 +191,20 @@ class _Sheet:
             elif child.tag == f"{OFFICE}annotation":
                 self._sheet.note(self._row, columns[0], plain_lines(child, self._styles), comment_author(child))
             elif str(child.tag).startswith(DRAW):
-                self._sheet.shape(here, self._shapes.xml(child))
+                self._sheet.shape(_up_to(here, child.get(f"{TABLE}end-cell-address", "")), self._shapes.xml(child))
         if not runs:
             return next(filter(None, map(cell.get, _VALUES)), None)
         if link := next((format.link for _, format in runs if format.link), ""):
             self._sheet.link(here._replace(bottom=self._row + repeats - 1, right=columns[-1]), link)
         is_rich = any(format.strike or format.script != "baseline" for _, format in runs)
         return tuple(runs[1:]) if is_rich else "".join(text for text, _ in runs[1:])
+
+
+def _up_to(start: CellRange, end: str) -> CellRange:
+    """Return the cells from one to an address such as "Sheet1.C5"."""
+    found = _ADDRESS.search(end[-20:])
+    column = sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(found[1]))) if found else 0
+    return start._replace(bottom=int(found[2]) - 1, right=column - 1) if found else start
 
 
 def _is_hidden(line: Element) -> bool:

@@ -1,0 +1,111 @@
+"""What LibreOffice does not write: old versions, XLSB, embedded objects, and strings across records."""
+
+import struct
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docsluice import ParseError
+from docsluice.compound import Compound, write_compound
+from docsluice.readers.binary.xls.records import Strings, packed_number
+from tests.readers.converted.build import biff, codes, read, saved_bytes, tables, texts, xlsb
+from tests.support import corpus_files
+
+START, END = (0x809, struct.pack("<2H12x", 0x600, 0x10)), (0xA, b"")
+
+
+def test_xlsb_shows_numbers_as_formatted_without_hidden_rows():
+    rows = [["Prices"], ["Item", "Price"], ["茶", 1234.5], ["Old", 1.0], ["Rice", -2.0]]
+    document = read(xlsb(rows, "#,##0.00;(#,##0.00)", hidden_rows=[3], merge=(0, 0, 0, 1)), "a.xlsb")
+    assert texts(document, "heading", "caption") == ["数据", "Prices"]
+    assert tables(document) == [[["Item", "Price"], ["茶", "1,234.50"], ["Rice", "(2.00)"]]]
+    assert codes(document) == ["hidden_skipped"]
+
+
+def test_an_export_in_excel_2_with_no_code_page_reads_in_chinese():
+    rows = [["客户名称", "应收金额合计"], ["上海浦东发展有限公司", 12.5], ["北京市朝阳区人民医院", 7.0]]
+    cells = [
+        (4, head + bytes([2 * len(value)]) + value.encode("gbk"))
+        if isinstance(value, str)
+        else (3, head + struct.pack("<d", value))
+        for row, values in enumerate(rows)
+        for column, value in enumerate(values)
+        for head in [struct.pack("<HH3x", row, column)]
+    ]
+    document = read(biff((9, b"\2\0\x10\0"), *cells, END), "export.xls")
+    assert tables(document) == [[rows[0], [rows[1][0], "12.5"], [rows[2][0], "7"]]]
+
+
+def test_formula_results_truths_and_errors():
+    def formula(column, result):
+        return 6, struct.pack("<3H", 0, column, 0) + result + bytes(8)
+
+    cells = [formula(0, struct.pack("<d", 2.5)), formula(1, b"\0" * 6 + b"\xff\xff"), (0x207, b"\2\0\0ok")]
+    cells += [formula(2, b"\1\0\1\0\0\0\xff\xff"), formula(3, b"\2\0\7\0\0\0\xff\xff")]
+    below = [(0x203, struct.pack("<3Hd", 1, column, 0, column)) for column in range(4)]
+    assert tables(read(biff(START, *cells, *below, END), "a.xls"))[0][0] == ["2.5", "ok", "TRUE", "#DIV/0!"]
+
+
+@given(st.text(min_size=1, max_size=30), st.data())
+def test_a_string_may_be_cut_anywhere_even_within_a_character(text, data):
+    units = text.encode("utf-16-le")
+    at = 2 * data.draw(st.integers(0, len(units) // 2 - 1))
+    strings = Strings([struct.pack("<HB", len(units) // 2, 1) + units[:at], b"\1" + units[at:] + b"\1\0\0z"])
+    assert [strings.read()[0], strings.read()[0], strings.has_more] == [text, "z", False]
+
+
+@pytest.mark.parametrize(
+    ("packed", "number"), [(0x3FF00000, 1), (0x3FF00001, 0.01), (-5 << 2 | 2, -5), (1234 << 2 | 3, 12.34)]
+)
+def test_packed_numbers(packed, number):
+    assert packed_number(packed) == number
+
+
+NAMES = st.text("abc数据_", min_size=1, max_size=8)
+
+
+@given(
+    st.dictionaries(
+        st.builds("{}/{}!".format, NAMES, NAMES) | NAMES.map("{}!".format), st.binary(min_size=1), min_size=1
+    )
+)
+def test_a_compound_file_gives_back_its_streams(streams):
+    assert Compound(write_compound(streams)).streams() == {
+        name: data.ljust(4096, b"\0") for name, data in streams.items()
+    }
+
+
+def test_word_95_gives_its_plain_text_and_says_so():
+    text = "Le café est fermé à côté de l'école.\rVoir \x13 PAGE \x143\x15 pour les détails.\r".encode("cp1252")
+    head = struct.pack("<HH20xII", 0xA5DC, 104, 768, 768 + len(text))
+    document = read(write_compound({"WordDocument": head.ljust(768, b"\0") + text}), "a.doc")
+    assert texts(document) == ["Le café est fermé à côté de l'école.", "Voir 3 pour les détails."]
+    assert "salvaged" in codes(document)
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [(write_compound({"PowerPoint Document": b"x", "Header": b"x"}), "a.ppt"), (b"\xdb\xa5-\0" + bytes(500), "a.doc")],
+    ids=["PowerPoint 95", "Word 2"],
+)
+def test_still_older_versions_are_named(data, name):
+    with pytest.raises(ParseError, match=r"Save it as (PPT|DOC)X") as refusal:
+        read(data, name)
+    assert refusal.value.code == "legacy_format"
+
+
+@pytest.mark.parametrize(("source", "name"), [("report.doc", "a.wps"), ("stock.xls", "a.et"), ("deck.ppt", "a.dps")])
+def test_wps_office_files_are_office_files_with_a_class_id(source, name):
+    data = saved_bytes(source)
+    document = read(data[:8] + b"\x21" * 16 + data[24:], name)
+    assert (document.metadata.title, "format_mismatch" in codes(document)) == ("年度报告", False)
+
+
+@pytest.mark.parametrize(
+    "path", corpus_files("more-formats/*/poi_FloatingPictures.doc") + corpus_files("more-formats/*/poi_42520.ppt")
+)
+def test_an_embedded_workbook_becomes_a_part(path):
+    document = read(path.read_bytes(), path.name)
+    assert [part.format for part in document.parts] == ["xls"]
+    assert any(block.table and block.locator.part for block in document.blocks)

@@ -1,0 +1,81 @@
+import pytest
+
+from tests.readers.converted.build import codes, opendocument, read, saved_bytes, tables, texts
+
+NUMBERS = '<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/></text:list-style>'
+
+
+def text(body, styles="", entries=None):
+    return read(opendocument("text", body, styles, entries=entries), "a.odt")
+
+
+def numbered(label, attributes="", item=""):
+    return f'<text:list text:style-name="L" {attributes}><text:list-item {item}><text:p>{label}</text:p></text:list-item></text:list>'
+
+
+def test_a_list_starts_again_unless_it_continues_another():
+    lists = [numbered("a", 'xml:id="first"'), numbered("b", 'text:continue-numbering="true"'), numbered("c")]
+    lists += [numbered("d", 'text:continue-list="first"'), numbered("e", item='text:start-value="9"')]
+    assert texts(text("".join(lists), NUMBERS)) == ["1. a", "2. b", "1. c", "3. d", "9. e"]
+
+
+def test_pages_come_from_the_marks_that_the_writer_left():
+    style = '<style:style style:name="new" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/></style:style>'
+    body = '<text:p>a</text:p><text:p><text:soft-page-break/>b</text:p><text:p text:style-name="new">c</text:p>'
+    assert [block.locator.page for block in text(body, style).blocks] == [1, 2, 3]
+    assert [block.locator.page for block in text("<text:p>a</text:p>").blocks] == [None]
+
+
+def test_a_hidden_section_is_left_out_with_a_warning():
+    document = text('<text:p>a</text:p><text:section text:display="none"><text:p>b</text:p></text:section>')
+    assert (texts(document), codes(document)) == (["a"], ["hidden_skipped"])
+
+
+def test_a_formula_becomes_latex():
+    math = '<math xmlns="http://www.w3.org/1998/Math/MathML"><mfrac><mi>a</mi><msqrt><mn>7</mn></msqrt></mfrac></math>'
+    body = '<text:p>It is <draw:frame text:anchor-type="as-char"><draw:object xlink:href="./Object 1"/></draw:frame>.</text:p>'
+    entries = {"Object 1/content.xml": f'<!DOCTYPE math PUBLIC "x" "math.dtd">{math}'}
+    assert texts(text(body, entries=entries)) == [r"It is $\frac{a}{\sqrt{7}}$."]
+
+
+def test_an_embedded_document_becomes_a_part_and_a_video_a_warning():
+    body = '<text:p>See<draw:frame><draw:object xlink:href="./O"/></draw:frame><draw:frame><draw:plugin/></draw:frame></text:p>'
+    document = text(body, entries={"O/content.xml": saved_bytes("deck.fodp")})
+    assert [part.path for part in document.parts] == ["object1.odp"]
+    assert "仓库安排" in texts(document)
+    assert "content_skipped" in codes(document)
+
+
+def test_a_picture_outside_the_file_is_not_fetched():
+    body = '<text:p>See<draw:frame><draw:image xlink:href="../../secret.png"/></draw:frame></text:p>'
+    document = text(body, entries={})
+    assert (document.assets, codes(document)) == ((), ["image_missing"])
+
+
+def cell(attributes, shown=None):
+    return f"<table:table-cell {attributes}>{'' if shown is None else f'<text:p>{shown}</text:p>'}</table:table-cell>"
+
+
+MONEY = (
+    '<number:number-style style:name="N"><number:text>$</number:text><number:number number:decimal-places="2" '
+    'number:grouping="true"/></number:number-style><style:style style:name="money" style:family="table-cell" '
+    'style:data-style-name="N"/>'
+)
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        (cell('office:value="1234.5" table:style-name="money"', "1234.5"), "$1,234.50"),
+        (cell('office:value="1234.5" table:style-name="money"'), "$1,234.50"),
+        (cell('office:value="7"', "7.000000"), "7"),
+        (cell('office:value="0.5"', "50 %"), "50 %"),
+        (cell('office:date-value="2024-03-01"'), "2024-03-01"),
+        (cell('table:formula="of:=SUM([.B1:.B2])"'), "=SUM(B1:B2)"),
+    ],
+)
+def test_a_generated_sheet_shows_what_a_spreadsheet_would(stored, expected):
+    rows = (cell("", "Item") + cell("", "Value"), cell("", "Tea") + stored)
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    document = read(opendocument("spreadsheet", f"<table:table>{body}</table:table>", MONEY, entries={}), "a.ods")
+    assert tables(document)[0][1] == ["Tea", expected]

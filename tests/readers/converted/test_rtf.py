@@ -1,0 +1,83 @@
+import struct
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.readers.converted.build import codes, read, saved_bytes, tables, texts
+
+FONTS = r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset134 \'cb\'ce\'cc\'e5;}{\f2\fcharset204 Arial;}{\f3\fcharset2 Symbol;}}"
+
+
+def rtf(body, head=FONTS):
+    return read((r"{\rtf1\ansi" + head + body + "}").encode("latin-1"), "a.rtf")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"\f1 \'d6\'d0\'ce\'c4", "中文"),
+        ("\\f1 \\'d6\r\n\\'d0\\'8b\\\\", "中媆"),
+        (r"\loch\f0\dbch\af1 \'d6\'d0", "中"),
+        (r"{\f2 \'c4\'e0}\'e9", "Даé"),
+        (r"{\f3 m}m", "μm"),
+        (r"\u20013?\uc2\u25991\'ce\'c4 x", "中文 x"),
+        (r"{\uc0\u20013}x\u-10174?\u-8265?", "中x𠮷"),
+        (r"a{\*\unknown b}{\xe c}\~d\-e\{f\}", "a\xa0de{f}"),
+        (r"{\upr{ansi}{\*\ud{\u20013?}}}", "中"),
+        (r"kept {\deleted gone }too", "kept too"),
+        (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres1}}}{\fldrslt}} Yes", "☒ Yes"),
+        (r'{\field{\*\fldinst{HYPERLINK "https://a.example"}}{\fldrslt here}}', "[here](https://a.example)"),
+        (r"x is {\mmath{\*\moMath{\mf{\mnum{\mr a}}{\mden{\mr 7}}}}{\mmathPict{\pict 00}}}", r"x is $\frac{a}{7}$"),
+        (r"a}\par b", "a"),
+    ],
+)
+def test_text(body, expected):
+    assert texts(rtf(body))[0].replace("\xa0", " ") == expected.replace("\xa0", " ")
+
+
+def test_chinese_left_in_a_western_font_follows_the_documents_code_page():
+    assert texts(rtf(r"\f0 \'d6\'d0\'ce\'c4\par \'93Hi\'94", r"\ansicpg936" + FONTS)) == ["中文", "“Hi”"]
+
+
+def test_text_after_a_stray_brace_is_kept():
+    assert texts(rtf(r"One\par}\pard Two\par")) == ["One", "Two"]
+
+
+@given(st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=20))
+def test_any_letters_written_as_unicode_come_back(text):
+    units = struct.iter_unpack("<h", text.encode("utf-16-le"))
+    assert texts(rtf("".join(rf"\u{unit}?" for (unit,) in units))) == [text]
+
+
+def test_wordpads_lists_show_their_stored_labels():
+    document = rtf(
+        r"{\pntext 1.\tab}{\*\pn\pnlvlbody{\pntxta.}}One\par{\pntext 2.\tab}Two\par{\pntext\f3\'b7\tab}Dot\par\pard End"
+    )
+    assert (texts(document, "list"), texts(document, "paragraph")) == (["1. One", "2. Two", "Dot"], ["End"])
+
+
+def test_cells_line_up_by_their_edges_and_a_row_keeps_its_definition():
+    rows = r"\trowd\cellx2000\cellx3000\intbl Wide\cell C\cell\row\trowd\cellx1000\cellx2000\cellx3000"
+    document = rtf(rows + r"\intbl 1\cell 2\cell 3\cell\row\intbl 4\cell 5\cell 6\cell\row\pard After")
+    assert tables(document) == [[["Wide", "", "C"], ["1", "2", "3"], ["4", "5", "6"]]]
+    assert texts(document, "paragraph") == ["After"]
+
+
+@pytest.mark.parametrize(
+    ("around", "shows"),
+    [("", False), (r"\shading10000", True), (r"{\shp{\*\shpinst}}", True), (r"{\*\background{\shp}}", True)],
+)
+def test_white_text_is_left_out_only_on_bare_paper(around, shows):
+    document = rtf(r"{\colortbl;\red255\green255\blue255;}Black\par " + around + r"{\cf1 White}\par")
+    assert ("White" in texts(document), codes(document)) == (shows, [] if shows else ["hidden_skipped"])
+
+
+def test_an_embedded_workbook_becomes_a_part():
+    workbook = saved_bytes("stock.xls")
+    stored = struct.pack("<3I14s3I", 0x501, 2, 14, b"Excel.Sheet.8", 0, 0, len(workbook)) + workbook
+    document = rtf(r"See{\object\objemb{\*\objdata " + stored.hex() + r"}{\result}}")
+    assert [(block.locator.part, block.locator.sheet) for block in document.blocks if block.table][0] == (
+        "object1.xls",
+        "库存",
+    )
