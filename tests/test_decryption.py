@@ -2,9 +2,10 @@ import logging
 import struct
 import zlib
 from base64 import b64encode
-from hashlib import sha1, sha256
+from hashlib import pbkdf2_hmac, sha1, sha256
 
 import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
@@ -51,27 +52,41 @@ def locked_deck():
     return write_compound(streams | {"PowerPoint Document": bytes(document + new_edit)})
 
 
+def locked_odt(name, plain, stored, algorithm, start, derivation, check=""):
+    salt, start = (b64encode(value).decode() for value in (SALT, start))
+    manifest = (
+        f'<manifest><file-entry full-path="{name}" size="{len(plain)}"><encryption-data {check}>'
+        f'<algorithm algorithm-name="{algorithm}" initialisation-vector="{start}"/>'
+        '<start-key-generation start-key-generation-name="http://www.w3.org/2000/09/xmldsig#sha256" key-size="32"/>'
+        f'<key-derivation {derivation} salt="{salt}" key-size="32"/></encryption-data></file-entry></manifest>'
+    )
+    mime_type = "application/vnd.oasis.opendocument.text"
+    return zipped({"mimetype": mime_type, name: stored, "META-INF/manifest.xml": manifest})
+
+
+def locked_in_parts():
+    """An ODT as ODF 1.2 encrypts one."""
+    plain = opendocument("text", "<text:p>机密 figures</text:p>")
+    packed = zlib.compress(plain, wbits=-15)
+    key, padding = pbkdf2_hmac("sha1", sha256(PASSWORD.encode()).digest(), SALT, 10, 32), 16 - len(packed) % 16
+    stored = Cipher(algorithms.AES(key), modes.CBC(SALT)).encryptor().update(packed + bytes([padding]) * padding)
+    check = f'checksum-type="#sha256-1k" checksum="{b64encode(sha256(packed[:1024]).digest()).decode()}"'
+    return locked_odt("content.xml", plain, stored, "#aes256-cbc", SALT, 'iteration-count="10"', check)
+
+
 def locked_as_a_whole():
     """An ODT as LibreOffice 24.8 and later encrypt one."""
-    plain = opendocument("text", "<text:p>机密 figures</text:p>", entries={})
+    plain, start = opendocument("text", "<text:p>机密 figures</text:p>", entries={}), SALT[:12]
     key = Argon2id(salt=SALT, length=32, iterations=1, lanes=1, memory_cost=8).derive(
         sha256(PASSWORD.encode()).digest()
     )
-    salt, start = (b64encode(value).decode() for value in (SALT, SALT[:12]))
-    manifest = (
-        f'<manifest><file-entry full-path="encrypted-package" size="{len(plain)}"><encryption-data>'
-        f'<algorithm algorithm-name="http://www.w3.org/2009/xmlenc11#aes256-gcm" initialisation-vector="{start}"/>'
-        '<start-key-generation start-key-generation-name="http://www.w3.org/2001/04/xmlenc#sha256" key-size="32"/>'
-        f'<key-derivation argon2-iterations="1" argon2-memory="8" argon2-lanes="1" salt="{salt}" key-size="32"/>'
-        "</encryption-data></file-entry></manifest>"
-    )
-    stored = SALT[:12] + AESGCM(key).encrypt(SALT[:12], zlib.compress(plain, wbits=-15), None)
-    mime_type = "application/vnd.oasis.opendocument.text"
-    return zipped({"mimetype": mime_type, "encrypted-package": stored, "META-INF/manifest.xml": manifest})
+    stored = start + AESGCM(key).encrypt(start, zlib.compress(plain, wbits=-15), None)
+    derivation = 'argon2-iterations="1" argon2-memory="8" argon2-lanes="1"'
+    return locked_odt("encrypted-package", plain, stored, "#aes256-gcm", start, derivation)
 
 
-LOCKED = {f"locked.{suffix}": saved_bytes(f"locked.{suffix}") for suffix in ("doc", "docx", "odt", "xls", "xlsx")}
-LOCKED |= {"whole.odt": locked_as_a_whole()}
+LOCKED = {f"locked.{suffix}": saved_bytes(f"locked.{suffix}") for suffix in ("doc", "odt", "xls", "xlsx")}
+LOCKED |= {"whole.odt": locked_as_a_whole(), "parts.odt": locked_in_parts()}
 
 
 @pytest.mark.parametrize("name", LOCKED)

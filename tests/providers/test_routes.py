@@ -97,7 +97,8 @@ def test_a_file_takes_its_route_and_goes_nowhere_else(set_up, docmind, vision, p
     assert providers in ("vision", "both") or not vision.calls
 
 
-def test_only_the_scanned_page_is_sent_and_its_words_take_its_place(set_up, vision):
+def test_only_the_scanned_page_is_sent_and_its_words_take_its_place(set_up, vision, monkeypatch):
+    monkeypatch.setenv("DOCSLUICE_OCR_PICTURES", "false")
     set_up("vision")
     document = docsluice.parse(FILES["mixed.pdf"], name="mixed.pdf")
     numbers = [block.locator.page for block in document.blocks]

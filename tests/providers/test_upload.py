@@ -99,7 +99,7 @@ def test_a_damaged_document_is_sent_but_a_damaged_picture_is_not():
     ("name", "stream", "start"),
     [
         ("a.doc", "WordDocument", bytes(11) + b"\x13"),
-        ("a.xls", "Workbook", bytes(20) + b"\x2f\0"),
+        ("a.xls", "Workbook", b"\x09\x08\x10\0" + bytes(16) + b"\x2f\0"),
         ("a.ppt", "Current User", bytes(12) + b"\xdf\xc4\xd1\xf3"),
     ],
 )

@@ -78,7 +78,8 @@ def write_compound(streams: Mapping[str, bytes]) -> bytes:
         storage = tree
         for folder in folders:
             inner = storage.get(folder)
-            storage = storage[folder] = inner if isinstance(inner, dict) else {}
+            storage[folder] = inner = inner if isinstance(inner, dict) else {}
+            storage = inner
         storage[name] = data
     sectors, table, entries = bytearray(), list[int](), [b""]
 

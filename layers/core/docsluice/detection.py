@@ -62,6 +62,8 @@ def detect_format(data: bytes, name: str, claimed: Format | None, settings: Sett
         return Format.HTML
     if claimed is Format.XLS and _BARE_WORKBOOK.match(data):
         return claimed
+    if claimed is Format.DOC and data.startswith(_OLD_WORD) and b"\0" in data[:8]:
+        raise ParseError("legacy_format", "The file is from a version of Word before 6.0. Save it as DOCX.")
     sample = data[:_SAMPLE_BYTES]
     encoding = text_encoding(sample)[0]
     text = sample.decode(encoding or "latin-1", "replace")
@@ -69,7 +71,7 @@ def detect_format(data: bytes, name: str, claimed: Format | None, settings: Sett
         return Format.EML
     if encoding:
         return _text_format(text, name, claimed)
-    raise _unknown_binary(data, claimed)
+    raise _unknown_binary(claimed)
 
 
 def signed_format(data: bytes) -> Format | None:
@@ -97,11 +99,9 @@ def text_encoding(data: bytes) -> tuple[str | None, float]:
     return chosen["encoding"], chosen["confidence"]
 
 
-def _unknown_binary(data: bytes, claimed: Format | None) -> ParseError:
+def _unknown_binary(claimed: Format | None) -> ParseError:
     if claimed is None or claimed in TEXT_FORMATS:
         return ParseError("unsupported_format", f"The file holds binary data of an unknown kind. {_SUPPORTED}")
-    if claimed is Format.DOC and data.startswith(_OLD_WORD):
-        return ParseError("legacy_format", "The file is from a version of Word before 6.0. Save it as DOCX.")
     return ParseError("corrupt", f"The file does not start as {claimed.name} files do. Export or upload it again.")
 
 

@@ -83,8 +83,11 @@ def epub(chapters, contents=None, entries=None, metadata=""):
         {
             "mimetype": "application/epub+zip",
             "META-INF/container.xml": '<container><rootfile full-path="OPS/book.opf"/></container>',
-            "OPS/book.opf": f'<package xmlns:dc="{_ODF_PREFIXES["dc"]}"><metadata>{metadata}</metadata><manifest>{items}'
-            f'<item id="nav" href="nav.xhtml" properties="nav"/></manifest><spine>{spine}</spine></package>',
+            "OPS/book.opf": (
+                f'<package xmlns:dc="{_ODF_PREFIXES["dc"]}"><metadata>{metadata}</metadata>'
+                f'<manifest>{items}<item id="nav" href="nav.xhtml" properties="nav"/></manifest>'
+                f"<spine>{spine}</spine></package>"
+            ),
             "OPS/nav.xhtml": f'<html><nav role="doc-toc"><ol>{links}</ol></nav></html>',
         }
         | {
@@ -103,7 +106,9 @@ def ofd(*pages, document="", entries=None):
         {
             "OFD.xml": f"<OFD><DocBody>{info}<DocRoot>Doc_0/Document.xml</DocRoot></DocBody></OFD>",
             "Doc_0/Document.xml": f"<Document>{common}<Pages>{listed}</Pages>{document}</Document>",
-            "Doc_0/Res.xml": '<Res><MultiMedias><MultiMedia ID="1"><MediaFile>a.png</MediaFile></MultiMedia></MultiMedias></Res>',
+            "Doc_0/Res.xml": (
+                '<Res><MultiMedias><MultiMedia ID="1"><MediaFile>a.png</MediaFile></MultiMedia></MultiMedias></Res>'
+            ),
         }
         | {
             f"Doc_0/Page_{n}.xml": f"<Page><Content><Layer>{page}</Layer></Content></Page>"

@@ -1,7 +1,10 @@
 import pytest
+from PIL import Image, ImageDraw
 
+from docsluice import ParseError
 from tests.pictures import drawing, saved
 from tests.readers.converted.build import codes, ofd, ofd_line, read, tables, texts
+from tests.support import convert
 
 POINTS = 72 / 25.4
 FULL_LINE = "各单位应当在每月五日前报送上月的库存数量和损耗情况并由负责人签字"
@@ -26,7 +29,7 @@ def test_lines_join_into_paragraphs_that_cite_their_page_and_box():
 def test_a_ruled_table_whose_cells_are_steps_of_one_text():
     rules = [ruling(20, y, 120, y) for y in (20, 30, 40, 50)] + [ruling(x, 20, x, 50) for x in (20, 70, 120)]
     rows = (
-        f'<TextObject Boundary="22 {top} 99 5" Size="4"><TextCode X="0" Y="4" DeltaX="4 46 g 1 4">{text}</TextCode></TextObject>'
+        ofd_line(text, 22, top).replace("<TextCode", '<TextCode DeltaX="4 46 g 1 4"')
         for top, text in ((22, "名称数量"), (32, "茶叶十箱"), (42, "大米五袋"))
     )
     assert tables(read(ofd("".join([*rules, *rows])), "a.ofd")) == [
@@ -44,10 +47,23 @@ def test_pictures_hidden_text_and_attachments():
     assert codes(document) == ["hidden_skipped"]
 
 
-def test_a_scanned_page_is_a_picture():
+def scan(picture):
     page = '<ImageObject ResourceID="1" Boundary="0 0 210 297" CTM="210 0 0 297 0 0"/>'
-    document = read(ofd(page, entries={"Doc_0/a.png": saved(drawing((1200, 1700)))}), "a.ofd")
-    assert [(block.kind, block.locator.page) for block in document.blocks] == [("figure", 1)]
+    return ofd(page, entries={"Doc_0/a.png": saved(picture)})
+
+
+def test_scanned_pages_need_ocr():
+    with pytest.raises(ParseError) as refusal:
+        read(scan(drawing((1200, 1700))), "a.ofd")
+    assert refusal.value.code == "ocr_required"
+
+
+@pytest.mark.slow
+def test_ocr_reads_a_scanned_page():
+    picture = Image.new("RGB", (1200, 1700), "white")
+    ImageDraw.Draw(picture).text((100, 200), "The depot closes at nine.", "black", font_size=40)
+    blocks = convert(scan(picture), "a.ofd", ocr="rapidocr").document.blocks
+    assert [block.locator.page for block in blocks if "depot closes at nine" in block.text] == [1]
 
 
 def test_a_damaged_page_is_a_warning():

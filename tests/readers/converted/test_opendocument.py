@@ -2,7 +2,10 @@ import pytest
 
 from tests.readers.converted.build import codes, opendocument, read, saved_bytes, tables, texts
 
-NUMBERS = '<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/></text:list-style>'
+NUMBERS = (
+    '<text:list-style style:name="L">'
+    '<text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/></text:list-style>'
+)
 
 
 def text(body, styles="", entries=None):
@@ -10,7 +13,10 @@ def text(body, styles="", entries=None):
 
 
 def numbered(label, attributes="", item=""):
-    return f'<text:list text:style-name="L" {attributes}><text:list-item {item}><text:p>{label}</text:p></text:list-item></text:list>'
+    return (
+        f'<text:list text:style-name="L" {attributes}><text:list-item {item}><text:p>{label}</text:p>'
+        f"</text:list-item></text:list>"
+    )
 
 
 def test_a_list_starts_again_unless_it_continues_another():
@@ -20,7 +26,10 @@ def test_a_list_starts_again_unless_it_continues_another():
 
 
 def test_pages_come_from_the_marks_that_the_writer_left():
-    style = '<style:style style:name="new" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/></style:style>'
+    style = (
+        '<style:style style:name="new" style:family="paragraph">'
+        '<style:paragraph-properties fo:break-before="page"/></style:style>'
+    )
     body = '<text:p>a</text:p><text:p><text:soft-page-break/>b</text:p><text:p text:style-name="new">c</text:p>'
     assert [block.locator.page for block in text(body, style).blocks] == [1, 2, 3]
     assert [block.locator.page for block in text("<text:p>a</text:p>").blocks] == [None]
@@ -33,13 +42,19 @@ def test_a_hidden_section_is_left_out_with_a_warning():
 
 def test_a_formula_becomes_latex():
     math = '<math xmlns="http://www.w3.org/1998/Math/MathML"><mfrac><mi>a</mi><msqrt><mn>7</mn></msqrt></mfrac></math>'
-    body = '<text:p>It is <draw:frame text:anchor-type="as-char"><draw:object xlink:href="./Object 1"/></draw:frame>.</text:p>'
+    body = (
+        '<text:p>It is <draw:frame text:anchor-type="as-char"><draw:object xlink:href="./Object 1"/>'
+        "</draw:frame>.</text:p>"
+    )
     entries = {"Object 1/content.xml": f'<!DOCTYPE math PUBLIC "x" "math.dtd">{math}'}
     assert texts(text(body, entries=entries)) == [r"It is $\frac{a}{\sqrt{7}}$."]
 
 
 def test_an_embedded_document_becomes_a_part_and_a_video_a_warning():
-    body = '<text:p>See<draw:frame><draw:object xlink:href="./O"/></draw:frame><draw:frame><draw:plugin/></draw:frame></text:p>'
+    body = (
+        '<text:p>See<draw:frame><draw:object xlink:href="./O"/></draw:frame><draw:frame><draw:plugin/>'
+        "</draw:frame></text:p>"
+    )
     document = text(body, entries={"O/content.xml": saved_bytes("deck.fodp")})
     assert [part.path for part in document.parts] == ["object1.odp"]
     assert "仓库安排" in texts(document)

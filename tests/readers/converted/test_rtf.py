@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from tests.readers.converted.build import codes, read, saved_bytes, tables, texts
 
-FONTS = r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset134 \'cb\'ce\'cc\'e5;}{\f2\fcharset204 Arial;}{\f3\fcharset2 Symbol;}}"
+FONTS = (
+    r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset134 \'cb\'ce\'cc\'e5;}{\f2\fcharset204 Arial;}"
+    r"{\f3\fcharset2 Symbol;}}"
+)
 
 
 def rtf(body, head=FONTS):
@@ -77,7 +80,5 @@ def test_an_embedded_workbook_becomes_a_part():
     workbook = saved_bytes("stock.xls")
     stored = struct.pack("<3I14s3I", 0x501, 2, 14, b"Excel.Sheet.8", 0, 0, len(workbook)) + workbook
     document = rtf(r"See{\object\objemb{\*\objdata " + stored.hex() + r"}{\result}}")
-    assert [(block.locator.part, block.locator.sheet) for block in document.blocks if block.table][0] == (
-        "object1.xls",
-        "库存",
-    )
+    place = next(block.locator for block in document.blocks if block.table)
+    assert (place.part, place.sheet) == ("object1.xls", "库存")

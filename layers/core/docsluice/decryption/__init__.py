@@ -27,7 +27,7 @@ def decrypted(data: bytes, password: str | None, settings: Settings) -> bytes:
             raise under_rights_management()
         method, arguments = _method(compound), (compound,)
         return _opened(method, arguments, password) if method else data
-    if data.startswith(b"PK\x03\x04") and b"vnd.oasis.opendocument" in data[:200]:
+    if data.startswith(b"PK\x03\x04") and b"META-INF/manifest.xml" in data:
         from docsluice.decryption.opendocument import is_encrypted
 
         if is_encrypted(data, settings):

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from docsluice.detection import signed_format
-from docsluice.errors import too_large
+from docsluice.errors import ParseError, too_large
 from docsluice.geometry import Box, area, intersection
 from docsluice.layout import blocks_of, figure_draft, lay_out
 from docsluice.layout.drafts import Draft
@@ -45,6 +45,8 @@ def read_ofd(file: File) -> Reading:
     if not reading.pages:
         raise damaged("none of its pages can be read")
     reading.blocks, reading.metadata = blocks_of(drafts) + notes, _metadata(bodies[0])
+    if file.settings.ocr_engine is None and {block.kind for block in reading.blocks} == {"figure"}:
+        raise ParseError("ocr_required", "The pages are scans. Set up a vision endpoint, or install the extra 'ocr'.")
     for document in documents:
         with tolerating_damage(reading, "The attached files"):
             _attach(document, reading)
