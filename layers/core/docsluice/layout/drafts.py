@@ -19,6 +19,8 @@ from docsluice.model import Block, Kind, Locator, Origin, Table
 _MAX_TITLE_LINES = 4
 _TAB = 2.5  # font sizes
 _UNDERLINE_REACH = (0.7, 1.35)  # font sizes below the top of the line
+_UNDERLINED_SHARE = 0.6
+_MAX_UNDERLINED_LENGTH = 200
 _NO_FONT = Font("", 0)
 _ORIGIN = Origin(reader="pdf")
 
@@ -126,7 +128,9 @@ def _whole_draft(region: Region, page: Page, frame: Frame) -> Draft:
         draft.title = markdown_of(lines, emphasis=False) if "*" in text or "<" in text else text
         draft.tabbed = _is_tabbed(lines[0])
         draft.declared_level = page.heading_levels.get(lines[0].words[-1].mark)
-        draft.underlined = len(lines) <= 2 and _is_underlined(lines[-1], page)
+        draft.underlined = (
+            len(lines) <= 2 and len(draft.plain) < _MAX_UNDERLINED_LENGTH and _is_underlined(lines[-1], page)
+        )
     return draft
 
 
@@ -138,14 +142,15 @@ def _confidence(region: Region) -> float | None:
 
 
 def _is_underlined(line: Line, page: Page) -> bool:
-    """Return whether a stroke runs under the line and ends where it ends. A link's underline does not count."""
+    """Return whether strokes run under most of the line and no further. A link's underline does not count."""
     size = line.font.size
     highest, lowest = (line.top + reach * size for reach in _UNDERLINE_REACH)
-    middle = (line.left + line.right) / 2
-    return not line.words[-1].link and any(
-        highest < top <= bottom < lowest and abs(right - line.right) < size and line.left - size < left < middle
+    widths = {
+        round(left): right - left  # a browser breaks the stroke at each descender
         for (left, top, right, bottom), _, _, _ in page.shapes
-    )
+        if highest < top <= bottom < lowest and line.left - size < left < right < line.right + size
+    }
+    return not line.words[-1].link and sum(widths.values()) > _UNDERLINED_SHARE * (line.right - line.left)
 
 
 def _text(region: Region) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from docsluice.conventions.headings import tolerances as limit
-from docsluice.conventions.headings.paragraph import Paragraph
+from docsluice.conventions.headings.paragraph import Paragraph, Style
 from docsluice.conventions.headings.wording import ends_in_stop, is_title_case, length
 from docsluice.conventions.numbering import ATTACHMENTS, Rank, SectionNumber, as_letter
 
@@ -25,9 +25,10 @@ def find_series(paragraphs: list[Paragraph]) -> list[Series]:
         number = paragraph.number
         open_series = recent[number.style]
         fits = [
-            (not _look_alike(series[-1], paragraph), step, -at)
+            (differences, step, -at)
             for at, series in enumerate(open_series)
-            if (step := _step(series[-1], number)) and (step == 1 or _look_alike(series[-1], paragraph))
+            if (step := _step(series[-1], number))
+            if (differences := _differences(series[-1], paragraph)) <= (limit.MAX_DIFFERENCES if step == 1 else 0)
         ]
         if fits:
             paragraph.series = open_series.pop(-min(fits)[2])
@@ -49,17 +50,45 @@ def _step(last: Paragraph, number: SectionNumber) -> int:
     return step if 0 < step <= 1 + limit.MAX_SKIPPED else 0
 
 
-def _look_alike(a: Paragraph, b: Paragraph) -> bool:
-    return (a.style.size, a.style.bold) == (b.style.size, b.style.bold)
+def _differences(a: Paragraph, b: Paragraph) -> int:
+    """Return in how many ways two numbered paragraphs differ. A list inside a section must not take its numbers."""
+    ours, theirs = (
+        (
+            paragraph.style[:3],
+            paragraph.number and (bool(paragraph.number.word) or paragraph.number.text[-1].isalnum()),
+            paragraph.run_in is not None or _has_title(paragraph),
+        )
+        for paragraph in (a, b)
+    )
+    return sum(mine != other for mine, other in zip(ours, theirs, strict=True))
 
 
 def accept_series(all_series: list[Series], paragraphs: list[Paragraph]) -> None:
     """Accept the titles in each series that outlines the document, with the titles that run in with their clauses."""
+    forms: defaultdict[tuple[str, Style], list[Series]] = defaultdict(list)
     for series in all_series:
-        titled = [member for member in series if _has_title(member)]
-        if reason := titled and _why_an_outline(series, titled, paragraphs):
-            for member in titled:
-                member.accept(reason)
+        titled = list(filter(_has_title, series))
+        headings = sum(member.is_heading for member in series)
+        if headings > 1 and headings >= limit.STYLE_SHARE * len(series):
+            _accept(titled, "the others of its series are headings")
+        if len(titled) >= limit.SERIES_SHARE * len(series) and (number := titled[0].number):
+            _accept(titled, _why_an_outline([titled], paragraphs))
+            forms[number.style, titled[0].style].append(titled)
+    for alike in forms.values():  # two or three to a section prove little, but the document may keep to the form
+        spread = [series for series in alike if series[-1].index - series[0].index >= len(series) > 1]
+        if len(spread) > 1:
+            _accept([member for series in spread for member in series], _why_an_outline(spread, paragraphs))
+        members = [member for series in alike for member in series]
+        if sum(member.is_heading for member in members) >= max(limit.MIN_IN_STYLE, limit.STYLE_SHARE * len(members)):
+            lone = [series[0] for series in alike if len(series) == 1 and not series[0].run_in]
+            _accept(
+                [member for member in lone if _is_over_text(member, paragraphs)], "numbered and set as headings are"
+            )
+
+
+def _accept(members: list[Paragraph], reason: str) -> None:
+    for member in members if reason else ():
+        member.accept(reason)
 
 
 def _has_title(member: Paragraph) -> bool:
@@ -74,22 +103,24 @@ def _has_title(member: Paragraph) -> bool:
     if "，" in words or (words.endswith((":", "：")) and words.isascii()):
         return False
     is_short = length(words) <= limit.MAX_PLAIN_TITLE and title.lines == 1
-    return is_title_case(words) or (is_short and not ends_in_stop(words))
+    if ends_in_stop(words):  # "Item 1. Business." is a title, and "5. Click OK." a step
+        return words.isupper() or (is_title_case(words) and bool(title.number.word or title.number.counts[1:]))
+    return is_short or is_title_case(words)
 
 
-def _why_an_outline(series: Series, titled: Series, paragraphs: list[Paragraph]) -> str:
-    """Return why the series numbers sections, or nothing if it is a list."""
-    number = series[0].number
+def _why_an_outline(alike: list[Series], paragraphs: list[Paragraph]) -> str:
+    """Return why these series of titles number sections, or nothing if they are lists."""
+    titled = [member for series in alike for member in series]
+    number = titled[0].number
     assert number is not None
-    headings = [member for member in series if member.is_heading]
-    filled = [after.index - before.index > 1 for before, after in pairwise(series)]
-    if len(headings) > 1 and len(headings) >= limit.STYLE_SHARE * len(series):
-        return "the others of its series are headings"
-    if len(titled) < limit.SERIES_SHARE * len(series) or number.rank >= Rank.BRACKETED:
+    filled = [after.index - before.index > 1 for series in alike for before, after in pairwise(series)]
+    is_set_apart = all(member.appearance[:4] != member.body[:4] or member.style.capitals for member in titled)
+    if number.rank >= Rank.BRACKETED and (not is_set_apart or any(member.run_in for member in titled)):
         return ""
     if 2 * sum(bool(member.run_in) for member in titled) > len(titled):
         are_clauses = len(titled) >= limit.MIN_IN_STYLE and (
-            fmean(filled) > limit.STYLE_SHARE or fmean(length(member.text) for member in series) > limit.MIN_CLAUSE
+            fmean(filled or [0]) > limit.STYLE_SHARE
+            or fmean(length(member.text) for member in titled) > limit.MIN_CLAUSE
         )
         return "one of a series of clauses with titles" if are_clauses and len(number.counts) < 3 else ""
     if number.word in ATTACHMENTS and all(member.style.centred for member in titled):
@@ -100,9 +131,8 @@ def _why_an_outline(series: Series, titled: Series, paragraphs: list[Paragraph])
     is_section_form = bool(number.word) or len(number.counts) > 1 or number.style in ("一", "(一)")
     if is_section_form or any(_is_subdivided(member, paragraphs) for member in titled):
         return "numbered as a section, and over text"
-    is_set_apart = all(member.appearance[:4] != member.body[:4] or member.style.capitals for member in titled)
     has_own_font = all(member.appearance.font != member.body.font for member in titled)
-    is_long = len(titled) >= limit.LONG_SERIES and all(over_text) and len(titled) == len(series)
+    is_long = len(titled) >= limit.LONG_SERIES and all(over_text)
     is_outline = (
         len(titled) > 1
         and number.counts[-1] <= 1 + limit.MAX_SKIPPED

@@ -23,6 +23,7 @@ MIN_IN_BODY_STYLE = 6
 STYLE_SHARE = 0.5
 SERIES_SHARE = 0.7
 MAX_SKIPPED = 2  # numbers missing from a series
+MAX_DIFFERENCES = 1  # in type, punctuation and length, between one number's paragraph and the next
 MAX_OPEN_SERIES = 6
 MIN_REPEATS = 3
 TYPED_PER_REAL = 2  # with more typed headings than this to each real one, the author did not keep to styles

@@ -70,9 +70,12 @@ def _body_for(font: Font, document_body: Font, page_body: Font) -> Font:
 
 
 def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: bool | None) -> Paragraph:
+    font = draft.font
+    if (font.invisible or not font.name) and font.size >= limit.LARGER * body.size:
+        font = font._replace(bold=False)  # its weight is only a guess, and would part one style into two
     paragraph = Paragraph(
         draft.plain,
-        _appearance(draft.font, sizes)._replace(underlined=draft.underlined, centred=centred),
+        _appearance(font, sizes)._replace(underlined=draft.underlined, centred=centred),
         _appearance(body, sizes),
         page=draft.page,
         lines=draft.lines,
