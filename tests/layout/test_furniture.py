@@ -90,3 +90,20 @@ def test_a_total_is_content_though_the_next_statement_has_the_same():
         sheet.write("Amount due: $120.00", y=760)
 
     assert markdown(*numbered(statement, 3)).count("120.00") == 3
+
+
+@pytest.mark.parametrize("text", ["{}", "F-{}", "{} Acme Ltd"])
+def test_a_page_number_may_follow_the_text_wherever_that_ends(text):
+    def draw(sheet, number):
+        sheet.prose()
+        sheet.write(text.format(number + 40), x=290, y=200 + 70 * number)
+
+    assert [kind for kind, _ in blocks(*numbered(draw, 4))] == ["paragraph", "footer"] * 4
+
+
+def test_a_last_figure_that_does_not_count_the_pages_is_content():
+    def draw(sheet, number):
+        sheet.prose()
+        sheet.write(str(number * 7), x=290, y=300)
+
+    assert {kind for kind, _ in blocks(*numbered(draw, 4))} == {"paragraph"}

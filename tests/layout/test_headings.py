@@ -120,3 +120,64 @@ def test_a_masthead_leaves_its_date_out():
         ("heading", "The Post"),
         ("paragraph", "May 2025"),
     ]
+
+
+def clauses(*titles):
+    def draw(sheet):
+        for number, title in enumerate(titles):
+            sheet.prose(f"{number + 1}. {title} {PROSE}", y=100 + 200 * number)
+            sheet.prose(y=200 + 200 * number)
+
+    return draw
+
+
+def test_a_clause_s_title_is_parted_from_the_text_that_it_runs_in_with():
+    found = read(clauses("Right to Publish:", "Force Majeure.", "Governing Law.")).blocks
+    assert [(block.kind, block.text, block.section_path) for block in found[:2]] == [
+        ("heading", "1. Right to Publish:", ("1. Right to Publish",)),
+        ("paragraph", PROSE, ("1. Right to Publish",)),
+    ]
+    assert found[-1].section_path == ("3. Governing Law.",)
+
+
+def test_a_list_of_short_items_with_lead_words_stays_a_list():
+    def draw(sheet):
+        sheet.rows([f"{n}. {word}: We live by it." for n, word in enumerate(("Quality", "Integrity", "Respect"), 1)])
+        sheet.prose(y=200)
+
+    assert outline(draw) == []
+
+
+def test_an_underlined_line_is_a_heading():
+    def draw(sheet):
+        sections(("Risk factors", 10, None))(sheet)
+        sheet.line(72, sheet._pagesize[1] - 111.5, 125, sheet._pagesize[1] - 111.5)
+
+    assert outline(draw) == [(1, "Risk factors")]
+
+
+def test_a_title_is_parted_from_the_date_under_it():
+    def draw(sheet):
+        sheet.rows(["Consolidated Statement of Income", "Years ended December 31"], font=BOLD)
+        sheet.prose(y=150)
+
+    assert outline(draw) == [(1, "Consolidated Statement of Income")]
+
+
+def test_a_number_is_joined_to_the_title_under_it():
+    def draw(sheet):
+        sheet.rows(["ARTICLE IV", "DEFINITIONS"], font=BOLD, pitch=2.2)
+        sheet.prose(y=160)
+
+    assert outline(draw) == [(1, "ARTICLE IV DEFINITIONS")]
+
+
+def test_the_contents_page_names_headings_in_body_type():
+    titles = ["Leave and rest", "Pay and tax", "Travel abroad", "Working from home"]
+
+    def contents(sheet):
+        sheet.rows([f"{title} {'.' * 60} {page}" for page, title in enumerate(titles, 1)])
+
+    pages = [sections((title, 10, None)) for title in titles]
+    assert outline(*pages) == []
+    assert [text for _, text in outline(contents, *pages)] == titles

@@ -46,3 +46,9 @@ def test_meta_tags_fill_the_metadata():
     assert (found.title, found.author, found.subject, found.language) == ("Rules", "Ann", "Travel", "zh-CN")
     assert (found.keywords, found.created) == (("报销", "差旅"), "2024-03-05")
     assert found.modified == "2024-04-01T08:00:00+00:00"
+
+
+def test_a_page_without_heading_tags_gets_its_clause_titles():
+    titles = ("Term", "Fees", "Notices")
+    html = "".join(f"<p>{n}. <b>{title}.</b> It applies.<p>So does this." for n, title in enumerate(titles, 1))
+    assert markdown(html).startswith("# 1. Term.\n\nIt applies.\n\nSo does this.\n\n# 2. Fees.")

@@ -78,3 +78,11 @@ def test_a_file_with_heading_styles_gets_no_others():
 def test_a_whole_clause_in_a_heading_style_is_text(text, props, kind):
     (block,) = read(p(text, style="H", props=props), styles=STYLES, numbering=NUMBERING).blocks
     assert (block.kind, block.text.endswith(text)) == (kind, True)
+
+
+def test_size_alone_makes_headings():
+    def sized(text, points):
+        return p(run(text, f'<w:sz w:val="{2 * points}"/>'))
+
+    body = [sized("Guide", 24), sized("Arrival", 16), TEXT, TEXT, sized("Leaving", 16), TEXT]
+    assert headings(*body) == [(1, "Guide"), (2, "Arrival"), (2, "Leaving")]

@@ -92,7 +92,9 @@ _COUNT = rf"\d{{1,3}}|{CHINESE}|{LOWER_ROMAN}|{UPPER_ROMAN}|[a-zA-Z]"
 _PLAIN = (
     re.compile(rf"(?P<open>[(（])\s?(?P<count>{_COUNT})\s?(?P<close>[)）])"),
     re.compile(rf"(?P<count>{_COUNT}) ?(?P<close>[)）])"),
-    re.compile(rf"(?P<count>\d{{1,2}}{_TAIL}|[A-Z](?=\.\d){_TAIL})(?: ?[.．、](?!\d)|(?=\s|{_IDEOGRAPH})|$)"),
+    re.compile(
+        rf"(?P<count>\d{{1,2}}{_TAIL}|[A-Z](?=\.\d){_TAIL})(?: ?[.．、](?!\d)|(?=\s|$|{_IDEOGRAPH}|[A-Z][a-z]{{4}}))"
+    ),
     re.compile(rf"(?P<count>{CHINESE}) ?[、.．]"),
     re.compile(rf"(?P<count>{UPPER_ROMAN}|{LOWER_ROMAN}|[a-zA-Z])[.．、](?=\s|$|{_IDEOGRAPH})"),
     re.compile(rf"(?P<count>{CIRCLED})"),
@@ -157,7 +159,7 @@ def is_quantity(number: SectionNumber) -> bool:
 def _first_of_kind(numeral: str) -> str:
     if numeral.isdecimal():
         return "1"
-    if not numeral.isascii():
+    if not (numeral.isascii() or is_roman(numeral)):
         return "①" if numeral <= "⒛" else "一"
     first = "i" if is_roman(numeral) else "a"
     return first.upper() if numeral.isupper() else first

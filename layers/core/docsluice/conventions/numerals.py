@@ -30,7 +30,7 @@ _WORDS = [
 ]
 
 CHINESE = "[一二三四五六七八九十][一二三四五六七八九十百千零〇两]{0,6}"
-UPPER_ROMAN = "(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])"
+UPPER_ROMAN = "(?:(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])|[Ⅰ-Ⅻ])"
 LOWER_ROMAN = UPPER_ROMAN.lower()
 SPELLED = f"(?i:{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
 CIRCLED = "[①-⒛]"
@@ -48,6 +48,8 @@ def value_of(numeral: str) -> int:
     lower = numeral.lower()
     if numeral.isdecimal():
         return int(numeral)
+    if "Ⅰ" <= numeral <= "⒛":  # one character, as Chinese fonts have Roman and circled numerals
+        return int(unicodedata.numeric(numeral))
     if is_roman(numeral):
         values = [_ROMAN_DIGITS[digit] for digit in lower]
         return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
@@ -55,7 +57,7 @@ def value_of(numeral: str) -> int:
         return _WORDS.index(lower) + 1
     if numeral.isascii():
         return letter_value(numeral)
-    return int(unicodedata.numeric(numeral)) if "①" <= numeral <= "⒛" else _chinese_value(numeral)
+    return _chinese_value(numeral)
 
 
 def letter_value(letter: str) -> int:

@@ -147,7 +147,7 @@ def _is_underlined(line: Line, page: Page) -> bool:
     highest, lowest = (line.top + reach * size for reach in _UNDERLINE_REACH)
     widths = {
         round(left): right - left  # a browser breaks the stroke at each descender
-        for (left, top, right, bottom), _, _, _ in page.shapes
+        for (left, top, right, bottom), _, _, _ in page.shapes or page.rulings
         if highest < top <= bottom < lowest and line.left - size < left < right < line.right + size
     }
     return not line.words[-1].link and sum(widths.values()) > _UNDERLINED_SHARE * (line.right - line.left)

@@ -6,8 +6,8 @@ from itertools import pairwise
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
 from docsluice.conventions.headings.ranking import Ranking
+from docsluice.conventions.headings.wording import heads_nothing, is_standard_section
 from docsluice.conventions.numbering import ATTACHMENTS, Rank, SectionNumber
-from docsluice.conventions.page_numbers import is_contents_title
 
 Parents = dict[Paragraph, Paragraph | None]
 
@@ -20,7 +20,7 @@ def assign_levels(headings: list[Paragraph], length: int) -> None:
     parents = {heading: outline.open(heading) for heading in headings}
     overreaching = _overreaching(parents, length) - {outline.title}
     for heading, parent in parents.items():
-        while parent in overreaching and parent and (parent.page < heading.page or not parent.page):
+        while parent in overreaching and parent and (parent.page < heading.page or not parent.page or heading.number):
             parent = parents[parent]
         heading.level = parent.level + 1 if parent else 1
 
@@ -32,6 +32,7 @@ class _Outline:
         self.path: list[Paragraph] = []
         self.ranking = Ranking(headings)
         self.title = _title(headings)
+        self.later_styles = {heading.style for heading in headings if heading.page > headings[0].page}
         members = defaultdict(list)
         for heading in headings:
             if heading.number:
@@ -50,7 +51,7 @@ class _Outline:
 
     def open(self, heading: Paragraph) -> Paragraph | None:
         """Close the sections that end at this heading, open its own, and return the one that it stands in."""
-        if self.path and is_contents_title(self.path[-1].text):
+        if self.path and heads_nothing(self.path[-1].text) and not self.path[-1].declared_level:
             self.path.pop()
         del self.path[self._depth(heading) :]
         parent = self.path[-1] if self.path else None
@@ -88,6 +89,8 @@ class _Outline:
         outer = self.path[at]
         if outer not in self.unfinished or outer.number is None:
             return False
+        if heading.style == outer.style and not outer.number.word and is_standard_section(heading.text):
+            return False
         if heading.number:
             is_stray = heading.number.word in ATTACHMENTS and heading not in self.unfinished
             if heading.number.rank < outer.number.rank and not is_stray:
@@ -109,6 +112,8 @@ class _Outline:
             return outer is self.title or (at > 0 and _is_label_of(self.path[at - 1], outer))
         if at and _is_label_of(self.path[at - 1], outer) and self._is_peer(self.path[at - 1], heading):
             return False
+        if self._is_byline(at) and (heading.number or heading.style in self.later_styles):
+            return False
         if outer.number and heading.number and _belongs_elsewhere(heading.number, outer.number):
             return False
         if self._breaks_with(outer, heading) and not self.ranking.is_larger(outer, heading):
@@ -116,6 +121,14 @@ class _Outline:
         if (id(outer.series), heading.style) in self.inside and not heading.number:
             return not self.ranking.is_larger(heading, outer)
         return self.ranking.is_above(outer, heading)
+
+    def _is_byline(self, at: int) -> bool:
+        """Return whether the open heading is a subtitle or the authors: under the title, in a style of that page's."""
+        outer = self.path[at]
+        if not (self.title and self.title.page and self.later_styles) or outer.number or outer.declared_level:
+            return False
+        is_under_title = 0 < outer.index - self.title.index <= 2 * limit.MAX_INTRODUCTION
+        return is_under_title and outer.style not in self.later_styles and not _is_label_of(self.path[at - 1], outer)
 
     def _breaks_with(self, outer: Paragraph, heading: Paragraph) -> bool:
         """Return whether the heading starts something of its own, and not a part of a section with no number."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph
+from docsluice.conventions.headings.wording import is_title_case
 
 
 def refuse_repeats(paragraphs: list[Paragraph]) -> None:
@@ -25,8 +26,23 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
             upper.refuse("set over a larger heading")
         elif overs[upper.text] >= limit.MIN_REPEATS and not upper.is_listed:
             upper.refuse("repeated over several headings")
-        elif unders[lower.text] >= limit.MIN_REPEATS:
+        elif (
+            upper.page == paragraphs[0].page
+            and upper.scale > lower.scale
+            and not (lower.number or lower.declared_level or lower.is_given)
+            and _is_list_of_names(lower.text)
+        ):
+            lower.refuse("the authors, under the title")
+        elif unders[lower.text] >= limit.MIN_REPEATS and not (lower.declared_level or lower.is_given):
             lower.refuse("repeated under the titles of several tables")
+    for before, heading in pairwise([paragraph for paragraph in paragraphs if paragraph.is_heading]):
+        opens_page = paragraphs[heading.index - 1].page < heading.page == before.page + 1
+        if opens_page and heading.text == before.text and not (heading.declared_level or heading.is_given):
+            heading.refuse("it repeats the title of the page before")
+
+
+def _is_list_of_names(text: str) -> bool:
+    return text.count(",") + text.count("·") > 1 and is_title_case(text)
 
 
 def _may_be_name(upper: Paragraph, lower: Paragraph, paragraphs: list[Paragraph]) -> bool:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from docsluice.conventions.captions import is_caption
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
-from docsluice.conventions.headings.wording import ends_in_stop, is_title_case, length
+from docsluice.conventions.headings.wording import ends_in_stop, is_standard_section, is_title_case, length
 from docsluice.conventions.numbering import ATTACHMENTS, Rank
 from docsluice.conventions.sentences import FIELD, ends_sentence
 
@@ -24,6 +24,10 @@ def accept_prominent(paragraphs: list[Paragraph]) -> None:
             paragraph.reason = paragraph.refusal = "a caption"
         elif paragraph.is_listed:
             paragraph.accept("the table of contents names it")
+        elif (
+            is_standard_section(paragraph.text) and _is_set_apart(paragraph) and _introduces_text(paragraph, paragraphs)
+        ):
+            paragraph.accept("the usual name of a section, set apart from its text")
         elif _names_its_page(paragraph, paragraphs):
             paragraph.accept("centred at the top of a page that one table fills")
         elif paragraph.scale >= limit.LARGER:
@@ -77,7 +81,9 @@ def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
     """Accept titles in a quieter style, such as italics or another font, if that style mostly introduces text."""
     groups: defaultdict[tuple[Style, bool], list[Paragraph]] = defaultdict(list)
     for paragraph in paragraphs:
-        if paragraph.text and paragraph.scale >= limit.SMALLEST:
+        if paragraph.text and paragraph.scale >= (
+            limit.SMALLEST_CAPITALS if paragraph.style.capitals else limit.SMALLEST
+        ):
             groups[paragraph.style, _is_set_apart(paragraph)].append(paragraph)
     for (style, is_set_apart), group in groups.items():
         titles = [paragraph for paragraph in group if _is_plain_title(paragraph, paragraphs)]
@@ -85,7 +91,7 @@ def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
         if not is_set_apart:
             between = [title for title in over_text if _stands_between_paragraphs(title, paragraphs)]
             for title in between if len(between) >= limit.MIN_IN_BODY_STYLE else ():
-                title.accept("one of many capitalised lines between paragraphs")
+                title.accept("one of many short lines between paragraphs")
             continue
         if len(over_text) >= max(limit.MIN_IN_STYLE, limit.STYLE_SHARE * len(titles)) and (
             len(titles) >= limit.STYLE_SHARE * len(group)
@@ -93,7 +99,7 @@ def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
             for title in titles:
                 title.accept("the document keeps this style for titles over text")
         for title in over_text:
-            if style.capitals or style.underlined or (title.scale > limit.SAME_SIZE):
+            if title.scale > (limit.SMALLEST if style.capitals or style.underlined else limit.SAME_SIZE):
                 title.accept("in capitals, underlined or slightly larger, and over running text")
 
 
@@ -151,7 +157,8 @@ def _introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
 def _stands_between_paragraphs(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     before, after = paragraphs[paragraph.index - 1], paragraphs[paragraph.index + 1]
     return (
-        is_title_case(paragraph.text)
+        (is_title_case(paragraph.text) or length(paragraph.text) <= limit.MAX_BARE_TITLE)
+        and not ends_sentence(paragraph.text)
         and not paragraph.number
         and not any(map(str.isdigit, paragraph.text))
         and (before.is_heading or (ends_sentence(before.text) and before.text[-1] != ":"))

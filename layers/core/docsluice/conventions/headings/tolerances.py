@@ -2,6 +2,7 @@
 
 # Sizes, as multiples of the running text's.
 SMALLEST = 0.88
+SMALLEST_CAPITALS = 0.74
 SAME_SIZE = 1.04
 LARGER = 1.13
 MUCH_LARGER = 1.25
@@ -12,6 +13,7 @@ MAX_TITLE = 160
 MAX_NAMED_TITLE = 240  # after "Item 5." or "Article 5"
 MAX_DECLARED_TITLE = 320
 MAX_PLAIN_TITLE = 80  # with neither size nor weight to show it
+MAX_BARE_TITLE = 45  # with not even capital initials
 MAX_TITLE_WITH_STOP = 50
 MIN_RUNNING_TEXT = 90
 MIN_CLAUSE = 350  # a numbered paragraph of this length is a section, and a shorter one a list's item

@@ -5,7 +5,8 @@ import re
 from docsluice.conventions.captions import is_period_line, is_remark, is_unit_line, says_continued
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.numbering import SectionNumber, section_number
-from docsluice.conventions.page_numbers import is_contents_entry
+from docsluice.conventions.page_numbers import is_contents_entry, is_contents_title
+from docsluice.conventions.sentences import FIELD
 from docsluice.markup.scripts import UNSPACED
 
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff]\s*[\u3040-\ud7ff]|^[A-Z]{2}(?!$)|^I[PT]$")
@@ -15,6 +16,14 @@ _FIGURE = re.compile(
 _SIGNS = re.compile(r"[=∈≤≥∑∫⇒@☐☒□☑]|://|www\.|/s/|_{4}")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|etc|INC|LTD|CO|CORP)|\.[A-Za-z])\.$")
+_SERIAL = re.compile(r"\d{5}|\d[/-]\d\d?[/-]\d")
+_KEYWORDS = re.compile(r"(?i)(?:key ?words|index terms|关键[词字])\s*[:：—].")
+_ABSTRACT = r"abstract|摘\s*要"
+_STANDARD_SECTION = re.compile(
+    rf"(?i){_ABSTRACT}|introduction|conclusions?|acknowledge?ments?|references|bibliography|appendi(?:x|ces)|glossary"
+    r"|foreword|preface|前\s*言|引\s*言|参\s*考\s*文\s*献|致\s*谢"
+)
+_HAS_NO_PARTS = re.compile(rf"(?i){_ABSTRACT}|acknowledge?ments?")
 _SMALL_WORD = 4  # letters: "of", "and" and "with" stay small in a title
 
 
@@ -36,13 +45,25 @@ def why_no_title(text: str, number: SectionNumber | None) -> str:
             return "a figure"
     if _SIGNS.search(text) or text.endswith((",", ";", "，", "；", "、")):
         return "a formula, an address or part of a sentence"
-    if is_unit_line(text) or is_period_line(text) or is_remark(text) or _ASIDE.fullmatch(text):
+    if is_unit_line(text) or is_period_line(text) or is_remark(text) or _ASIDE.fullmatch(text) or _KEYWORDS.match(text):
         return "a unit, a date or a remark"
+    if not number and (field := FIELD.match(text)) and _SERIAL.search(text, field.end()):
+        return "a form's field with its value"
     if says_continued(text):
         return "continued from another page"
     if is_contents_entry(text):
         return "an entry in a table of contents"
     return ""
+
+
+def is_standard_section(text: str) -> bool:
+    """Return whether the text names a section that many documents have, such as "References"."""
+    return bool(_STANDARD_SECTION.fullmatch(text))
+
+
+def heads_nothing(text: str) -> bool:
+    """Return whether the section ends at the next heading of any rank, as an abstract or a table of contents does."""
+    return is_contents_title(text) or bool(_HAS_NO_PARTS.fullmatch(text))
 
 
 def ends_in_stop(text: str) -> bool:

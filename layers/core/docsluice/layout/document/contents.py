@@ -79,10 +79,11 @@ def _count_as_pages(entries: list[_Entry]) -> bool:
 
 
 def _name_later_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]]) -> bool:
-    """Return whether many of the titles come again further on, or most have a row of dots."""
+    """Return whether many of the titles come again further on, most have a row of dots, or they fill a page."""
     found_later = sum(lines.get(entry.key, [0])[-1] > entries[-1].at for entry in entries)
     dotted = sum(is_contents_entry(drafts[entry.at].plain) for entry in entries)
-    return 4 * found_later > len(entries) or 2 * dotted > len(entries)
+    is_long = len({entry.at for entry in entries}) >= limit.LONG_CONTENTS  # an extract lacks most of what it lists
+    return 4 * found_later > len(entries) or 2 * dotted > len(entries) or is_long
 
 
 def _is_group_label(at: int, drafts: list[Draft], lines: dict[str, list[int]]) -> bool:

@@ -36,6 +36,7 @@ MAX_FURNITURE_LINES = 3
 MIN_REPEATS = 3
 MIN_NUMBERS_AMID_TEXT = 6
 MIN_CONTENTS_ENTRIES = 4
+LONG_CONTENTS = 10
 MAX_FLOATS = 12  # figures, tables and notes that cut one sentence
 MIN_PAGE_TEXT = 300  # characters, for a page to have a body size of its own
 MIN_RIVAL_TEXT = 600
