@@ -86,8 +86,8 @@ def test_the_authors_do_not_head_the_paper():
 
 
 def test_a_statement_on_its_own_page_is_no_part_of_the_auditor_s_report():
-    report = over_text(line("Report of the Auditors", 11, "bc"), line("Basis for Opinion", 10, "bi"), line(TEXT))
-    statement = [line("Statement of Cash Flows", 10, "b", page=2, stands_alone=True), line("", page=2, is_table=True)]
+    report = over_text(line("Report of the Auditors", 11, "bc", 2), line("Basis for Opinion", 10, "bi", 2))
+    statement = [line("Statement of Cash Flows", 10, "b", page=3, stands_alone=True), line("", page=3, is_table=True)]
     assert levels([*over_text(line("Accounts", 11, "bc")), *report, *statement]) == [1, 1, 2, 1]
 
 

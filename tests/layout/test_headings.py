@@ -181,3 +181,13 @@ def test_the_contents_page_names_headings_in_body_type():
     pages = [sections((title, 10, None)) for title in titles]
     assert outline(*pages) == []
     assert [text for _, text in outline(contents, *pages)] == titles
+
+
+def test_a_clause_without_a_title_does_not_stand_under_the_one_before():
+    def draw(sheet):
+        for number, title in enumerate(("Term", "Fees", "", "Notices"), 1):
+            sheet.write(f"{number}. {title}" if title else "", y=150 * number - 20, font=BOLD)
+            sheet.prose(PROSE if title else f"3. {PROSE}", y=150 * number)
+
+    paths = [block.section_path for block in read(draw).blocks if block.text == PROSE]
+    assert paths == [("1. Term",), ("2. Fees",), ("3.",), ("4. Notices",)]

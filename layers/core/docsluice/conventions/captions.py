@@ -21,7 +21,10 @@ _UNIT_LINE = re.compile(
     rf"|(?:[A-Z]{{0,3}}[$€£¥]|USD|EUR|RMB) ?(?:{_SCALE}|m|bn)|(?:{_SCALE})(?: of \w+|,? except\b).{{0,80}}"
     rf"|(?:{_SCALE})|(?:金额|货币)?单位\s*[:：].{{1,40}}|units?\s*:.{{1,30}})[)）]?"
 )
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?)"
+)
 _CHINESE_DATE = r"\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?"
 _DATE = rf"(?:{_MONTH} ?\d\d?(?:,| ?,? ?\d{{4}})?|\d\d? {_MONTH},? \d{{4}}|{_CHINESE_DATE})"
 _PERIOD_LINE = re.compile(

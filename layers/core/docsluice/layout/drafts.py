@@ -166,7 +166,7 @@ def _text(region: Region) -> str:
 
 
 def _measure(draft: Draft, region: Region) -> None:
-    """Note where its lines start and end. A list item's `words` still have the bullet that its lines have lost."""
+    """Record where its lines start and end. A list item's `words` still have the bullet that its lines have lost."""
     first, last = region.lines[0], region.lines[-1]
     marker, second = region.words[0], region.words[:2][-1]
     left, right = region.box.left, region.box.right

@@ -1,5 +1,6 @@
 """A numbered clause that may start with its title. The document's steps decide whether to part the two."""
 
+from docsluice.conventions.headings.wording import ends_in_stop
 from docsluice.conventions.numbering import section_number
 from docsluice.layout.page import Line, Word
 from docsluice.layout.text import line_of
@@ -51,7 +52,11 @@ def _end_of_capitals(words: list[Word], start: int) -> int:
         if not (text[0].isupper() or (end > start + 1 and len(text) <= _SMALL_WORD)):
             return 0
         if text.endswith(_STOPS):
-            is_title = len(text) > _SMALL_WORD and text.count(".") < 2 and not words[end].text[0].islower()
+            is_title = (
+                len(text) >= _SMALL_WORD
+                and (text[-1] != "." or ends_in_stop(text))
+                and not words[end].text[0].islower()
+            )
             return end if is_title else 0
     return 0
 

@@ -81,7 +81,7 @@ def bare_latex(text: str) -> str | None:
 
 
 def _numbered_as_typed(block: Block, lines: list[str]) -> Block:
-    """Markdown counts items itself, which would turn a page's clauses 3, 5, 8 into 3, 4, 5."""
+    """Give an item the number that it was typed with. Markdown would turn clauses 3, 5, 8 into 3, 4, 5."""
     span = block.locator.span
     typed = block.kind == "list" and span and _TYPED_NUMBER.match(lines[span.start_line - 1])
     if typed and (counted := _COUNTED_NUMBER.match(block.text)):
@@ -90,7 +90,7 @@ def _numbered_as_typed(block: Block, lines: list[str]) -> Block:
 
 
 def _unplaced(block: Block) -> Block:
-    """Spans point into the provider's reply, which the user never sees."""
+    """Drop the spans, which point into the provider's reply and not into the user's file."""
     table = block.table and block.table.model_copy(update={"row_spans": None})
     return block.model_copy(update={"locator": Locator(), "table": table})
 

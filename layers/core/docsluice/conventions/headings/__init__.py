@@ -6,7 +6,7 @@ A PDF, a scan, and a Word file or web page without heading styles are all judged
 from docsluice.conventions.headings.levels import assign_levels
 from docsluice.conventions.headings.paragraph import Paragraph, settle_styles
 from docsluice.conventions.headings.repeats import refuse_repeats
-from docsluice.conventions.headings.series import accept_series, find_series
+from docsluice.conventions.headings.series import accept_series, fill_gaps, find_series
 from docsluice.conventions.headings.styles import accept_prominent, accept_recurring_styles
 
 __all__ = ["Paragraph", "assign_levels", "find_headings"]
@@ -17,6 +17,8 @@ def find_headings(paragraphs: list[Paragraph]) -> None:
     settle_styles(paragraphs)
     accept_prominent(paragraphs)
     accept_recurring_styles(paragraphs)
-    accept_series(find_series(paragraphs), paragraphs)
+    all_series = find_series(paragraphs)
+    accept_series(all_series, paragraphs)
+    fill_gaps(all_series, paragraphs)
     refuse_repeats(paragraphs)
     assign_levels([paragraph for paragraph in paragraphs if paragraph.is_heading], len(paragraphs))

@@ -127,9 +127,14 @@ def _sure_ones(headings: list[Paragraph]) -> list[Paragraph]:
 
 
 def _as_heading(block: Block, heading: Paragraph, level: int) -> tuple[Block, ...]:
-    run_in = _RUN_IN.match(block.text) if heading.run_in else None
-    title = _EMPHASIS.sub("", run_in[0] if run_in else block.text).strip()
-    made = block.model_copy(update={"kind": "heading", "level": level, "text": title})
-    if run_in is None:
-        return (made,)
-    return made, block.model_copy(update={"kind": "paragraph", "level": None, "text": block.text[run_in.end() :]})
+    """Return the heading, and the clause's text if the block holds both."""
+    if heading.has_no_title:
+        title, text = heading.split_number(block.text) or ("", "")
+    elif heading.run_in and (run_in := _RUN_IN.match(block.text)):
+        title, text = run_in[0], block.text[run_in.end() :]
+    else:
+        title, text = block.text, ""
+    if not title:
+        return (block,)
+    made = block.model_copy(update={"kind": "heading", "level": level, "text": _EMPHASIS.sub("", title).strip()})
+    return (made, block.model_copy(update={"kind": "paragraph", "level": None, "text": text})) if text else (made,)

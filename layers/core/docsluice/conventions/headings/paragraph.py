@@ -1,5 +1,6 @@
 """A paragraph, with what any format can tell of it."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -54,6 +55,8 @@ class Paragraph:
     series: "list[Paragraph]" = field(default_factory=list, init=False, repr=False)
     """All the paragraphs that its number counts up with."""
     is_heading: bool = field(default=False, init=False)
+    has_no_title: bool = field(default=False, init=False)
+    """Whether it is a clause that only its number can head."""
     reason: str = field(default="", init=False)
     level: int = field(default=0, init=False)
 
@@ -69,6 +72,14 @@ class Paragraph:
     @property
     def is_running_text(self) -> bool:
         return self.lines > 1 or ends_sentence(self.text) or length(self.text) > limit.MIN_RUNNING_TEXT
+
+    def split_number(self, markdown: str) -> tuple[str, str] | None:
+        """Return the number and the rest of its Markdown, if it has no title and the two can be parted."""
+        if not (self.has_no_title and self.number):
+            return None
+        typed = re.escape(self.number.text)
+        found = re.match(rf"(?:{typed}|\*\*{typed}\*\*)\s*(?=\S)", markdown)
+        return found and (self.number.text, markdown[found.end() :])
 
     def accept(self, reason: str) -> None:
         if not self.is_heading:

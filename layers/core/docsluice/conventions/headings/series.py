@@ -86,6 +86,30 @@ def accept_series(all_series: list[Series], paragraphs: list[Paragraph]) -> None
             )
 
 
+def fill_gaps(all_series: list[Series], paragraphs: list[Paragraph]) -> None:
+    """Accept the paragraph with the number that a series of headings lacks, or its text would stand under the last."""
+    for series in all_series:
+        headings = [member for member in series if member.is_heading]
+        if len(headings) < max(limit.MIN_IN_STYLE, limit.SERIES_SHARE * len(series)):
+            continue
+        for before, after in pairwise(headings):
+            if before.number and after.number and not after.number.follows(before.number):
+                _fill_gap(before.number, paragraphs[before.index + 1 : after.index], after.number, series)
+
+
+def _fill_gap(before: SectionNumber, between: list[Paragraph], after: SectionNumber, series: Series) -> None:
+    missing = [
+        paragraph
+        for paragraph in between
+        if (number := paragraph.number) and number.follows(before) and after.follows(number)
+        if paragraph.series is series or len(paragraph.series) == 1  # and so in no list
+        if not number.title[:1].islower()
+    ]
+    if len(missing) == 1 and not (found := missing[0]).is_heading:
+        found.series, found.has_no_title = series, not _has_title(found)
+        found.accept("it has the number that its series lacks")
+
+
 def _accept(members: list[Paragraph], reason: str) -> None:
     for member in members if reason else ():
         member.accept(reason)

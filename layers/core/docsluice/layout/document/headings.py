@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -31,17 +32,25 @@ def mark_headings(drafts: list[Draft]) -> None:
         paragraphs[at].reason = paragraphs[at].refusal = "an entry in a table of contents"
         paragraphs[at].run_in = None
     find_headings(paragraphs)
-    clauses: dict[int, tuple[Draft, Draft]] = {}
+    clauses: dict[int, tuple[Draft, ...]] = {}
     for draft, paragraph in zip(content, paragraphs, strict=True):
-        if paragraph.is_heading:
+        if paragraph.is_heading and (parts := _parts(draft, paragraph)):
             note(draft, "heading of level %d: %s", paragraph.level, paragraph.reason)
-            if paragraph.run_in and draft.run_in:
-                clauses[id(draft)] = draft.run_in
-            heading = clauses.get(id(draft), (draft,))[0]
+            heading, clauses[id(draft)] = parts[0], parts
             heading.kind, heading.level, heading.text = "heading", paragraph.level, heading.title or heading.text
         elif paragraph.reason and draft.title and draft.lines < 3:
             note(draft, "no heading: %s", paragraph.reason)
     drafts[:] = [part for draft in drafts for part in clauses.get(id(draft), (draft,))]
+
+
+def _parts(draft: Draft, paragraph: Paragraph) -> tuple[Draft, ...]:
+    """Return the heading, and the clause's text if the draft holds both. Nothing if they cannot be parted."""
+    if not paragraph.has_no_title:
+        return draft.run_in if paragraph.run_in and draft.run_in else (draft,)
+    if not (split := paragraph.split_number(draft.text)):
+        return ()
+    number, text = split
+    return replace(draft, text=number, plain=number, title=number), replace(draft, kind="paragraph", text=text)
 
 
 def _paragraphs(content: list[Draft]) -> Iterator[Paragraph]:

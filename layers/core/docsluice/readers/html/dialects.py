@@ -17,7 +17,7 @@ _FONT_FAMILY = re.compile(r"(?<![\w-])font-family:\s*([^,;]+)")
 
 
 def _settable(text: str | None) -> str:
-    """lxml reads control characters, but refuses to be given them."""
+    """Return the text without control characters, which lxml reads but refuses to be given."""
     return _CONTROLS.sub(" ", text or "")
 
 
@@ -56,7 +56,7 @@ def _with_check_box(task: Element) -> None:
 
 
 def _with_body_rows(head: Element) -> None:
-    """To keep a header in view, grids put it in a table of its own, right above that of the rows."""
+    """Move a header into the table of its rows. Grids give it a table of its own, to keep it in view."""
     beside = next(iter(head.xpath("following-sibling::*[1] | ../following-sibling::*[1]")), None)
     body = None if beside is None or beside.tag not in ("div", "table") else next(beside.iter("table"), None)
     if (

@@ -21,7 +21,7 @@ _STARTS_MARKUP = re.compile(r"<(?=[/!?]|[A-Za-z][\w.+-]*+[\s/>:@])|\](?=\()")
 
 
 def latex(math: Element) -> str:
-    """Prefer the author's own LaTeX, which KaTeX, MathJax and wikis keep beside the MathML."""
+    """Return the formula as LaTeX: the author's own, if any, which KaTeX, MathJax and wikis keep."""
     source = math.findtext(".//annotation[@encoding='application/x-tex']") or math.get("alttext")
     return inert(" ".join((source or _converted(math)).split()))
 

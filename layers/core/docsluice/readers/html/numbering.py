@@ -31,7 +31,7 @@ class Counter:
 
 
 def take_word_marker(paragraph: Element) -> tuple[int, str] | None:
-    """Word types a list as paragraphs that start with their marker. Return the depth, and the number if any."""
+    """Remove the marker that Word types at the start of an item, and return its depth and its number, if any."""
     level = _WORD_LEVEL.search(paragraph.get("style", ""))
     markers = paragraph.xpath(".//span[contains(@style, 'mso-list:Ignore')]") if level else []
     if not level or not markers:

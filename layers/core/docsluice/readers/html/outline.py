@@ -70,7 +70,7 @@ class Outline:
         self.blocks.append(block)
 
     def _show_number(self, locator: Locator) -> None:
-        """An item that starts with code, a table or another list still shows its number."""
+        """Add the open item's number as a block, if the item starts with code, a table or another list."""
         if self._number:
             self._append(Block(kind="list", text=self._number, level=self._list_depth, locator=locator))
         self._number = None

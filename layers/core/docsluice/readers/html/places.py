@@ -25,14 +25,14 @@ _Tag = tuple[str, int, int]
 
 
 class Places:
-    """Holds no element if the tree and the source disagree: no place is better than a wrong one."""
+    """The spans of a page's elements. It has none if the tree and the source disagree, since they would be wrong."""
 
     def __init__(self, html: str = "", root: etree._Element | None = None) -> None:
         self._source = SourceText(html)
         self._extents = {} if root is None else _extents(root, [*_tags(html), ("", len(html), len(html))])
 
     def span(self, element: etree._Element) -> Span | None:
-        """That of the element if it is placed, else of the nearest one around it that is."""
+        """Return the span of the element if it is placed, or else of the nearest one around it that is."""
         if not self._extents:
             return None
         if element not in self._extents:

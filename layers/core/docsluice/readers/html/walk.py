@@ -112,7 +112,7 @@ def _read(element: Element, page: Page, style: Style) -> list[Block]:
 
 
 def _report_hidden(element: Element, page: Page) -> None:
-    """Menus and labels are hidden on most pages. Paragraphs may be content that a script would have shown."""
+    """Warn of hidden paragraphs, which a script may show. Hidden menus and labels are on most pages."""
     if element.tag != "template" and sum(len("".join(p.itertext())) for p in element.iter("p")) > _MIN_REPORTED_LENGTH:
         message = "Hidden text was left out. If a click shows it, open it and print the page to PDF."
         page.reading.warn("content_skipped", message, page.places.locator(element))

@@ -100,7 +100,7 @@ def _leaf(node: Node, context: _Context) -> Block | None:
 
 
 def _list(node: Node, context: _Context) -> None:
-    """Items keep the numbers that they were typed with. If one repeats, as in "1. 1. 1.", they count up instead."""
+    """Add a list's items with their numbers as typed. If one repeats, as in "1. 1. 1.", they count up instead."""
     first = node.children[0].info
     counts_up = first and len({item.info for item in node.children}) < len(node.children)
     for index, item in enumerate(node.children):

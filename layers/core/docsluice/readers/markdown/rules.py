@@ -12,7 +12,7 @@ from docsluice.readers.html.page import too_deep
 
 @cache
 def block_parser() -> MarkdownIt:
-    """Its `env` needs "settings", and "columns", in which it notes the column of each block by its token's index."""
+    """Return the parser. Its `env` needs "settings", and "columns", where it notes each block's column by token."""
     # Past its own limit markdown-it skips the rest of the file without a word, so `_note_start` holds ours instead.
     parser = MarkdownIt("commonmark", {"maxNesting": sys.maxsize, "inline_definitions": True})
     parser.use(footnote_plugin, inline=False, move_to_end=False)
@@ -30,7 +30,7 @@ def keep_addresses(parser: MarkdownIt) -> MarkdownIt:
 
 
 def _note_start(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """A rule that is tried before every block and matches none."""
+    """Note where a block starts, and hold the depth limit. As a rule it is tried first, and matches nothing."""
     if state.level > 2 * state.env["settings"].max_depth:  # a list and its item are two levels here
         raise too_deep(state.env["settings"])
     state.env["columns"][len(state.tokens)] = _column(state, line)
@@ -38,7 +38,7 @@ def _note_start(state: StateBlock, line: int, end_line: int, silent: bool) -> bo
 
 
 def _table(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:
-    """One token for a whole table. markdown-it's own rule drops the cells of a row that is longer than the header."""
+    """Match a whole table as one token. markdown-it's own rule cuts a row that is longer than the header."""
     if not table(state, start_line, end_line, True):
         return False
     if silent:
@@ -61,7 +61,7 @@ def _table(state: StateBlock, start_line: int, end_line: int, silent: bool) -> b
 
 
 def _math_block(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:
-    """LaTeX between `$$` and `$$`. The plugin's rule searches the rest of the file for each `$$` that is left open."""
+    """Match LaTeX between `$$` and `$$`. The plugin's rule searches the whole file for each one left open."""
     first = state.bMarks[start_line] + state.tShift[start_line]
     if not state.src.startswith("$$", first) or state.is_code_block(start_line):
         return False
