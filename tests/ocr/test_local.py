@@ -207,3 +207,16 @@ def test_a_bad_folder_of_models_is_named(tmp_path, name):
     with pytest.raises(ParseError, match="DOCSLUICE_OCR_MODELS") as caught:
         read(saved(letter()), ocr_models=str(tmp_path))
     assert caught.value.code == "invalid_request"
+
+
+def test_digits_and_dashes_that_stand_alone_in_a_table_are_read():
+    rows = [("Region", "North", "South", "East"), ("Green tea", "0", "—", "1"), ("Black tea", "1", "7", "0")]
+    rows += [("White tea", "—", "0", "5"), ("Oolong tea", "8", "1", "—")]
+    picture = Image.new("L", (900, 300), 255)
+    for y, row in enumerate(rows):
+        for left, text in zip((30, 300, 500, 700), row, strict=True):
+            if text == "—":
+                ImageDraw.Draw(picture).line((left, 45 + 48 * y, left + 22, 45 + 48 * y), width=2)
+            else:
+                ImageDraw.Draw(picture).text((left, 30 + 48 * y), text, font=FONT)
+    assert list(read(saved(picture)).blocks[1].table.rows) == rows

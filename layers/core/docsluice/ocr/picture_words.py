@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Literal
 
 from docsluice.conventions.captions import is_caption
+from docsluice.geometry import enclosing_box
 from docsluice.markup.inline import plain_text
 from docsluice.model import FURNITURE, Block, Locator
 from docsluice.ocr.figures import (
@@ -24,6 +25,7 @@ from docsluice.ocr.transcript import Transcript
 from docsluice.reading import Reading
 
 _TEMPLATE_REPEATS = 4  # a picture that comes this often is a backdrop: its words are given once
+_LABEL_LENGTH, _FEWEST_LABELS = 40, 4
 # In a photograph, leaves and bricks pass for lines of text.
 _SURE_LINE, _SURE_SCRAP, _SCRAP_LETTERS = 0.75, 0.9, 3
 _PRINTED_LINES = 5
@@ -42,7 +44,10 @@ def with_picture_words(reading: Reading, pictures: Mapping[str, Transcript]) -> 
             warnings.extend(pictures[asset_id].warnings(place, _ILLEGIBLE_LINES))
         elif repeats[asset_id] >= _TEMPLATE_REPEATS:
             return []
-        return list(_blocks(pictures[asset_id], place, typed[place.page] if place.page else [], keeps_headings))
+        read = _labels_joined(list(_blocks(pictures[asset_id], place, typed[place.page or -1], keeps_headings)))
+        if place.page:  # figures may overlap
+            typed[place.page] += read
+        return read
 
     blocks: list[Block] = []
     for block, following in zip_longest(reading.blocks, reading.blocks[1:]):
@@ -74,6 +79,23 @@ def _blocks(transcript: Transcript, place: Locator, typed: list[Block], keeps_he
         if block.kind in FURNITURE or (block.kind == "heading" and not keeps_headings):
             block = block.model_copy(update={"kind": "paragraph", "level": None})
         yield transcript.placed(block, place)
+
+
+def _labels_joined(blocks: list[Block]) -> list[Block]:
+    """Return the blocks with each run of short ones, such as a chart's labels, as the lines of one paragraph."""
+    result: list[Block] = []
+    for is_label, group in groupby(
+        blocks, lambda block: block.kind == "paragraph" and len(block.text) <= _LABEL_LENGTH
+    ):
+        run = list(group)
+        if is_label and len(run) >= _FEWEST_LABELS:
+            boxes = [block.locator.bbox for block in run if block.locator.bbox]
+            place = run[0].locator.model_copy(update={"bbox": enclosing_box(boxes) if boxes else None})
+            least = min((block.confidence for block in run if block.confidence), default=None)
+            text = "\n".join(block.text for block in run)
+            run = [Block(kind="paragraph", text=text, locator=place, confidence=least, origin=run[0].origin)]
+        result += run
+    return result
 
 
 def _with_caption(blocks: list[Block], neighbours: list[Block | None]) -> list[Block]:

@@ -1,6 +1,8 @@
 """The local engine: PP-OCR's models on ONNX Runtime. It needs no account, and sends nothing anywhere."""
 
 import os
+import re
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
@@ -10,7 +12,8 @@ from PIL import Image, ImageStat
 
 from docsluice.markup.scripts import UNSPACED
 from docsluice.ocr.local.detector import Strip, find_lines, has_lines, joined
-from docsluice.ocr.local.ink import find_bullet, find_rulings, is_dot, split_at_gutters
+from docsluice.ocr.local.ink import Grey, find_bullet, find_rulings, is_dot, split_at_gutters
+from docsluice.ocr.local.marks import framed, missed_marks
 from docsluice.ocr.local.models import Models, load_models
 from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
 from docsluice.ocr.local.words import measured_line
@@ -23,6 +26,8 @@ _SURE = 0.9
 _SAMPLE_LINES = 3
 _VISIBLE_SKEW = 0.15  # degrees
 _MOST_THREADS = 8
+_ONE = "一"  # which is also how the model reads a dash that stands alone
+_FIGURE = re.compile(f"[0-9–—{_ONE}-]")
 
 
 def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
@@ -37,34 +42,43 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     strips = [
         strip for strip in split_at_gutters(joined(strips), grey, rulings, height) if not is_dot(strip, grey, height)
     ]
-    boxes = [strip.box for strip in strips]
+    strips = [framed(strip, height) for strip in strips]
+    missed = missed_marks(strips, grey, height) if strips else []
     # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         results = list(pool.map(partial(_read, picture, models), strips))
-    lines, illegible = [], []
-    for strip, characters in results:
-        if _is_mostly_unread(strip, characters):
-            illegible.append(strip.box)
-        if confidence(characters) >= (_SURE_MARK if _is_lone_mark(characters) else _LEGIBLE):
-            line = measured_line(characters, strip, strip.cut_from(picture))
-            if dot := find_bullet(strip, boxes, grey):
-                first = line.words[0].box  # the bullet reaches to its line, so that no gutter parts them
-                reach = max(dot.right, first.left - line.size / 2)
-                line.words.insert(0, ScanWord("•", first._replace(left=dot.left, right=reach)))
-            lines.append(line)
+        results += (found for found in pool.map(partial(_read, picture, models), missed) if _is_figure(found[1]))
+    lines = list(_lines(results, picture, grey))
     return Scan(
         size=size,
         upright_size=picture.size,
         turn=turn,
         lines=tuple(lines) if any(map(_is_text, lines)) else (),
         rulings=tuple(rulings),
-        illegible=tuple(illegible),
+        illegible=tuple(strip.box for strip, characters in results if _is_mostly_unread(strip, characters)),
     )
 
 
 def may_hold_text(picture: Image.Image, settings: Settings) -> bool:
     """Whether a coarse look finds any line. It takes a fraction of the time that reading takes."""
     return has_lines(picture.convert("RGB"), load_models(settings.ocr_models).detector)
+
+
+def _lines(results: list[tuple[Strip, list[Character]]], picture: Image.Image, grey: Grey) -> Iterator[ScanLine]:
+    """Yield the legible lines, measured, each with its bullet."""
+    boxes, texts = [strip.box for strip, _ in results], [_text(characters) for _, characters in results]
+    is_chinese = any(len(UNSPACED.findall(text)) > 1 for text in texts)
+    for (strip, characters), text in zip(results, texts, strict=True):
+        if text == _ONE and not is_chinese:
+            characters = [Character("—", strip.length / 2, 1)]
+        is_speck_like = len(text) == 1 and not _FIGURE.fullmatch(text)
+        if confidence(characters) >= (_SURE_MARK if is_speck_like else _LEGIBLE):
+            line = measured_line(characters, strip, strip.cut_from(picture))
+            if dot := find_bullet(strip, boxes, grey):
+                first = line.words[0].box  # the bullet reaches to its line, so that no gutter parts them
+                reach = max(dot.right, first.left - line.size / 2)
+                line.words.insert(0, ScanWord("•", first._replace(left=dot.left, right=reach)))
+            yield line
 
 
 def _upright(picture: Image.Image, models: Models) -> tuple[Image.Image, list[Strip], float]:
@@ -99,7 +113,7 @@ def _turn_to_upright(picture: Image.Image, strips: list[Strip], models: Models) 
 
 
 def _read(picture: Image.Image, models: Models, strip: Strip) -> tuple[Strip, list[Character]]:
-    """Return a strip as it is read, with its characters. An upright one may run either way, or be one tall digit."""
+    """Return a strip as it is read, with its characters. An upright one may run either way, or be one large digit."""
     best = strip, recognise(strip.cut_from(picture), models)
     if strip.is_level or (confidence(best[1]) >= _SURE and len(best[1]) > 1):
         return best
@@ -117,10 +131,14 @@ def _is_mostly_unread(strip: Strip, characters: list[Character]) -> bool:
     return room > 4 and (sure < _LEGIBLE or (sure < _SURE and filled < room / 2))
 
 
-def _is_lone_mark(characters: list[Character]) -> bool:
-    """Whether the line is one character that a speck or an icon could pass for."""
-    text = "".join(character.text for character in characters).strip()
-    return len(text) == 1 and not text.isdigit()
+def _text(characters: list[Character]) -> str:
+    return "".join(character.text for character in characters).strip()
+
+
+def _is_figure(characters: list[Character]) -> bool:
+    """Whether a mark that the detector missed is plainly a digit, or a dash. Anything else may be an icon."""
+    text = _text(characters)
+    return bool(_FIGURE.fullmatch(text)) and confidence(characters) >= (_SURE if text.isdigit() else _LEGIBLE)
 
 
 def _is_text(line: ScanLine) -> bool:

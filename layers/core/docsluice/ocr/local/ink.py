@@ -14,7 +14,7 @@ from docsluice.ocr.local.patches import Patch, patches
 Grey: TypeAlias = NDArray[numpy.uint8]
 
 _RULING_CONTRAST = 25
-_INK_CONTRAST = 60
+INK_CONTRAST = 60
 _COLUMN_LINES = 5
 _STRIP_MARGIN = 0.12  # of a strip's thickness, above and below its letters
 
@@ -43,7 +43,7 @@ def find_rulings(grey: Grey, strips: list[Strip], line_height: float) -> list[Bo
 def split_at_gutters(strips: list[Strip], grey: Grey, rulings: list[Box], line_height: float) -> list[Strip]:
     """Return the strips, cut where the detector ran on across a ruling or a narrow gutter."""
     ink = numpy.zeros(grey.shape, bool)
-    ink[:, 1:] = abs(numpy.diff(grey.astype("int16"), axis=1)) > _INK_CONTRAST
+    ink[:, 1:] = abs(numpy.diff(grey.astype("int16"), axis=1)) > INK_CONTRAST
     boxes = [strip.box for strip in strips]
     upright = [ruling for ruling in rulings if ruling.height > ruling.width]
     pieces = []
@@ -76,7 +76,7 @@ def is_dot(strip: Strip, grey: Grey, line_height: float) -> bool:
     shades = grey[top:bottom, left:right]
     if strip.length > line_height or not shades.size:
         return False
-    found = patches(abs(shades - float(shades[0, 0])) > _INK_CONTRAST)
+    found = patches(abs(shades - float(shades[0, 0])) > INK_CONTRAST)
     return len(found) == 1 and _is_solid(found[0], line_height)
 
 
@@ -92,7 +92,7 @@ def find_bullet(strip: Strip, boxes: list[Box], grey: Grey) -> Box | None:
     shades = grey[top : round(box.bottom - height / 8), start : max(round(box.left + height / 8), 0)]
     if not strip.is_level or not shades.size:
         return None
-    found = patches(abs(shades - numpy.median(shades)) > _INK_CONTRAST)
+    found = patches(abs(shades - numpy.median(shades)) > INK_CONTRAST)
     marks = sorted((mark for mark in found if start + mark.box.left < box.left), key=lambda mark: mark.box)
     if not marks:
         return None

@@ -29,6 +29,7 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
+_BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
 _LEVEL = 10  # degrees; a line that slopes less is level
 
 
@@ -164,6 +165,8 @@ def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> 
         for before, after in pairwise(order):
             if before.text.isdigit() and before not in raised and abs(after.x - before.x) < 0.7 * size:
                 raised.discard(after)
+    for number in _BRACKETED.finditer("".join("^" if mark in raised else mark.text[0] for mark in marks)):
+        raised.update(marks[number.start() : number.end()])
     return raised
 
 
