@@ -178,3 +178,24 @@ def test_an_equation_drawn_as_outlines_is_a_figure_and_an_icon_is_not():
 
 def test_an_equation_set_as_a_low_picture_is_a_figure():
     assert kinds(lambda sheet: (sheet.prose(), sheet.picture(200, 200, 120, 14))) == ["paragraph", "figure"]
+
+
+def test_charts_side_by_side_keep_their_own_titles_and_labels():
+    def draw(sheet):
+        for left, title, unit in ((60, "Loans", "L"), (330, "Deposits", "D")):
+            sheet.write(title, left, 170)
+            for index, height in enumerate((50, 70, 90, 110)):
+                sheet.box(left + 45 * index, 320 - height, 36, height, "lightblue")
+                sheet.write(f"{unit}{height}", left + 45 * index + 4, 310, size=8)
+
+    said = [" ".join(text.split()) for kind, text in blocks(draw) if kind != "figure"]
+    assert said == ["Loans", "L50 L70 L90 L110", "Deposits", "D50 D70 D90 D110"]
+
+
+def test_a_slide_s_background_does_not_swallow_the_picture_on_it():
+    def draw(sheet):
+        sheet.picture(0, 0, 600, 800)
+        sheet.write("Our new office in Rotterdam", size=24)
+        sheet.picture(100, 200, 400, 300, photo("PNG"))
+
+    assert only_figure(draw)[0].locator.bbox == (100, 200, 500, 500)

@@ -202,3 +202,22 @@ def test_a_pale_level_watermark_is_furniture_and_a_pale_title_is_not():
         sheet.prose(y=200)
 
     assert markdown(*numbered(draw, 2)) == f"# North gate\n\n{PROSE}\n\n# Pump house\n\n{PROSE}\n"
+
+
+def test_columns_that_start_high_on_the_page_lend_it_no_header():
+    def draw(sheet):
+        for x, title in ((50, "Supplier review"), (320, "Service levels")):
+            sheet.write(title, x, 40)
+            sheet.prose(x=x, y=62, width=220)
+
+    assert texts(draw) == ["Supplier review", PROSE, "Service levels", PROSE]
+
+
+def test_an_equation_s_number_starts_no_item_in_the_next_column():
+    def draw(sheet):
+        sheet.prose(x=50, width=230)
+        sheet.write("E = m c", 130, 178)
+        sheet.write("(2)", 270, 178)
+        sheet.prose(f"{PROSE} {PROSE}", x=300, width=230)
+
+    assert texts(draw) == [PROSE, "E = m c (2)", f"{PROSE} {PROSE}"]

@@ -45,6 +45,12 @@ def intersection(a: Box, b: Box) -> Box:
     return Box(max(a.left, b.left), max(a.top, b.top), min(a.right, b.right), min(a.bottom, b.bottom))
 
 
+def widened(box: Box, across: float, down: float | None = None) -> Box:
+    """Return the box with a rim around it, as tall as it is wide unless `down` is given."""
+    down = across if down is None else down
+    return Box(box.left - across, box.top - down, box.right + across, box.bottom + down)
+
+
 def distance(a: Box, b: Box) -> float:
     """Return the wider of the gaps across and down, which is negative if they overlap."""
     return max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)

@@ -128,7 +128,7 @@ class Region:
     @property
     def is_open(self) -> bool:
         """Whether it is text that a rule may still split, join or give a kind."""
-        return self.kind == "paragraph" and self.given_by == "rule"
+        return self.kind == "paragraph" and self.given_by == "rule" and not self.keeps_lines
 
 
 @dataclass
@@ -156,6 +156,8 @@ class Page:
     watermarks: list[Word] = field(default_factory=list)
     outlines: list[Box] = field(default_factory=list)
     """The shapes that are filled and have as many bends as a letter."""
+    drawings: list[Box] = field(default_factory=list)
+    """The charts and diagrams among the shapes, with their labels."""
     decoration: list[Box] = field(default_factory=list)
     """Pictures and groups of shapes that the steps judged to say nothing: backgrounds, shadows, icons, frames."""
     hidden: list[Box] = field(default_factory=list)

@@ -100,6 +100,8 @@ ALIGNED = 1
 """Between edges that were meant to be in line."""
 PICTURE_SEAM = 1.5
 """Between the strips of one picture."""
+EDGE = 2
+"""Of a shape or a paragraph, within which another still touches it."""
 MARGIN_GAP = 6
 """White that parts a header or footer from the body."""
 LEGIBLE = 5
@@ -110,6 +112,8 @@ CLUSTER_GAP = 12
 """Between the shapes of one drawing."""
 LABEL_REACH = 15
 """From a drawing to its labels."""
+LABEL_ROOM = (40, 24)
+"""Around a drawing, across and down, that its labels keep within."""
 CAPTION_REACH = 50
 DISPLAY_SIZE = 13.5
 """Larger type is for titles."""

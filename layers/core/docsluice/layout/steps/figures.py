@@ -2,28 +2,24 @@
 
 from math import inf
 
+from docsluice.conventions.amounts import is_value
 from docsluice.conventions.captions import is_caption
 from docsluice.geometry import Box, area, distance, holds, in_one_column, intersection
 from docsluice.layout import tolerances
-from docsluice.layout.page import Page, Picture, Region, region_of_lines
-from docsluice.layout.steps.drawings import (
-    captioned_drawing,
-    clusters,
-    decorate,
-    is_like_writing,
-    is_running_text,
-    outlined_writing,
-    uncaptioned_drawings,
-    words_on,
-)
+from docsluice.layout.page import Page, Region, region_of_lines
+from docsluice.layout.steps.drawings import captioned_drawing, text_walls, uncaptioned_drawings
+from docsluice.layout.steps.pictures import outlined_writing, picture_figures
 from docsluice.layout.text import line_of, rows_of
 from docsluice.layout.trace import note
 
-_MANY_PICTURES = 200
-_MAX_SHAPES = 500
-_PLAIN_PIXELS = 4
-_MAX_SAMPLE = 20
 _ROW = 20  # points: figures whose tops are this close are read from left to right
+
+
+def find_drawings(page: Page) -> None:
+    """Find the charts and diagrams, and gather the labels of each so that they are read together."""
+    page.drawings = list(uncaptioned_drawings(page))
+    for box in page.drawings:
+        _gather_labels(box, page)
 
 
 def mark_captions(page: Page) -> None:
@@ -37,12 +33,12 @@ def place_figures(page: Page) -> None:
     """Make figures of pictures, drawings and words drawn as outlines, and put each where it is read."""
     captions = [r for r in page.regions if r.kind == "caption" and not is_caption(r.lines[0].text, of="table")]
     figures = [Region("figure", r.box, given_by=r.given_by) for r in page.given if r.kind == "figure"]
-    figures += [figure for figure in _pictures(page) if not _is_in_one(figure.box, figures)]
+    figures += [figure for figure in picture_figures(page) if not _is_in_one(figure.box, figures)]
     for caption in captions if page.shapes else ():
         has_figure = any(distance(figure.box, caption.box) < tolerances.CAPTION_REACH for figure in figures)
         if not has_figure and (box := captioned_drawing(caption, page)):
             figures = _with_drawing(figures, box)
-    for box in uncaptioned_drawings(page):
+    for box in page.drawings:
         if not _is_in_one(box, figures):
             figures = _with_drawing(figures, box)
     figures += [Region("figure", box) for box in outlined_writing(page, [figure.box for figure in figures])]
@@ -50,8 +46,8 @@ def place_figures(page: Page) -> None:
         note(page.garbled, "a figure: its font is garbled, but the words can still be seen")
         figures.append(Region("figure", page.garbled))
     for figure in sorted(figures, key=lambda figure: (figure.box.top // _ROW, figure.box.left)):
-        if figure.box != page.garbled and area(figure.box) < tolerances.MOST * page.width * page.height:
-            _gather_labels(figure, page)
+        if figure.box != page.garbled:
+            _gather_labels(figure.box, page)
         figure.box = intersection(figure.box, Box(0, 0, page.width, page.height))
         if area(figure.box):
             page.regions.insert(_place(figure.box, captions, page.regions), figure)
@@ -67,94 +63,29 @@ def _with_drawing(figures: list[Region], box: Box) -> list[Region]:
     return [*(figure for figure in figures if not _is_in_one(figure.box, [drawing])), drawing]
 
 
-def _pictures(page: Page) -> list[Region]:
-    """Return a figure for each picture that is no decoration. Images that touch are one, cut into strips or layers."""
-    has_many = len(page.pictures) > _MANY_PICTURES
-    pieces = [picture for picture in page.pictures if not _is_trimming(picture, page, has_many)]
-    # So many are the letters of a text, or the dots of a drawing.
-    gap = tolerances.CLUSTER_GAP if has_many else tolerances.PICTURE_SEAM
-    figures = []
-    for box, members in clusters(pieces, gap):
-        if min(box.width, box.height) < tolerances.ICON and not _may_be_writing(box, members, page):
-            decorate(page, box, "an icon or a rule")
-        elif _is_backdrop(box, members, page):
-            decorate(page, box, "a background for text")
-            apart = (piece for piece in members[:_MANY_PICTURES] if _is_more_than_ground(piece.box, box, page))
-            figures += [Region("figure", piece.box, picture=piece) for piece in apart]
-        else:
-            figures.append(Region("figure", box, picture=members[0] if len(members) == 1 else None))
-    return figures
-
-
-def _is_more_than_ground(box: Box, ground: Box, page: Page) -> bool:
-    """Whether a picture that touches a background is no strip of it, and has no text on it."""
-    is_strip = box.width > ground.width - tolerances.ICON or box.height > ground.height - tolerances.ICON
-    return not is_strip and min(box.width, box.height) >= 2 * tolerances.ICON and not words_on(box, page)
-
-
-def _may_be_writing(box: Box, pictures: list[Picture], page: Page) -> bool:
-    """Whether a low picture could be an equation or a line of text. A stretched pixel or two is a rule."""
-    is_detailed = sum(picture.width * picture.height for picture in pictures) >= area(box)
-    return is_detailed and is_like_writing(box) and box.height > tolerances.DOT and not words_on(box, page)
-
-
-def _is_trimming(picture: Picture, page: Page, has_many: bool) -> bool:
-    """Whether a picture is a rule, the page's background or a box's shadow, and record it if so."""
-    box = picture.box
-    if picture.width * picture.height <= _PLAIN_PIXELS and min(box.width, box.height) < tolerances.LEGIBLE:
-        page.decoration.append(box)  # TeX and Word draw rules so
-        return True
-    if area(box) > tolerances.WHOLE_PAGE * page.width * page.height and _is_backdrop(box, [picture], page):
-        decorate(page, box, "the page's background")
-        return True
-    if not has_many and _is_shadow(box, page):
-        decorate(page, box, "the shadow of a text box")
-        return True
-    return False
-
-
-def _is_shadow(box: Box, page: Page) -> bool:
-    """Whether a picture is a little larger than a box of text on it, as slides draw a shadow."""
-    return min(box.width, box.height) >= tolerances.ICON and any(
-        (shape.stroked or (shape.fill or "").startswith("ff"))
-        and tolerances.MOST * area(box) < area(shape.box) < 0.99 * area(box)
-        and area(intersection(shape.box, box)) > 0.9 * area(shape.box)
-        and words_on(shape.box, page)
-        for shape in page.shapes[:_MAX_SHAPES]
-    )
-
-
-def _is_backdrop(box: Box, pictures: list[Picture], page: Page) -> bool:
-    """Whether much text lies on the pictures, and not just between them."""
-    words = words_on(box, page)
-    sample = words[:: len(words) // _MAX_SAMPLE + 1]
-    if 2 * sum(any(holds(piece.box, word.x, word.y) for piece in pictures) for word in sample) <= len(sample):
-        return False
-    characters, covered = sum(len(word.text) for word in words), sum(area(word.box) for word in words)
-    return characters > tolerances.BACKDROP_CHARACTERS or covered > tolerances.BACKDROP_COVER * area(box)
-
-
-def _gather_labels(figure: Region, page: Page) -> None:
+def _gather_labels(box: Box, page: Page) -> None:
     """Make one paragraph of the words inside a drawing. They stay searchable, and are never taken for headings."""
     inside = [
-        index
-        for index, region in enumerate(page.regions)
+        region
+        for region in page.regions
         if region.kind in ("paragraph", "list")
         and region.given_by == "rule"
-        and intersection(region.box, figure.box) == region.box
+        and intersection(region.box, box) == region.box
     ]
-    if len(inside) > 2 and not any(
-        is_running_text(page.regions[index]) for index in inside if len(page.regions[index].lines) > 2
-    ):
-        lines = [line for index in inside for line in page.regions[index].lines]
-        if sum(line.text[0].isdigit() for line in lines) > len(lines) / 2:  # a chart draws its numbers in any order
-            lines = [line_of(row) for row in rows_of([word for line in lines for word in line.words])]
-        labels = region_of_lines("paragraph", lines)
-        labels.keeps_lines = True  # a bar's name and its value share one
-        note(labels.box, "one paragraph: these are the labels of a figure")
-        page.regions[inside[0]] = labels
-        gathered = set(inside[1:])
-        page.regions = [region for index, region in enumerate(page.regions) if index not in gathered]
+    walls = text_walls(page) if len(inside) > 2 else []
+    inside = [region for region in inside if not any(holds(wall, region.box.x, region.box.y) for wall in walls)]
+    if len(inside) <= 2 or area(box) > tolerances.MOST * page.width * page.height:
+        return
+    lines = [line for region in inside for line in region.lines]
+    if sum(is_value(line.text) for line in lines) > tolerances.SOME * len(lines):  # a chart draws them in any order
+        lines = [line_of(row) for row in rows_of([word for line in lines for word in line.words])]
+    labels = region_of_lines("paragraph", lines)
+    if any(holds(labels.box, wall.x, wall.y) for wall in walls):
+        return
+    labels.keeps_lines = True  # a bar's name and its value share one
+    note(labels.box, "one paragraph: these are the labels of a figure")
+    gathered = set(map(id, inside[1:]))
+    page.regions = [labels if region is inside[0] else region for region in page.regions if id(region) not in gathered]
 
 
 def _place(box: Box, captions: list[Region], regions: list[Region]) -> int:

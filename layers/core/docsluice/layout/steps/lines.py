@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from docsluice.conventions.captions import is_caption
 from docsluice.conventions.lists import NUMBERED
 from docsluice.conventions.sentences import FIELD
 from docsluice.geometry import holds
@@ -50,12 +51,10 @@ def joined_lines(row: list[Region]) -> list[Region]:
         return row
     lines = [region.lines[0] for region in row]
     for index, (before, line) in enumerate(pairwise(lines), 1):
-        if (
-            line.left - before.right > tolerances.TAB * line.font.size
-            and FIELD.match(line.text)
-            and FIELD.match(lines[0].text)
-        ):
-            note(row[index].box, "a line of its own: it is the next field of a form")
+        is_field = FIELD.match(line.text) and FIELD.match(lines[0].text)
+        is_next = is_field or (is_caption(line.text) and is_caption(lines[0].text))
+        if is_next and line.left - before.right > tolerances.TAB * line.font.size:
+            note(row[index].box, "a line of its own: it is the next field of a form, or the next caption")
             return [*joined_lines(row[:index]), *joined_lines(row[index:])]
     if _is_heading_and_remark(lines[0], lines[-2], lines[-1]):
         note(row[-1].box, "a line of its own: it is a remark beside a heading")

@@ -2,15 +2,18 @@
 
 from itertools import chain, groupby, pairwise
 from math import inf
-from statistics import median
+from statistics import median, mode
 
 from docsluice.layout import tolerances
+from docsluice.layout.frame import turned
 from docsluice.layout.page import Line, Page, Region, Word
 from docsluice.layout.phrases import runs_of, wraps
-from docsluice.layout.steps.columns import Piece, rows_in_order, why_columns, why_prose_columns
+from docsluice.layout.steps.columns import rows_in_order
 from docsluice.layout.steps.lines import joined_lines, line_region
+from docsluice.layout.steps.sides import Piece, is_prose, why_columns, why_prose_columns
 
 _ROWS_ACROSS = 3
+_SAMPLE = 10  # words
 
 
 def untangle_columns(page: Page) -> None:
@@ -90,7 +93,7 @@ def _carries_on(above: Line, line: Line) -> bool:
 
 def _piece(regions: list[Region], turn: int) -> Piece:
     if not regions[0].is_open:
-        return Piece(*regions[0].box, None, regions, turn)
+        return Piece(*turned(regions[0].box, _angle_of(regions[0]), 0, 0), None, regions, turn)
     lines = [region.lines[0] for region in regions]
     first, last = lines[0], lines[-1]
     left, right = min([line.left for line in lines]), max([line.right for line in lines])
@@ -98,23 +101,47 @@ def _piece(regions: list[Region], turn: int) -> Piece:
 
 
 def _angle(piece: Piece) -> int:
-    region = piece.regions[0]
-    return region.lines[0].font.angle if region.is_open else 0
+    return _angle_of(piece.regions[0])
+
+
+def _angle_of(region: Region) -> int:
+    """Return the way that a phrase runs, or most of a table, whose header may be set sideways."""
+    if region.is_open:
+        return region.lines[0].font.angle
+    return mode([word.font.angle for word in region.words[:: len(region.words) // _SAMPLE + 1]])
 
 
 def _margins_and_body(pieces: list[Piece], page: Page) -> tuple[list[Piece], list[Piece], list[Piece]]:
     """Return what stands in the top margin, the body and the bottom margin. A footer belongs to no column."""
     margin = tolerances.MARGIN * page.height
     level = [piece for piece in pieces if not _angle(piece)]
-    top = _margin_end(
-        [(p.top, inf if p.line and p.line.font.size > tolerances.DISPLAY_SIZE else p.bottom) for p in level], margin
-    )
-    bottom = -_margin_end([(-piece.bottom, -piece.top) for piece in level], margin - page.height)
+    downward = [(piece.top, piece.bottom) for piece in level]
+    upward = [(-piece.bottom, -piece.top) for piece in level]
+    for index, piece in enumerate(level):
+        first = piece.regions[0].lines[0] if piece.regions[0].is_open else None
+        if first and piece.top < margin and (first.font.size > tolerances.DISPLAY_SIZE or _is_mid_sentence(first)):
+            downward[index] = (piece.top, inf)
+        if index and page.has_drawing_order and _is_next_column(level[index - 1], piece):
+            downward[index], upward[index - 1] = (piece.top, inf), (-level[index - 1].bottom, inf)
+    top, bottom = _margin_end(downward, margin), -_margin_end(upward, margin - page.height)
     parts: tuple[list[Piece], list[Piece], list[Piece]] = ([], [], [])
     for piece in pieces:
         y = piece.regions[0].box.y
         parts[0 if y < top else 2 if y > bottom else 1].append(piece)
     return parts
+
+
+def _is_mid_sentence(line: Line) -> bool:
+    return line.text[0].islower() and len(line.words) > tolerances.LABEL_WORDS
+
+
+def _is_next_column(before: Piece, piece: Piece) -> bool:
+    """Whether the file goes from the foot of one column of text to the head of the next."""
+    return (
+        piece.bottom < before.top
+        and before.right < piece.left
+        and (not before.line or not piece.line or is_prose([before, piece]))
+    )
 
 
 def _margin_end(spans: list[tuple[float, float]], limit: float) -> float:

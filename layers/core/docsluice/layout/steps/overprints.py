@@ -20,8 +20,10 @@ def drop_text_printed_twice(page: Page) -> None:
     seen: dict[tuple[str, float], list[Word]] = {}
     for word in page.words:
         twins = seen.setdefault((word.text, word.top // _BAND), [])
-        if twins and any(_covers(twin, word) for twin in twins[-_MAX_TWINS:]):
-            note(word.box, "a second copy of %r", word.text)
+        for twin in twins[-_MAX_TWINS:] if twins else ():
+            if -_BAND < twin.left - word.left < _BAND and _covers(twin, word):
+                note(word.box, "a second copy of %r", word.text)
+                break
         else:
             twins.append(word)
             kept.append(word)
@@ -30,7 +32,7 @@ def drop_text_printed_twice(page: Page) -> None:
 
 def _covers(a: Word, b: Word) -> bool:
     reach = _OFFSET * a.font.size
-    return abs(a.left - b.left) < min(reach, (a.right - a.left) / 2) and abs(a.top - b.top) < reach
+    return abs(a.top - b.top) < reach and abs(a.left - b.left) < min(reach, (a.right - a.left) / 2)
 
 
 def set_watermarks_aside(page: Page) -> None:

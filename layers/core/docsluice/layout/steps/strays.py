@@ -12,6 +12,7 @@ from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region, Shape, Word
 from docsluice.layout.steps.lines import line_region
 from docsluice.layout.trace import note
+from docsluice.markup.scripts import RIGHT_TO_LEFT
 
 _MARKER = re.compile(r"(?:\d{1,3}|[A-Z](?=\.))(?:\.\d+)*|[☐☒]")  # besides those of lists
 _TAIL = re.compile(r"\.{4}[. ]*\w{0,6}|\(\d[\d.]*[a-z]?\)")
@@ -29,6 +30,7 @@ def attach_strays(page: Page) -> None:
     )
     middles = [_middle(region) for region in lines]
     page_numbers = _page_numbers(lines, page)
+    drawn_next = {id(a): b for a, b in pairwise(page.regions)} if page.has_drawing_order else {}
 
     def row(top: float, bottom: float) -> list[Region]:
         start = bisect_left(middles, top)
@@ -37,7 +39,7 @@ def attach_strays(page: Page) -> None:
 
     for stray in sorted(lines, key=lambda region: region.box.left):
         others = [other for other in row(stray.box.top, stray.box.bottom) if other is not stray]
-        if others and (found := _host(stray.lines[0], others, id(stray) in page_numbers)):
+        if others and (found := _host(stray.lines[0], others, id(stray) in page_numbers, drawn_next.get(id(stray)))):
             host, what = found
             note(stray.box, "joins its line: %s", what)
             _join(host, stray.words)
@@ -66,14 +68,18 @@ def _page_numbers(lines: list[Region], page: Page) -> set[int]:
     return found
 
 
-def _host(line: Line, row: list[Region], is_page_number: bool) -> tuple[Region, str] | None:
+def _host(line: Line, row: list[Region], is_page_number: bool, drawn_next: Region | None) -> tuple[Region, str] | None:
     """Return the phrase in the row that this one belongs to, and what it is to it."""
     size, slack = line.font.size, tolerances.LINE_OVERLAP * line.font.size
     after = [other for other in row if other.box.left >= line.right - slack]
     before = [other for other in row if other.box.right <= line.left + tolerances.ALIGNED]
     following = min(after, key=lambda other: other.box.left, default=None)
     preceding = max(before, key=lambda other: other.box.right, default=None)
-    if following:
+    # An equation's number at the edge of its column looks like an item's number in the next.
+    ends_equation = _TAIL.fullmatch(line.text) and (
+        drawn_next is not following if drawn_next else preceding and "=" in preceding.lines[0].text
+    )
+    if following and not ends_equation:
         gap = (following.box.left - line.right) / size
         if gap < tolerances.TOUCHING and _is_initial(line, following.lines[0]):
             indented = [other for other in after if other.box.left - line.right < tolerances.TOUCHING * size]
@@ -128,7 +134,8 @@ def _attach_drawn_bullet(dot: Shape, row: list[Region]) -> None:
     for region in row:
         line = region.lines[0]
         size = line.font.size
-        is_near = tolerances.LINE_OVERLAP < (line.left - dot.box.right) / size < tolerances.BULLET_REACH
+        gap = dot.box.left - line.right if RIGHT_TO_LEFT.match(line.text) else line.left - dot.box.right
+        is_near = tolerances.LINE_OVERLAP < gap / size < tolerances.BULLET_REACH
         if (
             is_near
             and dot.box.width < _DOT_SHARE * size

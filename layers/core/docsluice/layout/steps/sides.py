@@ -1,0 +1,146 @@
+"""Whether the two sides of a gutter are columns, to be read in turn, or are read across as labels and values are."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+from operator import attrgetter
+from typing import NamedTuple
+
+from docsluice.conventions.amounts import is_value
+from docsluice.layout import tolerances
+from docsluice.layout.page import Line, Region
+from docsluice.layout.phrases import wraps
+
+_PROSE = 0.6  # of a side's text, in long lines
+_ASKING = (":", "：", "__")
+
+
+class Piece(NamedTuple):
+    """A phrase, or a block that no cut may part: a table, or lines of running text. It is measured along its text."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    line: Line | None
+    """Only a phrase has one."""
+    regions: list[Region]
+    turn: int
+    """When the file draws it. Without a drawing order, all have the same."""
+
+
+def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
+    """Return why the two sides are read in turn, or None if they are labels and values, or parts of lines."""
+    for own, other in ((left, right), (right, left)):
+        if any(
+            piece.top < block.bottom and block.top < piece.bottom for block in own if not block.line for piece in other
+        ):
+            return "something stands beside a paragraph or a table"
+    lefts, rights = [row[-1] for row in in_rows(left)], [row[0] for row in in_rows(right)]
+    pairs = list(_level_pairs(lefts, rights))
+    fewer = min(len(lefts), len(rights))
+    if len(lefts) == len(rights) == 1:
+        return None
+    if len(pairs) > tolerances.MOST * fewer and _are_labels_and_values([(lefts[i], rights[j]) for i, j in pairs]):
+        return None
+    if switches(left, right) == 1 and fewer > 1:
+        return "the file draws one side, then the other"
+    if is_prose(left) and is_prose(right) and len(pairs) > 1:
+        return "both sides are running text"
+    broken = sum(
+        (i + 1 < len(lefts) and _wraps(lefts[i], lefts[i + 1])) or (j > 0 and _wraps(rights[j - 1], rights[j]))
+        for i, j in pairs
+    )
+    if broken >= tolerances.SOME * len(pairs) > 0:
+        return "reading across would break sentences"
+    if fewer > 1 and 2 * len(pairs) < fewer:
+        return "the lines of the two sides are not level"
+    if 1 < fewer <= tolerances.CARD_LINES and have_titles(lefts, rights, lefts[1]):
+        return "each side has a title of its own"
+    return None
+
+
+def why_prose_columns(left: list[Piece], right: list[Piece]) -> str | None:
+    """Return a reason only for columns of running text, which no table has."""
+    sides = [[row[-1] for row in in_rows(left)], [row[0] for row in in_rows(right)]]
+    if all(
+        is_prose(side) and sum(map(_wraps, side, side[1:])) >= max(2, tolerances.SOME * len(side)) for side in sides
+    ):
+        return "sentences run down both sides"
+    if min(map(len, sides)) > tolerances.CARD_LINES and any(
+        is_prose(side) and sum(map(_wraps, side, side[1:])) > tolerances.MOST * len(side) for side in sides
+    ):
+        return "long paragraphs run down one side"
+    return None
+
+
+def in_rows(pieces: list[Piece]) -> list[list[Piece]]:
+    """Return the pieces in rows from the top down, each from left to right. A block has a row to itself."""
+    if len(pieces) == 1:
+        return [pieces]
+    rows: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom if piece.line else 2 * piece.top):
+        if rows and _are_level(rows[-1][0], piece):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=attrgetter("left")) for row in rows]
+
+
+def _are_level(a: Piece, b: Piece) -> bool:
+    shared = min(a.bottom, b.bottom) - max(a.top, b.top)
+    return bool(a.line and b.line) and shared > tolerances.SAME_ROW * min(a.bottom - a.top, b.bottom - b.top)
+
+
+def lines_in(side: list[Piece]) -> list[Line]:
+    return [line for piece in side for region in piece.regions for line in region.lines]
+
+
+def switches(left: list[Piece], right: list[Piece]) -> float:
+    """Return how often the file goes from drawing one side to drawing the other. Infinite with no drawing order."""
+    if left[0].turn == right[0].turn:
+        return inf
+    sides = sorted([(piece.turn, 0) for piece in left] + [(piece.turn, 1) for piece in right])
+    return sum(a[1] != b[1] for a, b in pairwise(sides))
+
+
+def is_prose(side: list[Piece]) -> bool:
+    """Whether most of a side's text is in long lines."""
+    widths = [(line.right - line.left) / line.font.size for line in lines_in(side)]
+    wide = [width for width in widths if width > tolerances.COLUMN_WIDTH]
+    return len(wide) > 1 and sum(wide) > _PROSE * sum(widths)
+
+
+def have_titles(left: list[Piece], right: list[Piece], under: Piece) -> bool:
+    """Whether both sides start with a title in one type, over plainer text, as cards do."""
+    if not (left and right and left[0].line and right[0].line and under.regions[0].lines):
+        return False
+    title, text = left[0].line, under.regions[0].lines[0]
+    stands_out = title.font.size > tolerances.LARGER * text.font.size or (title.bold and not text.bold)
+    return stands_out and title.font == right[0].line.font
+
+
+def _level_pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of the lines that stand in one row. Both sides run from the top down."""
+    j = 0
+    for i, left in enumerate(lefts):
+        while j < len(rights) - 1 and rights[j].top < left.top and not _are_level(left, rights[j]):
+            j += 1
+        if _are_level(left, rights[j]):
+            yield i, j
+
+
+def _are_labels_and_values(rows: list[tuple[Piece, Piece]]) -> bool:
+    """Whether most rows have a label that ends in a colon or is set in another font, or a figure for a value."""
+    pairs = [(a.line, b.line) for a, b in rows if a.line and b.line]
+    asked = sum(label.text.endswith(_ASKING) and not value.text.endswith(_ASKING) for label, value in pairs)
+    counted = sum(
+        is_value(value.text) and label.font.size == value.font.size and not is_value(label.text)
+        for label, value in pairs
+    )
+    set_apart = sum(label.font != value.font and len(label.words) < tolerances.LABEL_WORDS for label, value in pairs)
+    return max(asked, counted, set_apart if len(pairs) > 2 else 0) > tolerances.MOST * len(pairs)
+
+
+def _wraps(above: Piece, below: Piece) -> bool:
+    return bool(above.line and below.line and wraps(above.line, below.line))
