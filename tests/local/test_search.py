@@ -1,7 +1,9 @@
 import json
+import random
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -11,6 +13,8 @@ from hypothesis import strategies as st
 
 from docsluice import ParseError
 from docsluice.local.filters import meets, parse_conditions
+from docsluice.local.index import open_index
+from docsluice.local.ranking import ranked_rows
 from docsluice.local.search import search
 from tests.cli.test_parse import write
 
@@ -147,3 +151,17 @@ def test_a_passage_of_an_inner_file_is_cited_under_that_files_name(run):
         archive.writestr("hr/leave.md", FILES["hr/leave.md"])
     run("sync", "in", "-o", "out")
     assert search("out", "sickness")[0].citation == "bundle.zip > hr/leave.md, Leave > Sickness, lines 7-9"
+
+
+def test_the_short_cut_past_common_words_changes_no_order(run):
+    generator, words = random.Random(0), [f"w{rank}" for rank in range(40)]
+
+    def text(count):
+        return " ".join(generator.choices(words, [1 / (rank + 1) ** 1.5 for rank in range(40)], k=count))
+
+    write(Path("in"), {"a.md": "".join(f"# w0\n\n{text(generator.randint(2, 30))}\n\n" for _ in range(200))})
+    run("sync", "in", "-o", "out")
+    with closing(open_index(Path("out"))) as index:
+        for terms in (generator.sample(words, generator.randint(2, 5)) for _ in range(50)):
+            plain = "SELECT rowid, -rank FROM passages(?) ORDER BY +rank, rowid"
+            assert list(ranked_rows(index, terms, [])) == index.execute(plain, (" OR ".join(terms),)).fetchall()

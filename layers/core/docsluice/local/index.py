@@ -4,11 +4,12 @@ import json
 import os
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from docsluice.errors import ParseError
 from docsluice.local.results import CLOCK_TICK_NS, SOURCE_FILE, STATE_FOLDER, Manifest, read_manifest
@@ -17,6 +18,7 @@ from docsluice.writers.citations import beside
 from docsluice.writers.folder import CHUNKS, MANIFEST
 
 INDEX_FILE = f"{STATE_FOLDER}/search.db"
+_MANIFEST = f"/{MANIFEST}".encode()
 _SCHEMA_VERSION = 1
 _FOLDERS_PER_COMMIT = 500
 _SECONDS_FOR_OTHER_WRITERS = 120
@@ -38,13 +40,6 @@ Progress = Callable[[int, int], None]
 """Is told how many of how many folders have been indexed."""
 
 
-class _Folder(NamedTuple):
-    stamp: str
-    """When it and its manifest last changed. Empty if that is too new to rely on."""
-    content: str
-    """Changes with its result. Empty if it holds none."""
-
-
 def open_index(top: Path, progress: Progress = lambda done, total: None) -> sqlite3.Connection:
     """Return the index, up to date. Where it cannot be stored, it is made in memory."""
     try:
@@ -63,7 +58,7 @@ def update_index(top: Path, progress: Progress) -> None:
 
 
 def count_results(top: Path) -> int:
-    return sum(_result_in(top / name) is not None for name, _ in _stamps(top, {}))
+    return sum(_result_in(top / os.fsdecode(name)) is not None for name, _ in _stamps(top, {}))
 
 
 def _stored(top: Path, progress: Progress) -> sqlite3.Connection | None:
@@ -99,9 +94,9 @@ def _updated(path: Path | str, top: Path, progress: Progress) -> sqlite3.Connect
 
 
 def _catch_up(index: sqlite3.Connection, top: Path, progress: Progress) -> None:
-    known = {os.fsdecode(path): _Folder(*row) for path, *row in index.execute("SELECT * FROM folders")}
+    known = dict(index.execute("SELECT path, stamp FROM folders"))
     stamps = dict(_stamps(top, known))
-    behind = [name for name, stamp in stamps.items() if not stamp or name not in known or known[name].stamp != stamp]
+    behind = [name for name, stamp in stamps.items() if not stamp or known.get(name) != stamp]
     # A folder's stamp vouches for its list of subfolders, so those are stored first.
     behind = [*(known.keys() - stamps.keys()), *reversed(behind)]
     for start in range(0, len(behind), _FOLDERS_PER_COMMIT):
@@ -112,37 +107,42 @@ def _catch_up(index: sqlite3.Connection, top: Path, progress: Progress) -> None:
         progress(min(start + _FOLDERS_PER_COMMIT, len(behind)), len(behind))
 
 
-def _stamps(top: Path, known: dict[str, _Folder]) -> Iterator[tuple[str, str]]:
-    """Yield each folder with its stamp, before those inside it. No link is followed."""
-    children: dict[str, list[str]] = {}
+def _stamps(top: Path, known: dict[bytes, int]) -> Iterator[tuple[bytes, int]]:
+    """Yield each folder, before those inside it, with the time when it or its manifest last changed.
+
+    The time is 0 if it is too new to rely on. No link is followed. Every search runs this, so it is kept lean.
+    """
+    children: defaultdict[bytes, list[bytes]] = defaultdict(list)
     for name in filter(None, known):
-        children.setdefault(name.rpartition("/")[0], []).append(name)
-    settled, root, waiting = time.time_ns() - CLOCK_TICK_NS, os.path.realpath(top), [""]
+        children[name.rpartition(b"/")[0]].append(name)
+    settled, root, waiting = time.time_ns() - CLOCK_TICK_NS, os.fsencode(top) + b"/", [b""]
     while waiting:
         name = waiting.pop()
-        path = f"{root}/{name}"
+        path = root + name
         try:
-            changed = os.lstat(path).st_ctime_ns
-            with suppress(FileNotFoundError):
-                changed = max(changed, os.lstat(f"{path}/{MANIFEST}").st_ctime_ns)
-            stamp = str(changed) if changed < settled else ""
-            is_known = stamp and name in known and known[name].stamp == stamp
-            waiting += children.get(name, ()) if is_known else _subfolders(path, name)
+            stamp = max(os.lstat(path).st_ctime_ns, _manifest_changed(path))
+            stamp = stamp if stamp < settled else 0
+            waiting += children.get(name, ()) if stamp and known.get(name) == stamp else _subfolders(path, name)
         except FileNotFoundError:
             continue
         except OSError:  # it is looked at again next time
-            stamp = ""
+            stamp = 0
         yield name, stamp
 
 
-def _subfolders(path: str, name: str) -> list[str]:
-    with os.scandir(path) as listing:
+def _manifest_changed(folder: bytes) -> int:
+    try:
+        return os.lstat(folder + _MANIFEST).st_ctime_ns
+    except FileNotFoundError:
+        return 0
+
+
+def _subfolders(path: bytes, name: bytes) -> list[bytes]:
+    with os.scandir(os.fsdecode(path)) as listing:
         entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
     passed_over = {STATE_FOLDER, ".git", *(["assets"] if MANIFEST in entries and CHUNKS in entries else [])}
-    names = sorted(
-        (entry for entry, is_folder in entries.items() if is_folder and entry not in passed_over), reverse=True
-    )
-    return [f"{name}/{entry}" if name else entry for entry in names]
+    names = [os.fsencode(entry) for entry, is_folder in entries.items() if is_folder and entry not in passed_over]
+    return [name + b"/" + entry if name else entry for entry in sorted(names, reverse=True)]
 
 
 def _result_in(folder: Path) -> Manifest | None:
@@ -150,16 +150,17 @@ def _result_in(folder: Path) -> Manifest | None:
     return read_manifest(folder) if is_plain else None
 
 
-def _index_folder(index: sqlite3.Connection, top: Path, name: str, stamp: str | None) -> None:
+def _index_folder(index: sqlite3.Connection, top: Path, key: bytes, stamp: int | None) -> None:
     """Store a folder as it is now or, with no stamp, forget it."""
-    key, manifest = os.fsencode(name), None if stamp is None else _result_in(top / name)
+    folder = top / os.fsdecode(key)
+    manifest = None if stamp is None else _result_in(folder)
     content = f"{manifest.content} {bool(manifest.stale)}" if manifest else ""
     if index.execute("SELECT content FROM folders WHERE path = ?", (key,)).fetchone() != (content,):
         for first, last in index.execute("SELECT first, last FROM runs WHERE folder = ?", (key,)).fetchall():
             index.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", (first, last))
         index.execute("DELETE FROM runs WHERE folder = ?", (key,))
-        if manifest and not _add_passages(index, key, top / name, manifest):
-            stamp, content = "", "unread"
+        if manifest and not _add_passages(index, key, folder, manifest):
+            stamp, content = 0, "unread"
     if stamp is None:
         index.execute("DELETE FROM folders WHERE path = ?", (key,))
     else:

@@ -49,14 +49,14 @@ def list_files(report: Report, before: Mapping[str, Reported], now: Mapping[str,
             report.changed += [name] if before[name] != file else []
             report.unchanged += before[name] == file and name not in apart
         elif same_bytes := went.get(file.sha256):
-            same_bytes.remove(origin := closest_name(name, same_bytes))
+            same_bytes.remove(origin := _closest_name(name, same_bytes))
             report.renamed.append({"from": origin, "to": name})
         else:
             report.added.append(name)
     report.removed = sorted(name for names in went.values() for name in names)
 
 
-def closest_name(name: str, others: list[str]) -> str:
+def _closest_name(name: str, others: list[str]) -> str:
     """Return the first of the other paths with the same file name, or else the first of all."""
     base = name.rpartition("/")[2]
     return next((other for other in others if other.rpartition("/")[2] == base), others[0])

@@ -3,8 +3,10 @@
 import json
 import os
 import sqlite3
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import cache
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Any, NamedTuple
 from docsluice.errors import ParseError
 from docsluice.local.filters import Condition, meets, parse_conditions
 from docsluice.local.index import Progress, open_index
+from docsluice.local.ranking import ranked_rows
 from docsluice.local.terms import query_terms, required_phrases
 from docsluice.writers.citations import describe_place, flat_place
 from docsluice.writers.folder import CHUNKS
@@ -58,10 +61,10 @@ def search(
     conditions, terms = parse_conditions([where] if isinstance(where, str) else where), query_terms(question)
     if not terms:
         raise ParseError("invalid_request", "The question has no words to search for.")
-    query = " AND ".join([f"({' OR '.join(terms)})", *required_phrases(question)])
     with closing(open_index(Path(results), progress)) as index:
         index.execute("BEGIN")  # one view of the index, whatever a sync does meanwhile
-        return list(islice(_hits(index, Path(results), query, conditions), limit))
+        ranked = ranked_rows(index, terms, required_phrases(question))
+        return list(islice(_hits(index, Path(results), ranked, conditions), limit))
 
 
 def list_documents(results: str | PathLike[str], where: Iterable[str] = ()) -> dict[str, dict[str, Any]]:
@@ -75,23 +78,23 @@ def list_documents(results: str | PathLike[str], where: Iterable[str] = ()) -> d
     return documents
 
 
-def _hits(index: sqlite3.Connection, top: Path, query: str, conditions: list[Condition]) -> Iterator[Hit]:
-    allowed = _allowed_rows(index, conditions) if conditions else None
-    for row, rank in index.execute("SELECT rowid, rank FROM passages(?) ORDER BY rank", (query,)):
-        if allowed is not None and row not in allowed:
-            continue
-        run = "SELECT folder, fields FROM runs WHERE first <= ? ORDER BY first DESC LIMIT 1"
-        folder, fields = index.execute(run, (row,)).fetchone()
-        chunk_id, offset = index.execute("SELECT id, offset FROM passages WHERE rowid = ?", (row,)).fetchone()
-        folder, fields = os.fsdecode(folder), json.loads(fields)
-        if chunk := _read_chunk(top / folder / CHUNKS, offset, chunk_id):
-            ours = {"source": fields["source"], "document_id": fields["document_id"]}
-            yield Hit(chunk | ours, -rank, folder, fields["stale"])
+def _hits(
+    index: sqlite3.Connection, top: Path, ranked: Iterable[tuple[int, float]], conditions: list[Condition]
+) -> Iterator[Hit]:
+    firsts = [first for (first,) in index.execute("SELECT first FROM runs ORDER BY first")]
 
+    @cache
+    def wanted_run(first: int) -> tuple[str, dict[str, Any]] | None:
+        folder, text = index.execute("SELECT folder, fields FROM runs WHERE first = ?", (first,)).fetchone()
+        return (os.fsdecode(folder), fields) if meets(fields := json.loads(text), conditions) else None
 
-def _allowed_rows(index: sqlite3.Connection, conditions: list[Condition]) -> set[int]:
-    runs = index.execute("SELECT first, last, fields FROM runs")
-    return {row for first, last, text in runs if meets(json.loads(text), conditions) for row in range(first, last + 1)}
+    for row, score in ranked:
+        if run := wanted_run(firsts[bisect_right(firsts, row) - 1]):
+            folder, fields = run
+            chunk_id, offset = index.execute("SELECT id, offset FROM passages WHERE rowid = ?", (row,)).fetchone()
+            if chunk := _read_chunk(top / folder / CHUNKS, offset, chunk_id):
+                ours = {"source": fields["source"], "document_id": fields["document_id"]}
+                yield Hit(chunk | ours, score, folder, fields["stale"])
 
 
 def _read_chunk(path: Path, offset: int, chunk_id: str) -> dict[str, Any] | None:

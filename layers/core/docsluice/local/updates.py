@@ -13,7 +13,7 @@ from docsluice.ids import document_id, text_hash
 from docsluice.inputs import Input
 from docsluice.local import results
 from docsluice.local.jobs import Failure, Job, Options, Parsed, Watch, Watcher
-from docsluice.local.report import Report, closest_name
+from docsluice.local.report import Report
 from docsluice.local.scan import Scanned
 from docsluice.local.state import Entry, State
 from docsluice.metadata import custom_metadata, read_sidecar
@@ -39,9 +39,10 @@ class Updates:
         """Bring the results of these files up to date, and remove those of the deleted ones."""
         for name in [*files, *deleted]:
             self._check_result(name)
-        movable: defaultdict[int, list[str]] = defaultdict(list)
-        for name in filter(lambda name: self._entry(name).settings_hash == self._settings_hash, deleted):
-            movable[self._entry(name).size].append(name)
+        movable: defaultdict[int, dict[tuple[str, str], str]] = defaultdict(dict)
+        for name, entry in zip(deleted, map(self._entry, deleted), strict=True):
+            if entry.settings_hash == self._settings_hash:
+                movable[entry.size][entry.sha256, _ending(name)] = name
         jobs = [job for name, file in files.items() if (job := self._job(name, file, movable[file.size]))]
         with self._watch(len(jobs)) as watcher:
             # A moved file needs its old result, and a deleted file's should not wait for hours of parsing.
@@ -79,8 +80,11 @@ class Updates:
         else:
             self._state.put(name, _NEW)
 
-    def _job(self, name: str, file: Scanned, movable: list[str]) -> Job | None:
-        """Return the least work that the file needs: none, a stored document under a new name or metadata, or all."""
+    def _job(self, name: str, file: Scanned, movable: dict[tuple[str, str], str]) -> Job | None:
+        """Return the least work that the file needs: none, a stored document under a new name or metadata, or all.
+
+        `movable` names the deleted files of its size, by their hash and ending.
+        """
         entry, seen = self._entry(name), file.signature and f"{file.signature} {self._options_hash}"
         if seen and seen == entry.seen:
             return None
@@ -95,8 +99,8 @@ class Updates:
                 return Job(source, self._output / name)
             self._mark(name, entry._replace(seen=seen, mount=file.mount), None)
             return None
-        alike = [old for old in movable if self._entry(old).sha256 == digest and _ending(old) == _ending(name)]
-        return Job(source, self._output / closest_name(name, alike) if alike else None)
+        origin = movable.get((digest or "", _ending(name)))
+        return Job(source, self._output / origin if origin else None)
 
     def _custom_hash(self, file: Input) -> str:
         try:
