@@ -1,7 +1,6 @@
 """The local engine: PP-OCR's models on ONNX Runtime. It needs no account, and sends nothing anywhere."""
 
 import os
-import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,7 +12,7 @@ from PIL import Image, ImageStat
 from docsluice.markup.scripts import UNSPACED
 from docsluice.ocr.local.detector import Strip, find_lines, has_lines, joined
 from docsluice.ocr.local.ink import Grey, find_bullet, find_rulings, is_dot, split_at_gutters
-from docsluice.ocr.local.marks import framed, missed_marks
+from docsluice.ocr.local.marks import dash_in, framed, missed_marks
 from docsluice.ocr.local.models import Models, load_models
 from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
 from docsluice.ocr.local.words import measured_line
@@ -26,8 +25,6 @@ _SURE = 0.9
 _SAMPLE_LINES = 3
 _VISIBLE_SKEW = 0.15  # degrees
 _MOST_THREADS = 8
-_ONE = "一"  # which is also how the model reads a dash that stands alone
-_FIGURE = re.compile(f"[0-9–—{_ONE}-]")
 
 
 def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
@@ -42,12 +39,13 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     strips = [
         strip for strip in split_at_gutters(joined(strips), grey, rulings, height) if not is_dot(strip, grey, height)
     ]
-    strips = [framed(strip, height) for strip in strips]
+    strips = framed(strips, height)
     missed = missed_marks(strips, grey, height) if strips else []
     # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         results = list(pool.map(partial(_read, picture, models), strips))
-        results += (found for found in pool.map(partial(_read, picture, models), missed) if _is_figure(found[1]))
+        marks = pool.map(partial(_read, picture, models), missed)
+        results += (mark for mark in marks if _is_plain_number(mark[1]) or dash_in(mark[0], grey))
     lines = list(_lines(results, picture, grey))
     return Scan(
         size=size,
@@ -69,10 +67,9 @@ def _lines(results: list[tuple[Strip, list[Character]]], picture: Image.Image, g
     boxes, texts = [strip.box for strip, _ in results], [_text(characters) for _, characters in results]
     is_chinese = any(len(UNSPACED.findall(text)) > 1 for text in texts)
     for (strip, characters), text in zip(results, texts, strict=True):
-        if text == _ONE and not is_chinese:
-            characters = [Character("—", strip.length / 2, 1)]
-        is_speck_like = len(text) == 1 and not _FIGURE.fullmatch(text)
-        if confidence(characters) >= (_SURE_MARK if is_speck_like else _LEGIBLE):
+        if (dash := dash_in(strip, grey)) and not (is_chinese and text == "一"):  # that is the number one
+            characters = [Character(dash, strip.length / 2, 1)]
+        if confidence(characters) >= (_SURE_MARK if len(text) == 1 and not text.isdigit() else _LEGIBLE):
             line = measured_line(characters, strip, strip.cut_from(picture))
             if dot := find_bullet(strip, boxes, grey):
                 first = line.words[0].box  # the bullet reaches to its line, so that no gutter parts them
@@ -135,10 +132,9 @@ def _text(characters: list[Character]) -> str:
     return "".join(character.text for character in characters).strip()
 
 
-def _is_figure(characters: list[Character]) -> bool:
-    """Whether a mark that the detector missed is plainly a digit, or a dash. Anything else may be an icon."""
-    text = _text(characters)
-    return bool(_FIGURE.fullmatch(text)) and confidence(characters) >= (_SURE if text.isdigit() else _LEGIBLE)
+def _is_plain_number(characters: list[Character]) -> bool:
+    """Whether a mark that the detector missed is a number beyond doubt. Anything else may be an icon."""
+    return _text(characters).isdecimal() and confidence(characters) >= _SURE
 
 
 def _is_text(line: ScanLine) -> bool:

@@ -10,17 +10,26 @@ from docsluice.ocr.local.ink import INK_CONTRAST, Grey
 
 # In line heights.
 _LONE = 1.25  # the longest side of a lone character's strip
+_FRAME = 0.8  # and its least width
 _BAND = 0.33  # from the middle of a row to the top and bottom of its characters
 _CLEARANCE = 0.5
 _NARROWEST = 0.06
+_DASH_THICKNESS, _LONGEST_HYPHEN = 0.18, 0.35
 
 
-def framed(strip: Strip, line_height: float) -> Strip:
-    """Return a lone character's strip level and as tall as a line. In a tight one, "-" is "1" and "x" is "X"."""
-    if strip.length > _LONE * line_height:
-        return strip
-    box = strip.box
-    return Strip(strip.x, strip.y, max(box.width, 0.8 * line_height), max(box.height, line_height), 0)
+def framed(strips: list[Strip], line_height: float) -> list[Strip]:
+    """Return the strips with each lone character's in line with its row. In a tight one, "-" is read as "1"."""
+    lines = [strip for strip in strips if strip.is_level and strip.length > _LONE * line_height]
+
+    def in_row(strip: Strip) -> Strip:
+        beside = (
+            line for line in lines if abs(line.y - strip.y) < line_height / 2 and line.thickness < 1.4 * line_height
+        )
+        nearest = min(beside, key=lambda line: abs(line.x - strip.x) - line.length / 2, default=strip)
+        box, y = strip.box, nearest.y if abs(nearest.y - strip.y) > line_height / 5 else strip.y
+        return Strip(strip.x, y, max(box.width, _FRAME * line_height), max(box.height, line_height), 0)
+
+    return [strip if strip.length > _LONE * line_height else in_row(strip) for strip in strips]
 
 
 def missed_marks(strips: list[Strip], grey: Grey, line_height: float) -> list[Strip]:
@@ -32,8 +41,25 @@ def missed_marks(strips: list[Strip], grey: Grey, line_height: float) -> list[St
         near = [box for box in boxes if abs(box.y - y) < box.height / 2 + line_height]
         for mark in _marks(grey, y, line_height):
             if left < mark.x < right and all(distance(mark, box) > 0 for box in near):
-                found.append(framed(Strip(mark.x, y, mark.width + line_height / 4, line_height, 0), line_height))
+                found.append(Strip(mark.x, y, max(mark.width + line_height / 4, _FRAME * line_height), line_height, 0))
     return found if len(found) <= len(strips) else []  # or else it is the grain of a picture
+
+
+def dash_in(strip: Strip, grey: Grey) -> str:
+    """Return the dash that is all the ink in the middle of a lone character's strip, or else nothing."""
+    height, reach = strip.thickness, strip.length / 2 + strip.thickness / 5
+    top, left = max(round(strip.y - _BAND * height), 0), max(round(strip.x - reach), 0)
+    shades = grey[top : round(strip.y + _BAND * height), left : round(strip.x + reach)]
+    if strip.length > _LONE * height or not strip.is_level or not shades.size:
+        return ""
+    rows, columns = numpy.nonzero(abs(shades - numpy.median(shades, axis=0)) > INK_CONTRAST)
+    if not len(rows) or len(set(columns.tolist())) == shades.shape[1]:  # a ruling runs on
+        return ""
+    thick, long = numpy.ptp(rows) + 1, numpy.ptp(columns) + 1
+    is_dash = (
+        thick < _DASH_THICKNESS * height and long > 2 * thick and abs(rows.mean() - len(shades) / 2) < 0.2 * height
+    )
+    return "" if not is_dash else "—" if long > _LONGEST_HYPHEN * height else "-"
 
 
 def _rows(strips: list[Strip], line_height: float) -> Iterator[float]:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from statistics import fmean, median
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
+_NOTE_NUMBER = re.compile(r"(?:^|(?<=[^\W\d]{3})|(?<=[.,;:”。，]))[⁰¹²³⁴-⁹]+")  # but not the power in "m²"
 _LEVEL = 10  # degrees; a line that slopes less is level
 
 
@@ -37,11 +39,12 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     """Return the line with its words' boxes in the picture. `pixels` are the strip's, and there is some text."""
     contrast = _contrast(pixels)
     ink = _own_ink(contrast > 0.5)
+    characters, named_raised = _plain_digits(characters)
     spaced = {after for before, after in pairwise(characters) if before.text.isspace()}
     marks = [character for character in characters if not character.text.isspace()]
     size, baseline = _size_and_baseline(marks, ink)
     columns = ink.any(axis=0)
-    raised = _raised(marks, ink, size, baseline)
+    raised = named_raised | _raised(marks, ink, size, baseline)
     top, bottom = baseline - _ASCENT * size, baseline + (1 - _ASCENT) * size
 
     def box(left: float, right: float) -> Box:
@@ -57,11 +60,13 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     for before, after in pairwise(marks):
         start, end = _gap(columns, before.x, after.x)
         is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
+        if after in raised and end - start < _LATIN_GAP * size:
+            is_space = False
         if is_space or (before in raised) != (after in raised):
             words.append(
                 ScanWord(_in_reading_order(text), box(left, max(start, left + 1)), has_space, before in raised)
             )
-            text, left, has_space = "", end, is_space
+            text, left, has_space = "", end if is_space else start, is_space
         text += after.text
     words.append(
         ScanWord(
@@ -73,6 +78,14 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     )
     angle = 0 if abs(strip.angle) <= _LEVEL else _font_angle(strip.angle)
     return ScanLine(words, size, _stroke_width(contrast * _grown(ink)), confidence(marks), angle)
+
+
+def _plain_digits(characters: list[Character]) -> tuple[list[Character], set[Character]]:
+    """Return the characters with each "²" that may be a footnote's number as a digit, and those digits."""
+    text = "".join(character.text[0] for character in characters)
+    places = {index for mark in _NOTE_NUMBER.finditer(text) for index in range(*mark.span())}
+    plain = [c._replace(text=normalize("NFKC", c.text)) if index in places else c for index, c in enumerate(characters)]
+    return plain, {plain[index] for index in places}
 
 
 def _in_reading_order(word: str) -> str:
