@@ -47,9 +47,9 @@ def _end_of_emphasis(words: list[Word], start: int) -> int:
 
 def _end_of_capitals(words: list[Word], start: int) -> int:
     """Return where capitalised words end in a stop, before a new sentence, or 0."""
-    for end in range(start + 1, min(start + _MAX_TITLE_WORDS // 2, len(words))):
+    for end in range(start + 1, min(start + _MAX_TITLE_WORDS, len(words))):
         text = words[end - 1].text
-        if not (text[0].isupper() or (end > start + 1 and len(text) <= _SMALL_WORD)):
+        if not (text[0].isupper() or (end > start + 1 and (len(text) <= _SMALL_WORD or not text[0].isalpha()))):
             return 0
         if text.endswith(_STOPS):
             is_title = (

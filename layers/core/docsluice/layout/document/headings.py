@@ -95,7 +95,7 @@ def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: boo
     is_title = draft.kind in ("paragraph", "list", "heading") and length(draft.plain) <= MAX_DECLARED_TITLE
     if is_title and not is_contents_entry(draft.plain):
         paragraph.declared_level = draft.declared_level
-    is_all_title = draft.font.bold > body.bold or (not paragraph.refusal and not ends_sentence(draft.plain))
+    is_all_title = not paragraph.refusal and (draft.font.bold > body.bold or not ends_sentence(draft.plain))
     if draft.run_in and not (paragraph.declared_level or paragraph.is_given or is_all_title):
         paragraph.run_in = _paragraph(draft.run_in[0], body, sizes, centred=False)
     return paragraph
