@@ -12,6 +12,7 @@ from docsluice.conventions.numbering import section_number
 from docsluice.markup.inline import plain_text
 from docsluice.model import Block
 
+_MAX_NUMBER_LENGTH = 14
 _BOLD = r"\*\*(?:[^*\\]|\\.)+\*\*|<strong>[^<]+</strong>"
 # An automatic number stands before the bold.
 _ALL_BOLD = re.compile(rf"(?:[^*\s]{{1,10}} ?)?\*?(?:(?:{_BOLD})\*?[\s、：]*)+")
@@ -32,10 +33,15 @@ def typed_headings(
     mostly used real ones meant the rest to be text, though with `always_numbered` a numbered title still counts.
     """
     body = _body(blocks, appearances)
+    real = sum(block.kind == "heading" and bool(block.level) for block in blocks)  # a Word title's level is 0
+    candidates = [block.text for block in blocks if _may_be_heading(block, appearances.get(id(block), body), body)]
+    if len(candidates) <= (limit.TYPED_PER_REAL * real if real > 1 else 1) and not (
+        always_numbered and any(section_number(text.replace("**", "")) for text in candidates)
+    ):
+        return [(block,) for block in blocks]  # as most files are, which need not wait for the rest
     paragraphs = [_paragraph(block, appearances.get(id(block), body), body) for block in blocks]
     find_headings(paragraphs)
     headings = _sure_ones([found for found in paragraphs if found.is_heading])
-    real = sum(block.kind == "heading" and bool(block.level) for block in blocks)  # a Word title's level is 0
     if len(headings) < 2 or (real > 1 and len(headings) <= limit.TYPED_PER_REAL * real):
         headings = [heading for heading in headings if always_numbered and _is_plainly_numbered(heading)]
     assign_levels(headings, len(blocks))
@@ -63,6 +69,18 @@ def typed_headings(
         path = [*(level for level in path if level < paragraph.level), paragraph.level]
         parts.append(_as_heading(block, paragraph, outer_level + len(path)))
     return parts
+
+
+def _may_be_heading(block: Block, appearance: Appearance, body: Appearance) -> bool:
+    """Return whether it starts in bold, or is short and either numbered or set apart."""
+    text = block.text
+    if block.kind not in ("paragraph", "list"):
+        return False
+    if "**" in text[:_MAX_NUMBER_LENGTH] or text.startswith("<strong>"):
+        return bool(_ALL_BOLD.fullmatch(text) or (_RUN_IN.match(text) and section_number(text.replace("**", ""))))
+    if len(text) > limit.MAX_DECLARED_TITLE:
+        return False
+    return appearance != body or (not text.endswith((".", "。")) and section_number(text) is not None)
 
 
 def _is_plainly_numbered(heading: Paragraph) -> bool:

@@ -28,6 +28,8 @@ def find_furniture(root: Element) -> frozenset[Element]:
     found = {link for link in root.iter("a") if link.get("href", "")[:1] == "#" and _SKIP_LINK.match(link.text or "")}
     has_main = root.find(".//main") is not None
     for element in root.iter(*_CONTAINERS):
+        if found and not found.isdisjoint(element.iterancestors()):
+            continue
         names = " ".join(element.get(name, "") for name in ("id", "class", "role", "aria-label"))
         is_site_footer = has_main and element.tag == "footer" and _is_site_footer(element)
         if (is_site_footer or _is_menu(element, names) or _is_cookie_notice(element, names)) and not _CONTENT(element):
