@@ -95,6 +95,7 @@ def _act(stack, number, story):
     _upload(stack, story, f"first{number}x")
     if story.kills:
         stack.notes.order_kill()
+    _wait_a_while(stack, story, lambda record: True)  # so that the router has no backlog to hide the twists in
     if story.twist:
         record = _wait_a_while(stack, story, lambda record: not record.run or record.run.place != "waiting")
         story.twisted_in_mid_run = bool(record and record.run)
