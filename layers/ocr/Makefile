@@ -14,6 +14,8 @@ UNUSED := $$(find rapidocr -type f ! -name PP-OCRv6_det_small.onnx ! -name PP-OC
 	$$(find numpy -name tests -o -name "*.pyi") \
 	$(addprefix numpy/,_core/include _core/lib _pyinstaller f2py random/_examples random/lib)
 
+# Models of your own, in layers/ocr/models, are at /opt/models in the function.
 build-OcrLayer: layer
+	test ! -d "$(HERE)models" || cp -R "$(HERE)models" "$(ARTIFACTS_DIR)"
 
 include $(HERE)../layer.mk

@@ -211,6 +211,24 @@ def test_an_archived_object_says_so(world):
         assert "archived" in world.parse("a.md", b"Words.").error.message
 
 
+def test_the_librarys_settings_apply_in_the_stack(world):
+    world.change_settings(pages="2", encoding="cp1252", ocr="auto", ocr_pictures=False, include_hidden=True)
+    world.parse("a.pdf", text_pdf(["The first page", "The second page"]))
+    world.parse("a.txt", "Ã©".encode("cp1252"))
+
+    assert [world.read(key, "document.md").decode() for key in ("a.pdf", "a.txt")] == ["The second page\n", "Ã©\n"]
+
+
+def test_a_scan_waits_for_local_ocr_whether_or_not_this_process_has_the_engine(world, monkeypatch):
+    monkeypatch.setattr("docsluice.settings.find_spec", lambda name: None)
+    world.change_settings(ocr="auto")
+
+    state = world.start("a.pdf", scanned_pdf(3), until="LocalTasks")
+
+    assert (sorted(state["slots"]), state["tasks"]) == (["ocr-0", "ocr-1"], [0, 1, 2])
+    assert world.stack.ledger.holders().keys() == set(state["slots"])
+
+
 def test_bad_settings_are_named_in_the_record(world):
     world.change_settings(max_pagez=3)
 

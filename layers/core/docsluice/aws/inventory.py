@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import ClientError
 
@@ -80,9 +80,8 @@ def _every_record_has_its_file(stack: Stack, progress: Progress) -> bool:
 
 def _check_files(stack: Stack, progress: Progress, bucket: str, since: float, then: str) -> Progress:
     """Check one page of a bucket. A file with no record that is older than `since` is left to `backfill`."""
-    page = stack.s3.list_objects_v2(
-        Bucket=bucket, Prefix=stack.watched[bucket], StartAfter=progress.cursor, MaxKeys=KEYS_PER_PAGE
-    )
+    start: dict[str, Any] = {"ContinuationToken": progress.cursor} if progress.cursor else {}
+    page = stack.s3.list_objects_v2(Bucket=bucket, Prefix=stack.watched[bucket], MaxKeys=KEYS_PER_PAGE, **start)
     listed = {item["Key"]: item for item in page.get("Contents", ())}
     keys = {key for key in (described_file(key) or key for key in listed) if not is_ignored(key)}
     found = stack.records.get_many((document_id(key, bucket) for key in keys), consistent=False).values()
@@ -95,7 +94,8 @@ def _check_files(stack: Stack, progress: Progress, bucket: str, since: float, th
 
     recorded = sum(key in files and record.status != "deleted" for key, record in records.items())
     progress = progress.replace(files=progress.files + len(listed), recorded=progress.recorded + recorded)
-    return progress.replace(cursor=[*listed][-1]) if page["IsTruncated"] else progress.replace(phase=then, cursor="")
+    cursor = page.get("NextContinuationToken", "")
+    return progress.replace(cursor=cursor, phase=progress.phase if cursor else then)
 
 
 def _is_as_listed(record: Record, listed: dict[str, "ObjectTypeDef"]) -> bool:

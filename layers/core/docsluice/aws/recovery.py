@@ -9,13 +9,13 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
-from docsluice.aws.admission import STARTING, fill, hand_on, start, start_if_room
+from docsluice.aws.admission import MAX_SLOTS_PER_LEG, STARTING, fill, hand_on, start, start_if_room
 from docsluice.aws.agendas import OVERDUE_AFTER, POOLS, line, partitions
 from docsluice.aws.claim import Claim, Superseded, Ticket
 from docsluice.aws.hints import Hint
 from docsluice.aws.ledger import Holder
 from docsluice.aws.lifecycle import give_up, reconcile
-from docsluice.aws.record import Failure, Record
+from docsluice.aws.record import Failure, Pool, Record
 from docsluice.aws.results import PARALLEL_REQUESTS
 from docsluice.aws.settle import settle
 from docsluice.aws.stack import Stack
@@ -66,16 +66,13 @@ def sweep(stack: Stack, now: float) -> None:
     """Free the slots that crashes left taken, fill the free ones, take over expired claims, and finish chores."""
     deadline = monotonic() + _SWEEP_SECONDS
     stack.connect()
-    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
-        list(pool.map(partial(_check_on, stack), _silent_holders(stack, now)))
-        taken = stack.ledger.holders()
-        for name in POOLS:
-            with _going_on_after_a_fault():
-                fill(stack, name, [slot for slot in stack.slots[name] if slot not in taken])
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as threads:
+        list(threads.map(partial(_check_on, stack), _silent_holders(stack, now)))
+        list(threads.map(lambda group: _fill(stack, *group), _free_slots(stack)))
         overdue = _overdue(stack, now)
         while monotonic() < deadline and (document_ids := next(overdue, None)):
-            list(pool.map(partial(_attend, stack, now), document_ids))
-    lines = (partition for name in POOLS for partition in partitions(line(name, backfill=False)))
+            list(threads.map(partial(_attend, stack, now), document_ids))
+    lines = (partition for pool in POOLS for partition in partitions(line(pool, backfill=False)))
     if any(stack.records.oldest(partition, 1, now - _LONG_WAIT_SECONDS) for partition in lines):
         count("LongWaits")
 
@@ -113,6 +110,20 @@ def _check_on(stack: Stack, holder: Holder) -> None:
                 execution_ended(stack, execution)
 
 
+def _free_slots(stack: Stack) -> Iterator[tuple[Pool, list[str]]]:
+    """Yield each pool's free slots in groups, which can be filled side by side."""
+    taken = stack.ledger.holders()
+    for pool, slots in stack.slots.items():
+        free = [slot for slot in slots if slot not in taken]
+        for first in range(0, len(free), MAX_SLOTS_PER_LEG):
+            yield pool, free[first : first + MAX_SLOTS_PER_LEG]
+
+
+def _fill(stack: Stack, pool: Pool, slots: list[str]) -> None:
+    with _going_on_after_a_fault():
+        fill(stack, pool, slots)
+
+
 def _overdue(stack: Stack, now: float) -> Iterator[list[str]]:
     """Yield the ids of all the records that should have left their agendas by now, some at a time."""
     for agenda, seconds in OVERDUE_AFTER.items():
@@ -120,9 +131,7 @@ def _overdue(stack: Stack, now: float) -> Iterator[list[str]]:
             entries = stack.records.oldest(partition, _ENTRIES_PER_QUERY, now - seconds)
             while entries:
                 yield [entry.document_id for entry in entries]
-                entries = entries[_ENTRIES_PER_QUERY - 1 :] and stack.records.oldest(
-                    partition, _ENTRIES_PER_QUERY, now - seconds, entries[-1].position
-                )
+                entries = stack.records.oldest(partition, _ENTRIES_PER_QUERY, now - seconds, entries[-1].position)
 
 
 def _attend(stack: Stack, now: float, document_id: str) -> None:
