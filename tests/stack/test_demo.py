@@ -14,6 +14,7 @@ from tools.localstack.demo import files_by_key, run_demo
 from tools.localstack.stack import local_stack
 
 SAMPLES = ROOT / "samples"
+HAS_OCR = find_spec("onnxruntime") is not None
 
 pytestmark = pytest.mark.xdist_group("demo")
 
@@ -29,16 +30,17 @@ def plain_stack():
 def test_the_samples_come_out_of_the_bucket_as_from_the_library(plain_stack, tmp_path, capsys):
     assert run_demo(plain_stack, files_by_key([SAMPLES]), tmp_path)
 
-    for sample in set(SAMPLES.iterdir()) - {SAMPLES / "scan.pdf"}:  # the library needs its extra for that one
-        document = docsluice.parse(sample)
-        assert (tmp_path / sample.name / "document.md").read_text("utf-8") == docsluice.to_markdown(document)
-        assert document.warnings == ()
+    for sample in SAMPLES.iterdir():
+        document = docsluice.parse(sample, ocr="rapidocr" if HAS_OCR else "off")
+        if HAS_OCR or not document.assets:  # the stack reads pictures, and the library needs its extra for that
+            assert (tmp_path / sample.name / "document.md").read_text("utf-8") == docsluice.to_markdown(document)
+        assert json.loads((tmp_path / sample.name / "document.json").read_bytes())["warnings"] == []
     assert len(list((tmp_path / "report.pdf" / "assets").iterdir())) == 1
     assert capsys.readouterr().out.count("succeeded") == len(list(SAMPLES.iterdir()))
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not find_spec("onnxruntime"), reason="needs the extra 'ocr'")
+@pytest.mark.skipif(not HAS_OCR, reason="needs the extra 'ocr'")
 def test_a_scan_and_a_photographed_page_come_out_as_from_the_library(plain_stack, tmp_path):
     scan, photo = SAMPLES / "scan.pdf", tmp_path / "photo.jpg"
     page = render_page(open_file(scan.read_bytes(), scan.name, docsluice.Settings()), 2, 150)
