@@ -196,3 +196,15 @@ def test_code_may_have_line_numbers_in_another_font():
             sheet.write(line, 82, 200 + 12 * number, font="Courier")
 
     assert blocks(page)[1] == ("code", "1 total = 0\n2 total += price")
+
+
+def test_a_value_of_several_lines_stays_with_its_label():
+    def draw(sheet):
+        sheet.write("Address:")
+        sheet.rows(["Acme Ltd", "12 Mill Lane", "York"], x=180)
+        sheet.write("Phone:", y=139)
+        sheet.write("555 0100", 180, 139)
+        sheet.prose(y=200)
+
+    assert " ".join(markdown(draw).replace("|", " ").split()).count("Address: Acme Ltd 12 Mill Lane York") == 1
+    assert "York Phone" not in markdown(draw)

@@ -38,7 +38,8 @@ def explain(
 
     if output and not may_replace(output, HTML_START.encode()):
         stop(f"{output} is there already, and `docsluice explain` did not write it. Choose another -o.")
-    settings = options.settings_from("local-first", None, None, None).model_copy(update={"pages": None})
+    settings = options.settings_from("local-first", "rapidocr", None, None)
+    settings = settings.model_copy(update={"pages": None, "ocr_pictures": False})
     try:
         file = open_path(path, path.name, settings, password)
         trace = _traced(file, page)
@@ -57,8 +58,6 @@ def explain(
 
 def _traced(file: "File", number: int) -> "PageTrace":
     """Read the whole file, since headings and furniture depend on every page, but OCR this page alone."""
-    from dataclasses import replace
-
     from docsluice.formats import IMAGE_FORMATS, Format
     from docsluice.layout.trace import tracing
     from docsluice.routes import follow_route, route_for
@@ -69,9 +68,7 @@ def _traced(file: "File", number: int) -> "PageTrace":
     with tracing(number) as trace:
         reading = follow_route(file, route_for(file.format, file.settings)[:1])
         if number in reading.unread_pages:
-            local = {"ocr": "rapidocr", "ocr_pictures": False}
-            scan = replace(file, settings=file.settings.model_copy(update=local))
-            OCR.run(scan, reading.model_copy(update={"unread_pages": [number]}))
+            OCR.run(file, reading.model_copy(update={"unread_pages": [number]}))
     if trace.pages:
         return trace.pages[-1]
     numbers = [page.number for page in reading.pages]

@@ -52,8 +52,11 @@ def _why_new(lines: list[Line], start: int, index: int, edge: float) -> str | No
         first.bold and not line.words[0].font.bold if above.bold else ends_sentence(above.text)
     ):
         return "bold type starts or ends"
-    if above is first and FIELD.match(above.text) and FIELD.match(line.text):
-        return "each line has a label"
+    if FIELD.match(first.text):
+        if FIELD.match(line.text) and (above is first or line.left < above.left - tolerances.ALIGNED):
+            return "each line has a label"
+        if any(a.text[-1] in ":：" and _aligned(b.left, line.left) for a, b in pairwise(first.words)):
+            return None  # the value goes on under itself
     if _stops_short(above, line, nearby, room):
         return "its first word would have fitted on the line above"
     if _is_set_right(above, line, nearby):
