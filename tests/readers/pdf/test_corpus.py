@@ -11,7 +11,7 @@ import pytest
 import docsluice
 from docsluice.markup.inline import plain_text
 from docsluice.passes.sections import assign_sections
-from tests.support import ROOT, corpus_files
+from tests.support import ROOT, convert, corpus_files
 from tools.benchmarks.inputs.pdf import pdf_file
 from tools.benchmarks.score import pdf_bench
 
@@ -21,8 +21,9 @@ SCANS = ("scanned-chinese", "scanned-rotated")
 
 @cache
 def parsed(path):
-    """Tables are left in pieces, so that their repeated header rows count."""
-    return docsluice.parse(path, password=PASSWORDS.get(path.stem), passes=[assign_sections])
+    """Tables are left in pieces, so that their repeated header rows count. So does hidden text."""
+    settings, password = docsluice.Settings(include_hidden=True), PASSWORDS.get(path.stem)
+    return docsluice.convert(path, password=password, settings=settings, passes=[assign_sections]).document
 
 
 def letters(text):
@@ -42,7 +43,8 @@ def test_the_text_layer_is_kept_and_not_doubled(path):
     layer = letters(
         "".join(page.get_textpage().get_text_bounded() for n, page in pages if n not in document.unread_pages)
     )
-    kept = letters("".join(said(block) for block in document.blocks if block.kind != "figure"))
+    blocks = [block for block in document.blocks if block.locator.page not in document.unread_pages]
+    kept = letters("".join(said(block) for block in blocks if block.kind != "figure"))
     assert (layer - kept).total() <= 0.005 * layer.total()
     assert (kept - layer).total() <= 0.01 * layer.total() + 10
 
@@ -70,14 +72,31 @@ def test_ligatures_with_no_meaning_are_known_by_their_glyphs(corpus):
     assert "\ufffd" not in markdown
 
 
+def test_a_printer_s_white_slug_is_left_out_and_nothing_else(corpus):
+    path = corpus / "pdf" / "three-column-federal-register.pdf"
+    shown, whole = (
+        Counter(
+            " ".join(
+                map(said, convert(path.read_bytes(), path.name, pages="1", include_hidden=keep).document.blocks)
+            ).split()
+        )
+        for keep in (False, True)
+    )
+    assert {"VerDate", "jbell"} < set(whole - shown)
+    assert (whole - shown).total() < 25
+
+
 def test_a_scan_s_prose_is_no_table(corpus):
     blocks = parsed(corpus / "pdf" / "scanned-with-ocr-layer.pdf").blocks
     assert not any("the" in said(block).split() for block in blocks if block.table)
 
 
-def test_only_the_garbled_pages_need_ocr(corpus):
+def test_only_the_garbled_pages_and_those_that_are_pictures_of_print_need_ocr(corpus):
     unread = {path.stem: parsed(path).unread_pages for path in corpus_files("pdf/*.pdf") if path.stem not in SCANS}
-    assert {name: pages for name, pages in unread.items() if pages} == {"garbled-text-layer": tuple(range(1, 17))}
+    assert {name: pages for name, pages in unread.items() if pages} == {
+        "garbled-text-layer": tuple(range(1, 17)),
+        "three-column-federal-register": (8, 9, 10, 11, 12),
+    }
 
 
 @pytest.mark.slow

@@ -69,7 +69,7 @@ def _spelled(words: Counter[str]) -> str:
 
 def _absent_letters(missing: str, surplus: str, page: Page, said: str) -> int:
     """Count the letters that no block has. A watermark's tiles, or a text printed twice, are rightly kept once."""
-    absent = Counter(_NOT_A_LETTER.sub("", missing)) - Counter(surplus)
+    absent = Counter(_NOT_A_LETTER.sub("", normalize("NFD", missing))) - Counter(normalize("NFD", surplus))
     if absent:
         placed = Counter(_spelled(Counter([word.text for word in page.words])))
         repeats = Counter("".join([word for word in missing.split() if word in said]))
@@ -84,8 +84,11 @@ def _miscut_letters(missing: str, surplus: str, layer_words: list[str], said: st
     if not (gone and new):
         return 0
     fused = [a + b for a, b in pairwise(layer_words) if a in gone and b[1:] and a + b.rstrip(".,;:") in new]
-    split = [a + b for a, b in pairwise(said.split()) if a in new and a + b.rstrip(".,;:") in gone]
-    return sum(map(len, fused + split))
+    cuts = [(a, b) for a, b in pairwise(said.split()) if a in new and a + b.rstrip(".,;:") in gone]
+    # Capitals that are spaced out are rightly closed up, and two known words that lack their space rightly parted.
+    known = set(layer_words)
+    split = [a + b for a, b in cuts if not (a in known and b in known)]
+    return sum(len(word) for word in fused + split if not word.isupper())
 
 
 def audit_drawings(page: Page, frame: Frame, reading: Reading) -> None:

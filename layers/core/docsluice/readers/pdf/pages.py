@@ -16,6 +16,7 @@ from docsluice.model import Locator
 from docsluice.readers.pdf.audit import Tally, audit_drawings, audit_words
 from docsluice.readers.pdf.pictures import OpenPage, Pictures
 from docsluice.readers.pdf.source import Hints, read_page
+from docsluice.readers.pdf.source.scans import is_mostly_garbled
 from docsluice.readers.pdf.survey import Survey
 from docsluice.reading import Reading
 from docsluice.settings import Settings
@@ -101,5 +102,5 @@ def _add_page(opened: OpenPage, batch: Batch, pictures: Pictures, settings: Sett
 
 
 def _is_read_anew(page: Page, settings: Settings) -> bool:
-    """Whether OCR is to read all of a page, in the place of its text layer."""
-    return bool(settings.ocr_engine) and (settings.ocr_every_page or (page.needs_ocr and page.unreadable > 0))
+    """Whether all of a page is left to OCR. Of a text layer that is mostly nonsense, the rest cannot be trusted."""
+    return is_mostly_garbled(page) or (settings.ocr_every_page and bool(settings.ocr_engine))

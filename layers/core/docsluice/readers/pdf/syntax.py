@@ -11,8 +11,13 @@ _END = re.compile(rb"endobj|stream(?:\r\n|\r|\n)")
 _LENGTH = re.compile(rb"/Length\s+(\d{1,10})\s*[/>]")
 _END_OF_STREAM = re.compile(rb"\s*endstream")
 _TOKEN = re.compile(
-    rb"(\d{1,9})\s+\d+\s+R|/([^\s/\[\]<>()]*)|(<<|\[)|(>>|\])|(-?\d{1,18})(?![\d.])|\((?:\\.|[^\\)])*\)|<[^<>]*>|[^\s/\[\]<>(]+",
-    re.DOTALL,
+    rb"""(\d{1,9}) \s+ \d{1,5} \s+ R  # a reference
+    | /([^\s/\[\]<>()]*)  # a name
+    | (<<|\[) | (>>|\])
+    | (-?\d{1,18}) (?![\d.])
+    | \( (?:\\.|[^\\)])*+ \)? | <[^<>]*>  # strings
+    | [^\s/\[\]<>(]+""",
+    re.DOTALL | re.VERBOSE,
 )
 _ESCAPE = re.compile(rb"#([0-9a-fA-F]{2})")
 _MAX_INFLATED = 64 * 1024 * 1024

@@ -27,6 +27,7 @@ _NEARLY_OPAQUE = 230
 _PALE = 0.7  # of white's brightness
 _LARGE_TYPE = 20  # points
 _SLACK = 0.25  # of the font's size: a box may cut this far into a word and hide no letter
+_MAX_COMPARISONS = 500_000  # past this, it is quicker to doubt all the text
 _MAX_SURFACES = 5_000  # a page with more is a map, and its largest are enough
 
 
@@ -78,9 +79,14 @@ class Grounds:
 
     def _lay(self, surfaces: list[Surface]) -> None:
         nearby, drawers, orders = Nearby(self._pieces.words), self._pieces.drawers, self._painting.orders
+        comparisons = 0
         for surface in surfaces:
             (left, top, right, bottom), order, colour, is_picture = surface
-            for index, word in nearby.between(top, bottom):
+            level = nearby.between(top, bottom)
+            if (comparisons := comparisons + len(level)) > _MAX_COMPARISONS:
+                self.covered.update(range(len(drawers)))
+                break
+            for index, word in level:
                 if word.right <= left or word.left >= right:
                     continue
                 if is_picture:

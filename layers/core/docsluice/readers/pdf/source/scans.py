@@ -40,7 +40,7 @@ _MOSTLY = 3  # times as many characters in the pictures as in real text
 
 def needs_ocr(page: Page, paths: list[Path], source: pypdfium2.PdfPage, frame: Frame) -> bool:
     """Whether most of what a page says is not in its words. A cover photo with a title is no scan."""
-    if page.unreadable and page.unreadable / (page.unreadable + sum(len(w.text) for w in page.words)) > _MAX_GARBLED:
+    if is_mostly_garbled(page):
         return True
     typed = _typed_characters(page)
     if typed > _A_FEW_LINES:
@@ -52,6 +52,11 @@ def needs_ocr(page: Page, paths: list[Path], source: pypdfium2.PdfPage, frame: F
         return False
     printed = _printed_characters(enclosing_box(picture.box for picture in page.pictures), page, source, frame)
     return printed > _MOSTLY * max(typed, _NO_TEXT)
+
+
+def is_mostly_garbled(page: Page) -> bool:
+    readable = sum(len(word.text) for word in page.words) if page.unreadable else 0
+    return page.unreadable > _MAX_GARBLED * (page.unreadable + readable)
 
 
 def _typed_characters(page: Page) -> int:
