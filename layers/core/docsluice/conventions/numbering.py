@@ -101,7 +101,7 @@ _PLAIN = (
 )
 _FORMS = (*_NAMED, *_PLAIN)
 # Most lines are turned away by this one look: a word that names no section, or a Chinese character that counts nothing.
-_MAY_START_NUMBER = re.compile(rf"{_WORDS}|[第附]|{CHINESE}|(?![A-Za-z]{{8}}|[A-Z][a-z]|[a-z]+ [^)）]|{_IDEOGRAPH})")
+_MAY_START_NUMBER = re.compile(rf"{_WORDS}|[第附]|{CHINESE}|(?![A-Za-z]{{8}}|[A-Z][a-z]|[a-z]+ [^)）]|{_IDEOGRAPH}).")
 _DOT = re.compile("[.．]")
 _SEPARATORS = " \t\xa0\u3000:：.、-–—|"
 _PLAIN_RANKS = {
@@ -123,8 +123,10 @@ def section_number(line: str) -> SectionNumber | None:
     """Return the number that the line starts with, if any. Whether the line is a heading is the caller's to judge."""
     if not _MAY_START_NUMBER.match(line):
         return None
-    match = next(filter(None, (form.match(line) for form in _FORMS)), None)
-    if match is None:
+    for form in _PLAIN if line[0].isdecimal() else _FORMS:
+        if match := form.match(line):
+            break
+    else:
         return None
     parts = match.groupdict()
     numerals = _DOT.split(parts["count"])
