@@ -1,5 +1,7 @@
 """A cheap look at each picture, with no model: is it worth reading?"""
 
+from functools import reduce
+
 from PIL import Image, ImageChops
 
 from docsluice.errors import ParseError
@@ -16,10 +18,15 @@ _LOGO_AREA = 0.05
 _MARGIN = 0.15
 
 _ICON_BYTES = 12_000
-_LOOK_PIXELS = 500_000
-_EDGE_CONTRAST = 48
-_CELL = (32, 8)  # pixels: part of a word
-_MIN_PRINT_CELLS = 8
+_LOOK_PIXELS = 1_000_000
+_STEP = 3  # from one scale to the next
+_CELL = (16, 3)  # pixels: a slice of a few letters
+_LINE_ROWS = 4  # of cells
+_FEWEST_CELLS = 6
+# Tables for `Image.point`.
+_SHARP = [255 * (step > 32) for step in range(256)]
+_BUSY = [255 * (share > 0.25 * 255) for share in range(256)]
+_PLAIN = [255 * (step < 5) for step in range(256)]
 
 
 def pictures_to_read(reading: Reading, settings: Settings) -> dict[str, Block]:
@@ -58,10 +65,28 @@ def is_large_drawing(block: Block, data: bytes) -> bool:
 
 
 def looks_printed(picture: Image.Image) -> bool:
-    """Whether a picture has patches of sharp strokes that stand close together, as letters do."""
-    grey = picture.convert("L")
-    edges = ImageChops.difference(grey, ImageChops.offset(grey, 1, 0)).point(lambda step: 255 * (step > _EDGE_CONTRAST))
-    return sum(edges.reduce(_CELL).histogram()[32:]) >= _MIN_PRINT_CELLS
+    """Whether a picture, at some scale and either way up, shows something like a line of print."""
+    grey = pictures.scaled_down(picture.convert("L"), _LOOK_PIXELS)
+    while min(grey.size) >= _CELL[0]:
+        if (
+            _line_cells(grey) >= _FEWEST_CELLS
+            or _line_cells(grey.transpose(Image.Transpose.TRANSPOSE)) >= 4 * _FEWEST_CELLS
+        ):
+            return True
+        grey = grey.reduce(_STEP)
+    return False
+
+
+def _line_cells(grey: Image.Image) -> int:
+    """Count the cells that are full of upright strokes, in a row of such, with plain paper close above and below."""
+    steps = ImageChops.difference(grey, ImageChops.offset(grey, 2, 0))
+    edges = steps.point(_SHARP).reduce(_CELL)
+    busy, plain = edges.point(_BUSY), steps.reduce(_CELL).point(_PLAIN)
+    cells = reduce(ImageChops.darker, (ImageChops.offset(busy, across, 0) for across in (-1, 0, 1)))
+    for way in (-1, 1):
+        near = (ImageChops.offset(plain, 0, way * rows) for rows in range(1, _LINE_ROWS + 1))
+        cells = ImageChops.darker(cells, reduce(ImageChops.lighter, near))
+    return cells.histogram()[255]
 
 
 def _is_logo(box: Box | None, page: Box | None) -> bool:

@@ -27,13 +27,18 @@ from docsluice.reading import Reading
 _TEMPLATE_REPEATS = 4  # a picture that comes this often is a backdrop: its words are given once
 _LABEL_LENGTH, _FEWEST_LABELS = 40, 4
 # In a photograph, leaves and bricks pass for lines of text.
-_SURE_LINE, _SURE_SCRAP, _SCRAP_LETTERS = 0.75, 0.9, 3
+_SURE = 0.9
+_SCRAP_LETTERS = 3
 _PRINTED_LINES = 5
 _ILLEGIBLE_LINES = 3
 
 
 def with_picture_words(reading: Reading, pictures: Mapping[str, Transcript]) -> Reading:
     """Return the reading with each picture's words: after its figure, or in brackets in a cell or a sentence."""
+    pictures = {
+        key: found.model_copy(update={"scan": found.scan and _without_junk(found.scan)})
+        for key, found in pictures.items()
+    }
     typed, keeps_headings = blocks_by_page(reading.blocks), not has_words(reading)
     repeats = Counter(block.asset_id for block in reading.blocks)
     warnings, seen = list(reading.warnings), set()
@@ -74,7 +79,7 @@ def _blocks(transcript: Transcript, place: Locator, typed: list[Block], keeps_he
     """Yield a picture's words. They open no section of a document that has words of its own."""
     blocks = transcript.found.blocks
     if transcript.scan:
-        blocks = scanned_blocks([Sheet(0, _without_junk(transcript.untyped(place, typed)), {})])
+        blocks = scanned_blocks([Sheet(0, transcript.untyped(place, typed), {})])
     for block in blocks:
         if block.kind in FURNITURE or (block.kind == "heading" and not keeps_headings):
             block = block.model_copy(update={"kind": "paragraph", "level": None})
@@ -117,11 +122,14 @@ def _is_caption_of(block: Block, kind: Literal["table", "figure"]) -> bool:
 
 def _without_junk(scan: Scan) -> Scan:
     """Return a picture's scan whole if it is plainly of print, and else only the lines that are beyond doubt."""
-    sure = [line for line in scan.lines if line.confidence >= (_SURE_SCRAP if _is_scrap(line) else _SURE_LINE)]
-    if all(map(_is_scrap, sure)) and len(sure) < _PRINTED_LINES:
-        sure = []
-    is_print = len(sure) >= _PRINTED_LINES and 3 * len(sure) > 2 * len(scan.lines)
-    return scan if is_print else scan.model_copy(update={"lines": tuple(sure)})
+    lettered = [line for line in scan.lines if letters(line.text)]
+    sure = [line for line in lettered if line.confidence >= _SURE]
+    if len(sure) >= _PRINTED_LINES and 3 * len(sure) > 2 * len(lettered):
+        return scan
+    doubtful = (line for line in lettered if line.confidence < _SURE and not _is_scrap(line))
+    illegible = (*scan.illegible, *(enclosing_box(word.box for word in line.words) for line in doubtful))
+    kept = () if all(map(_is_scrap, sure)) and len(sure) < _PRINTED_LINES else tuple(sure)
+    return scan.model_copy(update={"lines": kept, "illegible": illegible})
 
 
 def _is_scrap(line: ScanLine) -> bool:

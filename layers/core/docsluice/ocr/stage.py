@@ -89,7 +89,8 @@ class OcrWork:
             if not is_large_drawing(block, self._reading.asset_bytes[asset_id]):
                 return _NOTHING
             return _unread("A picture was not read: it is damaged, too large, or in EMF, WMF or SVG.", final=True)
-        if is_blank(picture) or (self._is_paid and not looks_printed(picture)):
+        is_all_there_is = not (self._file.depth or self._reading.parts or has_words(self._reading))
+        if is_blank(picture) or (self._is_paid and not is_all_there_is and not looks_printed(picture)):
             return _NOTHING
         failure = self._outage  # once the endpoint is down, the other pictures do not wait for it in turn
         if not failure:
@@ -99,7 +100,7 @@ class OcrWork:
                 if not error.code.startswith("provider_"):
                     raise
                 failure, self._outage = error, error if error.code == "provider_unavailable" else None
-        if not (self._file.depth or self._reading.parts or has_words(self._reading)):
+        if is_all_there_is:
             raise failure
         return _unread(f"A picture that may hold words was not read. {failure.message}", final=False)
 
