@@ -73,6 +73,12 @@ def test_a_fonts_name_gives_its_style(font, block):
     assert blocks(raw_pdf(content, f"/Subtype/Type1/BaseFont/{font}"))[1] == block
 
 
+@pytest.mark.parametrize(("font", "text"), [("Dcr10", "The first effort"), ("Arial", "The Örst e§ort")])
+def test_scientific_word_s_ligatures(font, text):
+    face = f"/Subtype/TrueType/BaseFont/{font}/Encoding/WinAnsiEncoding"
+    assert texts(raw_pdf("BT /F 10 Tf 72 700 Td (The Örst e§ort) Tj ET", face)) == [text]
+
+
 def test_a_ligature_is_known_by_its_glyph_s_name():
     font = "/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[30/T_h/f_f_i]>>"
     assert texts(raw_pdf(r"BT /F 10 Tf 72 700 Td (\036e o\037ce) Tj ET", font)) == ["The office"]

@@ -35,10 +35,10 @@ class Findings:
 
 
 class Inspector:
-    """Checks each object once, however many pages use it."""
+    """Checks each object once, however many pages use it. `objects` are PDFium's copy of those in `original`."""
 
-    def __init__(self, objects: Objects) -> None:
-        self._objects = objects
+    def __init__(self, objects: Objects, original: Objects) -> None:
+        self._objects, self._original = objects, original
         self._xobjects: dict[int, Findings] = {}
         self._font_parts: dict[int, bool] = {}
 
@@ -90,6 +90,7 @@ class Inspector:
             inner = value if isinstance(value, list) else [entries[name] for name in _FONT_PARTS if name in entries]
             self._font_parts[key] = (
                 value is not None
+                and not self._original.is_overwritten(key)
                 and (not stream or stream.is_whole)
                 and self._has_its_widths(entries)
                 and (depth > MAX_DEPTH or all(self._is_whole_font(item, depth + 1) for item in inner))
@@ -100,6 +101,6 @@ class Inspector:
         """Whether a font has a width for each of its characters. Without them its words fall apart."""
         first, last = (self._objects.value(font.get(name)) for name in ("FirstChar", "LastChar"))
         if not ("Widths" in font and isinstance(first, int) and isinstance(last, int)):
-            return True
+            return font.get("Subtype") not in ("TrueType", "Type1") or "+" not in str(font.get("BaseFont"))  # a subset
         widths = self._objects.items(font["Widths"])
         return len(widths) >= last - first and all(_NUMBER.fullmatch(w) for w in widths if isinstance(w, bytes))

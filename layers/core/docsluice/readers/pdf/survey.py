@@ -44,7 +44,7 @@ def survey_file(data: bytes, document: pypdfium2.PdfDocument, is_wanted: Callabl
         objects.dictionary(parse(saved[saved.rfind(b"trailer") + len(b"trailer") :])).get("Root")
     )
     pages = list(_pages(catalog.get("Pages"), None, objects, set(), 0))
-    inspector, named = Inspector(objects), dict[int, dict[int, str]]()
+    inspector, named = Inspector(objects, Objects(data)), dict[int, dict[int, str]]()
     hides_layers, has_files = _hides_layers(catalog, objects), b"/FileAttachment" in saved
     for number, (page, resources) in enumerate(pages, 1):
         if not is_wanted(number):

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     | [^\s/\[\]<>(]+""",
     re.DOTALL | re.VERBOSE,
 )
+_JUNK = re.compile(rb"[^(%\x00-\x08\x0e-\x1f]*+(?:[\x01-\x08\x0e-\x1f]|\x00{8})")
 _ESCAPE = re.compile(rb"#([0-9a-fA-F]{2})")
 _MAX_INFLATED = 64 * 1024 * 1024
 _FLUSHED = b"\x00\x00\xff\xff"
@@ -63,6 +64,11 @@ class Objects:
     def items(self, value: Any) -> list[Any]:
         """Return the items of an array, or any other value as the only item."""
         return found if isinstance(found := self.value(value), list) else [] if value is None else [value]
+
+    def is_overwritten(self, number: int) -> bool:
+        """Whether an object's value has control characters before any string, where no program writes them."""
+        stored = self.stored.get(number)
+        return bool(stored and _JUNK.match(self.data, stored.value.start, stored.value.stop))
 
     def stream(self, reference: Any) -> Inflated | None:
         """Return an object's stream, if it has one. That of a filter with no checksum is taken as whole and empty."""
@@ -131,6 +137,6 @@ def _inflated(data: bytes) -> Inflated:
         return Inflated(b"", False)
     if not inflater.eof:
         return Inflated(inflated, len(inflated) == _MAX_INFLATED or not data.strip() or _FLUSHED in data[-10:])
-    checksum = inflater.unused_data[:4]
-    is_sound = data[0] & 15 == 8 and int.from_bytes(data[:2]) % 31 == 0
-    return Inflated(inflated, is_sound and (len(checksum) < 4 or int.from_bytes(checksum) == zlib.adler32(inflated)))
+    checksum, right = inflater.unused_data[:4], zlib.adler32(inflated).to_bytes(4)
+    has_header = data[0] & 15 == zlib.DEFLATED and int.from_bytes(data[:2]) % 31 == 0
+    return Inflated(inflated, has_header and (right.startswith(checksum) or not checksum.strip()))

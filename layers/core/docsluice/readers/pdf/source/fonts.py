@@ -16,14 +16,14 @@ from docsluice.readers.pdf.source.type3 import Type3Fonts
 # SimHei serves as the bold of the Song faces. YaHei and the like are text faces, with a bold of their own.
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|(?<!aca)demi(?!light)|-medi(?:ital)?$|[-.]bd|(?:Sim|Fandol)Hei)|^黑体"
-    r"|^(?:CM|SF|EC)(?:SS)?BX|^CMB\d|[-.]B$|[a-z]TB$"
+    r"|^(?i:(?:CM|SF|EC|DC)(?:SS)?BX)|^CMB\d|[-.]B$|[a-z]TB$"
 )
 _ITALIC = re.compile(
-    r"(?i:(?<!dig|cap)ital|oblique|slant)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|(?:-|Bold|Bd)It|[-.]I$|[a-z]TI$"
+    r"(?i:(?<!dig|cap)ital|oblique|slant)|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Dc(?:ti|sl)|(?:-|Bold|Bd)It|[-.]I$|[a-z]TI$"
 )
 _MONOSPACE = re.compile(
     r"(?i:courier|mono(?!type)|consol|menlo|monaco|typewriter|(?<!uni)(?<!en)code|NimbusMon|Iosevka|LetterGothic)"
-    r"|GyreCursor|^(?:CM|SF|EC)(?:I|SL)?TT|^t1?xb?tt"
+    r"|GyreCursor|^(?:CM|SF|EC)(?:I|SL)?TT|^t1?xb?tt|^Dctt"
 )
 _SERIAL_NUMBER = re.compile(r"(?i:CIDFont|Font|TT|T|F)[-_ ]?[\dA-F]*\d\w*")  # as print drivers name fonts
 _ASKEW = 10  # degrees

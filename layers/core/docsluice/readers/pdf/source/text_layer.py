@@ -18,9 +18,14 @@ Span = tuple[int, int]
 LINE_END_HYPHEN = "\ufffe"
 """PDFium writes this for a hyphen that ends a line, and no break after it."""
 
-# dvips names its glyphs "CR" and "BS" by counting, and Ghostscript takes those for the control characters.
-_MISNAMED = re.compile("\r(?!\n)|\x08")
-_MEANT = {"\r": "c", "\x08": "@"}
+# Two old tools give wrong characters, each in fonts that are known by their names.
+_WRONG_CHARACTERS = (
+    # dvips names its glyphs "CR" and "BS" by counting, and Ghostscript takes those for the control characters.
+    (re.compile(""), {"\r": "c", "\x08": "@"}),
+    # Scientific Word stores its ligatures and quotes under accented letters.
+    (re.compile(r"(?:\w+\+)?Dc[a-z]+\d+"), dict(zip("Öá§¢íìîñ", "ﬁﬂﬀﬃ’“”–", strict=True))),
+)
+_DOUBTFUL = re.compile("\r(?!\n)|[\x08Öá§¢íìîñ]")
 
 
 class TextLayer:
@@ -32,14 +37,14 @@ class TextLayer:
         self._matrix = frame.matrix
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._at_origin = ctypes.byref(self._x), ctypes.byref(self._y)
-        self.characters = _MISNAMED.sub(self._meant, self._listed())
+        self.characters = _DOUBTFUL.sub(self._meant, self._listed())
 
     def read_again(self) -> None:
         """List the characters anew, without those of the objects that were switched off."""
         self.text.close()
         self.text = text_in(self.frame, self.source)
         self.ask = calls.characters_of(self.text)
-        self.characters = _MISNAMED.sub(self._meant, self._listed())
+        self.characters = _DOUBTFUL.sub(self._meant, self._listed())
 
     def close(self) -> None:
         self.text.close()
@@ -81,6 +86,9 @@ class TextLayer:
         return LINE_END_HYPHEN if raw.FPDFText_IsHyphen(self.text, match.start()) == 1 else match[0]
 
     def _meant(self, match: re.Match[str]) -> str:
-        drawer = self.ask.drawer(match.start())
-        is_misnamed = drawer and not calls.font_name(calls.object_font(drawer))
-        return _MEANT[match[0]] if is_misnamed and not self.ask.is_unmapped(match.start()) else match[0]
+        if (drawer := self.ask.drawer(match.start())) and not self.ask.is_unmapped(match.start()):
+            name = calls.font_name(calls.object_font(drawer))
+            for fonts, meanings in _WRONG_CHARACTERS:
+                if fonts.fullmatch(name):
+                    return meanings.get(match[0], match[0])
+        return match[0]
