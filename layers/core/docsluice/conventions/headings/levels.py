@@ -109,7 +109,9 @@ class _Outline:
     def _stands_over(self, at: int, heading: Paragraph) -> bool:
         outer = self.path[at]
         if heading in self.main and not outer.number:
-            return outer is self.title or (at > 0 and _is_label_of(self.path[at - 1], outer))
+            return outer is self.title or (
+                at > 0 and _is_label_of(label := self.path[at - 1], outer) and _word(label) != _word(heading)
+            )
         if at and _is_label_of(self.path[at - 1], outer) and self._is_peer(self.path[at - 1], heading):
             return False
         if self._is_byline(at) and (heading.number or heading.style in self.later_styles):
@@ -140,6 +142,10 @@ class _Outline:
             or (heading.stands_alone and outer.page < heading.page)
             or heading.is_listed > outer.is_listed
         )
+
+
+def _word(heading: Paragraph) -> str:
+    return heading.number.word if heading.number else ""
 
 
 def _belongs_elsewhere(number: SectionNumber, outer: SectionNumber) -> bool:

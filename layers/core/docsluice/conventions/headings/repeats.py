@@ -14,7 +14,6 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
         (upper, lower)
         for upper, lower in pairwise(paragraphs)
         if upper.is_heading and lower.is_heading and upper.page == lower.page
-        if not (upper.declared_level or upper.is_given or upper.number)
     ]
     overs = Counter(
         text
@@ -22,12 +21,14 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
     )
     unders = Counter(text for _, text in {(upper.text, lower.text) for upper, lower in stacked if lower.stands_alone})
     for upper, lower in stacked:
-        if lower.appearance.size > limit.LARGER * upper.appearance.size and not upper.is_listed:
+        may_go = not (upper.declared_level or upper.is_given or upper.number or upper.is_listed)
+        if lower.appearance.size > limit.LARGER * upper.appearance.size and may_go:
             upper.refuse("set over a larger heading")
-        elif overs[upper.text] >= limit.MIN_REPEATS and not upper.is_listed:
+        elif overs[upper.text] >= limit.MIN_REPEATS and may_go:
             upper.refuse("repeated over several headings")
         elif (
             upper.page == paragraphs[0].page
+            and not upper.number
             and upper.scale > lower.scale
             and not (lower.number or lower.declared_level or lower.is_given)
             and _is_list_of_names(lower.text)

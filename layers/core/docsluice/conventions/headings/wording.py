@@ -51,7 +51,7 @@ def why_no_title(text: str, number: SectionNumber | None) -> str:
         return "a form's field with its value"
     if says_continued(text):
         return "continued from another page"
-    if is_contents_entry(text):
+    if is_contents_entry(text) or text.casefold() in ("page", "页码"):
         return "an entry in a table of contents"
     return ""
 

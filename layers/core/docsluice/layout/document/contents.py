@@ -45,11 +45,7 @@ def find_contents(drafts: list[Draft]) -> Contents:
         has_title = any(is_contents_title(drafts[at].plain) for at in page)
         if _count_as_pages(entries) and (has_title or _name_later_lines(entries, drafts, lines)):
             tables.append(entries)
-            first = entries[0].at - (entries[0].at > page[0] and _is_group_label(entries[0].at - 1, drafts, lines))
-            box = enclosing_box(drafts[entry.at].box for entry in entries)
-            contents.own.update(range(first, entries[-1].at + 1))
-            if drafts[entries[0].at].table:  # the labels of its groups may have been read after it
-                contents.own.update(at for at in page if box.top < drafts[at].box.y < box.bottom)
+            contents.own.update(_own_lines(entries, page, drafts, lines))
     for entries in tables:
         contents.listed.update(_named_lines(entries, drafts, lines, contents.own))
     return contents
@@ -86,10 +82,17 @@ def _name_later_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[st
     return 4 * found_later > len(entries) or 2 * dotted > len(entries) or is_long
 
 
-def _is_group_label(at: int, drafts: list[Draft], lines: dict[str, list[int]]) -> bool:
-    """Return whether the line is numbered and comes again later, as the "Part I" over the first entries does."""
-    text = drafts[at].plain
-    return section_number(text) is not None and lines.get(title_key(text), [0])[-1] > at
+def _own_lines(entries: list[_Entry], page: list[int], drafts: list[Draft], lines: dict[str, list[int]]) -> set[int]:
+    """Return the entries, and the labels of their groups, which may have been read before or after them."""
+    box = enclosing_box(drafts[entry.at].box for entry in entries)
+    own = set(range(entries[0].at, entries[-1].at + 1))
+    for at in page:
+        label = drafts[at]
+        is_beside = box.left - limit.CONTENTS_INDENT < label.box.left < box.right and label.box.y < box.bottom
+        comes_again = section_number(label.plain) is not None and lines.get(title_key(label.plain), [0])[-1] > at
+        if is_beside and (label.box.y > box.top or (comes_again and box.top - label.box.bottom < limit.LABEL_REACH)):
+            own.add(at)
+    return own
 
 
 def _named_lines(entries: list[_Entry], drafts: list[Draft], lines: dict[str, list[int]], own: set[int]) -> list[int]:

@@ -6,12 +6,14 @@ WIDE_MARGIN = 0.19  # for the first or the last line of a page
 EDGE = 0.08  # only furniture stands this far out
 NUMBER_MARGIN = 0.11
 SAME_LEVEL = 0.012
+LABEL_REACH = 0.04  # from "Part I" down to the first entry of a table of contents
 LOW_ON_PAGE = 0.7
 
 # Shares of the page's width.
 OFF_CENTRE = 0.015
 CENTRED_INDENT = 0.04
 SAME_PLACE = 0.03
+CONTENTS_INDENT = 0.15
 WIDE_LINE = 0.6
 
 # Multiples of the running text's size.
