@@ -65,13 +65,14 @@ def _growth():
         for suffix in suffixes if shutil.which("soffice") else suffixes[:1]:
             tiny, small, large = (_saved(make, count, made_as, suffix) for count in (size // 100, size // 10, size))
             before, ours = (run("docsluice", "formats", [path], tiny, REPEATS) for path in (small, large))
-            peer = run("xberg", "formats", [large], tiny, REPEATS)
+            # The generated XLSB has only the records that docsluice reads, and xberg needs more.
+            peer = suffix != "xlsb" and run("xberg", "formats", [large], tiny, REPEATS)
             assert not before.failed + ours.failed
             rows.append(
                 [
                     f"{suffix.upper()}, {size:,} {unit}",
                     f"{ours.seconds:.2f} s, {ours.megabytes:.0f} MB",
-                    "failed" if peer.failed else f"{peer.seconds:.2f} s, {peer.megabytes:.0f} MB",
+                    "" if not peer else "failed" if peer.failed else f"{peer.seconds:.2f} s, {peer.megabytes:.0f} MB",
                     f"{ours.seconds / before.seconds:.1f}×",
                     f"{ours.megabytes / before.megabytes:.1f}×",
                 ]

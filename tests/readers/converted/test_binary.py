@@ -109,3 +109,9 @@ def test_an_embedded_workbook_becomes_a_part(path):
     document = read(path.read_bytes(), path.name)
     assert [part.format for part in document.parts] == ["xls"]
     assert any(block.table and block.locator.part for block in document.blocks)
+
+
+@pytest.mark.parametrize(("stamp", "expected"), [([], ["formula_without_result"]), ([(0x1C1, bytes(8))], [])])
+def test_formulas_that_no_spreadsheet_has_calculated_are_warned_of(stamp, expected):
+    cells = [(0x204, struct.pack("<4HB", 0, 0, 0, 5, 0) + b"Total"), (6, struct.pack("<3H16x", 0, 1, 0))]
+    assert codes(read(biff(START, *stamp, *cells, END), "a.xls")) == expected

@@ -94,3 +94,9 @@ def test_a_generated_sheet_shows_what_a_spreadsheet_would(stored, expected):
     body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
     document = read(opendocument("spreadsheet", f"<table:table>{body}</table:table>", MONEY, entries={}), "a.ods")
     assert tables(document)[0][1] == ["Tea", expected]
+
+
+def test_a_nested_list_may_have_a_style_of_its_own():
+    inner = '<text:list text:style-name="dots"><text:list-item><text:p>b</text:p></text:list-item></text:list>'
+    document = text(numbered("a").replace("</text:p>", f"</text:p>{inner}"), NUMBERS)
+    assert [(block.level, block.text) for block in document.blocks] == [(1, "1. a"), (2, "b")]

@@ -33,13 +33,14 @@ def decrypt(data: bytes, settings: Settings, password: str) -> bytes | None:
     locks = [_lock(entry) for entry in root.iterfind("{*}file-entry[{*}encryption-data]")]
     if sum(int(lock.get("iteration-count", 0)) for lock in locks) > _MAX_ROUNDS:
         raise ValueError("too many rounds")
-    budget, opened = Budget(settings, len(data)), {}
+    budget, opened = Budget(settings, len(data)), dict[str, bytes]()
     try:
         with ZipFile(BytesIO(data)) as archive:
             budget.spend_on_archive(archive.infolist())
-            for lock in locks:
+            for lock in sorted(locks, key=lambda lock: -int(lock["size"])):
                 packed = _decrypted(lock, archive.read(lock["full-path"]), password)
-                if packed is None:
+                # The largest entry proves the password. Old writers got the checksums of some short ones wrong.
+                if packed is None or not (opened or _fits_checksum(lock, packed)):
                     return None
                 budget.spend_bytes(size := max(int(lock["size"]), 1))
                 opened[lock["full-path"]] = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, size)
@@ -68,7 +69,7 @@ def _lock(entry: etree._Element) -> Lock:
 
 
 def _decrypted(lock: Lock, stored: bytes, password: str) -> bytes | None:
-    """Return the entry, still packed, or None if the password is wrong."""
+    """Return the entry, still packed, or None if the cipher itself shows that the password is wrong."""
     from cryptography.exceptions import InvalidTag
     from cryptography.hazmat.decrepit.ciphers import algorithms, modes
     from cryptography.hazmat.primitives.ciphers import Cipher, aead
@@ -82,12 +83,14 @@ def _decrypted(lock: Lock, stored: bytes, password: str) -> bytes | None:
         except InvalidTag:
             return None
     if "blowfish" in cipher:
-        packed = Cipher(algorithms.Blowfish(key), modes.CFB(start)).decryptor().update(stored)
-    else:
-        packed = aes(key, stored, start)
-        packed = packed[: -packed[-1]]
-    check = hashlib.sha256 if "sha256" in lock["checksum-type"].lower() else hashlib.sha1
-    return packed if check(packed[:1024]).digest() == b64decode(lock["checksum"]) else None
+        return Cipher(algorithms.Blowfish(key), modes.CFB(start)).decryptor().update(stored)
+    padded = aes(key, stored, start)
+    return padded[: -padded[-1]]
+
+
+def _fits_checksum(lock: Lock, packed: bytes) -> bool:
+    check = hashlib.sha256 if "sha256" in lock.get("checksum-type", "").lower() else hashlib.sha1
+    return "checksum" not in lock or check(packed[:1024]).digest() == b64decode(lock["checksum"])
 
 
 def _key(lock: Lock, password: str) -> bytes:

@@ -17,6 +17,7 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 class _Count:
     """A list, with all that continue it."""
 
+    style: str
     definition: int
     list_id: int
 
@@ -44,7 +45,10 @@ class Lists:
         """Yield each item of a list, with the place of what is in it."""
         is_list = element.tag == f"{TEXT}list"
         level = outer.level + 1 if is_list else integer(element.get(f"{TEXT}level"), 1) - 1
-        place = outer._replace(count_of_list=outer.count_of_list or self._count(element), level=level)
+        count = outer.count_of_list
+        if count is None or element.get(STYLE_NAME, count.style) != count.style:
+            count = self._count(element)
+        place = outer._replace(count_of_list=count, level=level)
         return ((item, place) for item in (element if is_list else [element]))
 
     def number(self, paragraph: Element, place: Place) -> tuple[int, int]:
@@ -81,4 +85,4 @@ class Lists:
 
     def _new(self, name: str) -> _Count:
         definition = self._document.define_list(self._styles.list_levels(name))
-        return _Count(definition, self._document.use_list(definition))
+        return _Count(name, definition, self._document.use_list(definition))

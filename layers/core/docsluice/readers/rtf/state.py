@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from docsluice.readers.conversion.formatting import ParagraphFormat, RunFormat
@@ -58,7 +59,7 @@ class State:
     in_field_code: bool = False
 
     def copy(self) -> "State":
-        return State(*(getattr(self, name) for name in self.__slots__))
+        return State(*_FIELDS(self))
 
     def apply(self, word: Word) -> None:
         """Change the format, if that is what the word is for."""
@@ -87,8 +88,10 @@ class State:
         if text.isascii():
             return text.decode()
         encoding, usual = (self.is_wide and self.wide_font.encoding) or self.font.encoding, self.tables.encoding
-        # Programs that write Chinese often leave it in a Western font.
-        if encoding == "cp1252" and _ONLY_PAIRS.fullmatch(text):
+        # Programs that write UTF-8 or Chinese often leave it in a Western font.
+        if encoding == "cp1252" and usual == "utf-8":
+            encoding = usual
+        elif encoding == "cp1252" and _ONLY_PAIRS.fullmatch(text):
             encoding = next((found for found in (self.wide_font.encoding, usual) if found in _DOUBLE_BYTE), encoding)
         return text.decode(encoding or usual, "replace")
 
@@ -121,6 +124,9 @@ class State:
             case "dropcapt":
                 return {"is_drop_cap": bool(value)}
         return None
+
+
+_FIELDS = attrgetter(*State.__slots__)
 
 
 def on_top(colour: str, pattern: str) -> str:

@@ -75,13 +75,15 @@ class Drawings:
             return shape.word_art and word_art(shape.word_art)
         return ""
 
-    def _embedded(self, key: bytes | None) -> str:
+    def _embedded(self, key: bytes | None, is_expected: bool = False) -> str:
         storage = f"ObjectPool/_{number(key, signed=True)}"
         if key and self._word.compound.has(storage):
             with self._conversion.tolerating("An embedded object"):
                 data = write_compound(self._word.compound.streams(storage))
                 self._conversion.budget.spend_bytes(len(data))
                 return self._document.picture(b"", embedded=data)
+        elif is_expected:
+            self._conversion.skip("An embedded object")
         return ""
 
     def _content(self, shape: Shape, story: str, hidden: bool) -> Iterator[str]:

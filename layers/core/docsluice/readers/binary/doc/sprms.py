@@ -9,7 +9,7 @@ from docsluice.readers.conversion.formatting import CellFormat, ParagraphFormat,
 
 Sprms = Mapping[int, bytes]
 
-CHARACTER_STYLE, PICTURE, SYMBOL, FIELD_DATA = 0x4A30, 0x6A03, 0x6A09, 0x806
+CHARACTER_STYLE, PICTURE, SYMBOL, FIELD_DATA, IS_OBJECT = 0x4A30, 0x6A03, 0x6A09, 0x806, 0x80A
 ROW_END, INNER_CELL_END, INNER_ROW_END, HEADER_ROW, CELLS = 0x2417, 0x244B, 0x244C, 0x3404, 0xD608
 
 _SIZES = (1, 1, 2, 4, 2, 2, None, 3)  # by the top three bits

@@ -162,7 +162,8 @@ class Stories:
             xml = field_mark("begin", self._drawings.form_field(position))
         elif character == _FIELD_SEPARATOR and flow.fields:
             flow.fields[-1] = False
-            xml = field_mark("separate") + self._drawings.embedded(own.get(sprms.PICTURE))
+            is_object = number(own.get(sprms.IS_OBJECT)) and not format.deleted
+            xml = field_mark("separate") + self._drawings.embedded(own.get(sprms.PICTURE), bool(is_object))
         elif character == _FIELD_END and flow.fields:
             flow.fields.pop()
             xml = field_mark("end")

@@ -152,7 +152,9 @@ class SlideWriter:
         for box, shape in boxes:
             row, end_row = (bisect_left(tops, side - _SLIP) for side in (box.top, box.bottom))
             column, end_column = (bisect_left(lefts, side - _SLIP) for side in (box.left, box.right))
-            text = self._text(shape, canvas).xml(self._shapes, canvas.styles)
+            text = "".join(
+                self._text(part, canvas).xml(self._shapes, canvas.styles) for part in (shape, *shape.members)
+            )
             cells.append(Cell(text, row, column, max(end_row - row, 1), max(end_column - column, 1)))
         return cells
 

@@ -15,7 +15,7 @@ from docsluice.readers.conversion.xlsx import CellRange, RichText, WorkbookWrite
 
 _SINCE_EXCEL_5, _EXCEL_97 = 0x809, 0x600
 _FILE_PASS, _CODE_PAGE, _DATE_1904, _TAB, _STRINGS, _DRAWINGS = 0x2F, 0x42, 0x22, 0x85, 0xFC, 0xEB
-_NAME, _LINKED_BOOK, _LINKED_SHEETS = 0x18, 0x1AE, 0x17
+_NAME, _LINKED_BOOK, _LINKED_SHEETS, _CALCULATED_BY = 0x18, 0x1AE, 0x17, 0x1C1
 _FONTS, _FORMATS, _STYLES, _LABELS = (0x31, 0x231), (0x1E, 0x41E), (0xE0, 0x43, 0x243, 0x443), (0x4, 0x204)
 _WORKSHEET, _CHART_SHEET = 0, 2
 _SCRIPTS: dict[int, Script] = {1: "superscript", 2: "subscript"}
@@ -50,6 +50,7 @@ class Book:
             raise ParseError(
                 "encrypted", "The file has a password of a kind that is not supported. Remove it in Excel."
             )
+        self.was_calculated = _CALCULATED_BY in shared
         first = {kind: [pieces[0] for pieces in found] for kind, found in shared.items()}
         self._find_encoding(first)
         with self.conversion.tolerating("The number formats"):

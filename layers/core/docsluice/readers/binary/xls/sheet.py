@@ -3,6 +3,7 @@
 import struct
 from collections import defaultdict
 
+from docsluice.model import Locator
 from docsluice.readers.binary.officeart import link_address
 from docsluice.readers.binary.xls.book import Book, Tab
 from docsluice.readers.binary.xls.drawings import Drawings
@@ -14,6 +15,7 @@ _TEXTS, _FORMULAS = (0x204, 0xD6), (0x6, 0x206, 0x406)
 _OLD_INTEGER, _OLD_NUMBER, _OLD_TEXT = 0x2, 0x3, 0x4  # Excel 2, and the data of Microsoft Graph's charts
 _CELLS = frozenset({_SHARED_TEXT, _NUMBER, _PACKED, _PACKED_ROW, _FLAG, *_TEXTS, *_FORMULAS})
 _ROW, _COLUMNS, _MERGES, _LINK, _FILTER_IS_ON, _HEADER, _FOOTER = 0x208, 0x7D, 0xE5, 0x1B8, 0x9B, 0x14, 0x15
+_NO_RESULT = (bytes(8), b"\3\0\0\0\0\0\xff\xff")  # zero and a blank, which programs that cannot calculate store
 _CHART = b"\x20\0"
 _HEAD, _INTEGER, _REAL = struct.Struct("<3H"), struct.Struct("<i"), struct.Struct("<d")
 
@@ -29,6 +31,7 @@ class SheetReader:
         self._formula = (0, 0, 0)
         """The row, column and style of the last one. Its text follows in a record of its own."""
         self._is_filtered = False
+        self._has_result: set[bool] = set()
 
     def read(self) -> None:
         found = records(self._book.stream, self._tab.offset)
@@ -48,6 +51,9 @@ class SheetReader:
             self._sheet.row(number, self._rows.pop(number, ()), number in self._hidden, self._hidden.get(number, False))
         if self._tab.filtered:
             self._sheet.filter(self._tab.filtered, self._is_filtered)
+        if self._has_result == {False} and not self._book.was_calculated:
+            message = "Every formula is zero or blank, and may never have been calculated. Save the file in Excel."
+            self._book.conversion.reading.warn("formula_without_result", message, Locator(sheet=self._tab.name))
         self._drawings.finish()
         return self._sheet
 
@@ -69,7 +75,12 @@ class SheetReader:
             self._put(row, column, style, self._book.text([data, *more], 6))
         elif kind == _FLAG:
             self._put(row, column, style, flag_text(data[6], is_error=bool(data[7])))
-        elif data[12:14] != b"\xff\xff":
+        else:
+            self._read_formula(row, column, style, data)
+
+    def _read_formula(self, row: int, column: int, style: int, data: bytes) -> None:
+        self._has_result.add(data[6:14] not in _NO_RESULT)
+        if data[12:14] != b"\xff\xff":
             self._put(row, column, style, _REAL.unpack_from(data, 6)[0])
         elif data[6] in (1, 2):
             self._put(row, column, style, flag_text(data[8], is_error=data[6] == 2))
