@@ -283,3 +283,10 @@ def test_each_chunk_knows_where_its_own_text_starts():
     assert found[len(offsets)][1] == (document.blocks[1].id, 0)
     for piece, start in found[len(offsets) + 1 :]:
         assert re.search(r"part \d+", piece.text)[0] == ROWS[start.offset][0]
+
+
+def test_in_a_form_with_no_header_each_row_is_somewhere_under_the_one_above():
+    rows = [(f"row {n}", "10", "20") for n in range(200)]
+    chunks = chunk(document_of(table(rows, header_rows=0)))
+    assert len(chunks) > 2
+    assert all(any(f"row {n} | 10 | 20 |\n| row {n + 1} |" in piece.text for piece in chunks) for n in range(199))

@@ -68,6 +68,11 @@ def test_a_templates_title_gives_way_to_the_one_on_the_page():
         ([heading("Acme", page=1), heading("Benefits", 2, page=1), heading("Dental", page=2)], "Acme Benefits"),
         ([heading("Handbook"), heading("Leave"), paragraph("Text."), heading("Pay")], "Handbook"),
         ([heading("Leave"), paragraph("Text."), heading("Pay"), paragraph("Text.")], None),
+        (
+            [heading("Form 10-K"), paragraph("No. 1"), heading("Acme"), *[paragraph("Text.")] * 12, heading("Part I")],
+            "Form 10-K Acme",
+        ),
+        ([heading("2024 Annual Report"), paragraph("Text.")], "2024 Annual Report"),
         ([heading("1. Scope"), paragraph("Text.")], None),
         ([heading("Contents", page=1), paragraph("Text.", page=2)], None),
     ],

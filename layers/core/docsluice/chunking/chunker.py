@@ -108,7 +108,10 @@ def _drafts(section: Section, prefix: str, whole: Budget) -> Iterator[_Draft]:
         budget = replace(whole, room=room - overlap, overlap=overlap)
         runs = pack(section_pieces(section.blocks, budget), budget.room)
     for index, run in enumerate(runs):
-        repeated = _overlap(runs[index - 1], overlap, whole.count) if index and run[0].frame.is_prose else []
+        previous = runs[index - 1] if index else []
+        repeated = (
+            _overlap(previous, overlap, whole.count) if run[0].frame.is_prose else _row_above(previous, run, overlap)
+        )
         draft = _draft(repeated, run, prefix, whole.count)
         yield from [draft] if draft.tokens <= whole.room else _shrunk(run, prefix, whole)
 
@@ -135,6 +138,17 @@ def _overlap(previous: list[Piece], room: int, count: TokenCounter) -> list[Piec
         repeated.append(piece)
         room -= piece.tokens + piece.frame.tokens
     return repeated[::-1]
+
+
+def _row_above(previous: list[Piece], run: list[Piece], room: int) -> list[Piece]:
+    """Return the row before the run's first, in a form with no header: there a row often labels the one below."""
+    frame, table = run[0].frame, run[0].frame.block.table
+    is_form = table and not (table.header_rows or table.row_numbers or table.literal)
+    return (
+        previous[-1:]
+        if is_form and len(previous) > 1 and previous[-1].frame is frame and previous[-1].tokens <= room
+        else []
+    )
 
 
 def _draft(repeated: list[Piece], run: list[Piece], prefix: str, count: TokenCounter) -> _Draft:

@@ -1,6 +1,7 @@
 """What each chunk says of its document: the line that starts `embed_text`, and the metadata to filter by."""
 
 from collections import defaultdict
+from itertools import dropwhile
 
 from pydantic import JsonValue
 
@@ -39,8 +40,7 @@ class DocumentContext:
     def prefix(self, section: Section) -> str:
         """Return "Title (file name) > Section > Subsection", then the titles of bare slides and sheets nearby."""
         path, title = self._with_part_title(section), self._short_title
-        if title and path and not says_more(path[0], title):
-            path = path[1:]
+        path = tuple(dropwhile(lambda heading: title and not says_more(heading, title), path))
         # A heading that the title was taken from counts as known, so that chunks outlive a change in its rank.
         name = self._name if says_more(self._name, " ".join((title, *section.path[:1]))) else ""
         what = f"{title} ({name})" if title and name else title or name

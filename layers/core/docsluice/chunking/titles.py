@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from pathlib import PurePosixPath
 
+from docsluice.conventions.captions import is_caption
+from docsluice.conventions.headings.wording import heads_nothing, is_standard_section
+from docsluice.conventions.numbering import section_number
 from docsluice.markup.inline import plain_text
 from docsluice.markup.scripts import UNSPACED, gap_between
 from docsluice.model import FURNITURE, Block
 
 _OPENING_BLOCKS = 12
 _MAX_TITLE_LINES = 3
+_COVER_LINES = 2
 _MAX_TITLE_LENGTH = 200
 _MAX_COVER_LENGTH = 400
 # A text of this length that never says its stored title was made from another document.
@@ -32,11 +36,6 @@ _LEFTOVER = re.compile(
     rf"""(?i)^{_PRINTED_FROM}|\.(?:{_SUFFIXES})$|^(?:{_PLACEHOLDER})[\W\d]*$|^[\W\d_]*$"""
     r"|^doi:|https?://|www\.|^[a-z]:\\|^/\S+/"  # an address or a path
     r"|^(?a:\S*_\S*)$|^[\da-f-]{16,}$"  # a file's name without its suffix, or an id
-)
-_SECTION_NAME = re.compile(
-    r"(?i)(?:\d{1,2}|[IVX]+|[一二三四五六七八九十]+)[.、)\s]|第.{1,6}[章节条部篇]|[表图]\s*\d"
-    r"|(?:part|chapter|section|article|item|table|figure)\s+(?:\d+|[IVX]+|[A-Z])\b"
-    r"|(?:(?:table of )?contents|introduction|abstract|summary|overview|agenda|preface|目\s*[录次]|前\s*言|摘\s*要)\W*$"
 )
 _NAME_NOISE = re.compile(
     rf"(?i)^{_PRINTED_FROM}|^copy of |\(\d{{1,2}}\)|(?:\.(?:{_SUFFIXES}))+$|新建.*|副本|最终版|终稿|[无無]标题|未命名"
@@ -73,23 +72,42 @@ def says_more(words: str, known: str) -> bool:
 
 
 def _shown_title(blocks: list[Block]) -> str | None:
-    """Return the opening headings, if they stand above all the others or alone on a cover."""
+    """Return the opening headings, if they stand alone on a cover, or above or apart from all the others."""
     start = next((index for index, block in enumerate(blocks[:_OPENING_BLOCKS]) if block.kind == "heading"), None)
     if start is None or _page_or_slide(blocks[start]) not in (None, 1) or blocks[start].locator.sheet:
+        return None
+    if any(block.kind == "caption" for block in blocks[:start]):  # the pages were cut from a longer document
         return None
     first, level = blocks[start], blocks[start].level or 1
     run = list(takewhile(lambda block: _goes_on(first, block), blocks[start : start + _MAX_TITLE_LINES]))
     peers = [block for block in blocks if block.kind == "heading" and (block.level or 1) <= level]
+    opening = [
+        block for block in blocks[start:_OPENING_BLOCKS] if _goes_on(first, block) and block.level == first.level
+    ]
     if _is_cover(blocks) or first.locator.slide:
-        lines = run
+        lines = run[:_COVER_LINES]
     elif peers == run[: len(peers)]:
         lines = peers
+    elif _are_all_sections(peers[len(opening) :], opening):
+        lines = opening
     else:  # with nothing under it, the first heading is no section's
         lines = [first] if len(run) > 1 and run[1].level == first.level else []
     title = ""
-    for line in takewhile(lambda line: not _SECTION_NAME.match(line), (plain_text(block.text) for block in lines)):
+    for line in (plain_text(block.text) for block in takewhile(lambda block: not _names_section(block), lines)):
         title += gap_between(title, line) + line
     return " ".join(title.split()) if 0 < len(title) <= _MAX_TITLE_LENGTH else None
+
+
+def _are_all_sections(headings: list[Block], opening: list[Block]) -> bool:
+    """Whether the headings after the first page are all such as "Part II", which leaves the opening ones a title."""
+    said = {block.text for block in opening}
+    later = [block for block in headings if block.locator.page != 1 and block.text not in said]
+    return bool(later) and all(map(_names_section, later))
+
+
+def _names_section(heading: Block) -> bool:
+    text = plain_text(heading.text).strip()
+    return bool(section_number(text)) or is_caption(text) or is_standard_section(text) or heads_nothing(text)
 
 
 def _page_or_slide(block: Block) -> int | None:
