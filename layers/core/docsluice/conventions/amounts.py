@@ -11,7 +11,7 @@ TRAILING_SIGN = re.compile(r"[%％)）][%％)） ]*")
 
 _VALUE = re.compile(
     rf"[-+−–—±<>≤≥~≈*(（\[ ]*(?:{CURRENCY} ?)?[-−–(（]? ?[.,]?\d[-–−+\d.,:/ ()%％±]*"
-    r"(?:[eE][-+]?\d+|[a-zA-Z万亿元€]|bn|bps?|pp|pts?)?[*†‡\])）]*"
+    r"(?:[eE][-+]?\d+|[a-zA-Z万亿元€]|bn|bps?|pp|pts?|[mb]illion)?[*†‡\])）]*"
     rf"|(?:{CURRENCY} ?)?[-–—−]{{1,3}}(?: ?%)?|[nN][./]?[aAmM]\.?|[†‡#✓✔✗✘√×]"
 )
 _AMOUNT = re.compile(rf"[-−(]?(?:{CURRENCY} ?)?\(?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+\.\d\d?) ?[%)]{{0,2}}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from docsluice.conventions.amounts import is_period, is_value
+from docsluice.conventions.amounts import is_amount, is_period, is_value
 from docsluice.conventions.captions import says_continued
 from docsluice.conventions.page_numbers import page_number
 from docsluice.conventions.sentences import ends_sentence
@@ -43,7 +43,7 @@ class _Chain:
 
 
 def join_split_tables(blocks: list[Block]) -> list[Block]:
-    """A joined table stands where it began, with the page of each row. What stood between its pieces follows it."""
+    """Join each table's pieces where the first stood, with the page of each row. What stood between them follows."""
     if not any(block.table and block.locator.page for block in blocks):
         return blocks
     depth = max((block.locator.bbox.bottom for block in blocks if block.locator.bbox), default=0.0)
@@ -65,7 +65,7 @@ def join_split_tables(blocks: list[Block]) -> list[Block]:
 
 
 def _piece(block: Block) -> _Piece | None:
-    """The blocks of a sheet, a CSV file or a slide are cut on purpose, whatever page a provider gives them."""
+    """Return the block as a piece, if it is a table on a page. Those of a sheet or a slide are cut on purpose."""
     table, place = block.table, block.locator
     if table and place.page and not (place.sheet or place.slide or table.row_numbers or table.row_spans):
         return _Piece(block, table, place.page)
@@ -109,7 +109,11 @@ def _continuation(chain: _Chain, piece: _Piece, depth: float) -> _Piece | None:
         return piece._replace(repeated_rows=repeated)
     box = last.block.locator.bbox
     ran_out_of_page = not box or box.bottom >= _NEAR_THE_FOOT * depth or any(map(_says_continued, chain.trailing))
-    if ran_out_of_page and _columns_agree(last, piece) and _starts_with_data(last.table, table, repeated):
+    # Figures with no header of their own can only go on from the page before, however their columns were set.
+    is_headless = not table.header_rows and sum(map(is_amount, table.rows[-1])) > 1
+    if (is_headless or (ran_out_of_page and _columns_agree(last, piece))) and _starts_with_data(
+        last.table, table, repeated
+    ):
         return piece._replace(repeated_rows=repeated)
     return None
 
@@ -127,7 +131,7 @@ def _squeezed(row: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _columns_agree(upper: _Piece, lower: _Piece) -> bool:
-    """Facing pages have different margins, so columns are measured from the table's own left edge."""
+    """Whether the columns stand alike, measured from each table's left edge: facing pages differ in their margins."""
     above, below = _column_extents(upper), _column_extents(lower)
     return all(
         above[column][0] < sum(below[column]) / 2 < above[column][1]
@@ -147,7 +151,7 @@ def _column_extents(piece: _Piece) -> dict[int, tuple[float, float]]:
 
 
 def _starts_with_data(upper: Table, lower: Table, start: int) -> bool:
-    """Some readers call every first row a header, so the columns of figures are asked first."""
+    """Whether the lower piece goes on with the upper's figures. Some readers call every first row a header."""
     body = upper.rows[upper.header_rows :][-_SAMPLE_ROWS:]
     figures = [column for column, cells in enumerate(zip(*body, strict=True)) if _are_figures(cells)]
     rows = lower.rows[start : start + _SAMPLE_ROWS]

@@ -1,117 +1,84 @@
-"""Lay a grid over the lines of accounts. Each row of figures is a row, and labels wrap around it."""
+"""Lay a grid over the lines of accounts. Each line of figures is a row, and labels wrap around it."""
 
-from bisect import bisect_left
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 from math import inf
 from statistics import median
 
 from docsluice.conventions.amounts import is_amount, mentions_year
 from docsluice.conventions.captions import is_unit_line
 from docsluice.layout.page import bounds
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.accounts import is_record
-from docsluice.layout.tables.cells import cells_of_row, compact
+from docsluice.layout.tables.cells import grid_of
 from docsluice.layout.tables.columns import Gutter, find_gutters, place
 from docsluice.layout.tables.grid import Grid, Row
 from docsluice.layout.tables.header import count_above_divider, start_of_row
 from docsluice.layout.tables.lines import TableLine
 from docsluice.layout.tables.rulings import Ruling, Rulings, between
-from docsluice.layout.tables.spans import heading_cells, spread_headings
+from docsluice.layout.tables.spans import spread_headings
 from docsluice.layout.tables.wrapping import Pair
+
+# The share of figures beside the labels. Fewer will do where there are amounts and no cell wraps.
+_FIGURES, _FIGURES_AMONG_SHORT_CELLS = 0.6, 0.4
+_SHORT_CELL_WORDS = 3
+
+
+def is_boxed(lines: list[TableLine], verticals: Sequence[Ruling]) -> bool:
+    """Whether verticals part the phrases of most lines: most of them, or three pairs at least."""
+    parted = [
+        [any(vertical.covers(line.y) for vertical in between(verticals, a.x, b.x)) for a, b in pairwise(line.phrases)]
+        for line in lines
+        if verticals and len(line.phrases) > 1
+    ]
+    return 2 * sum(sum(row) > min(2, len(row) / 2) for row in parted) > len(parted)
 
 
 def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | None:
     """Return the grid, or None unless figures fill most of what stands beside the labels."""
     first = next(index for index, line in enumerate(lines) if is_record(line))
-    beside = [phrase for line in lines[first:] for phrase in line.phrases[1:]]
-    are_short = sum(is_amount(p.text) for p in beside) > 3 and all(len(p.words) < 4 for p in beside)
-    if sum(phrase.is_value for phrase in beside) <= (0.4 if are_short else 0.6) * len(beside):
+    if not _are_mostly_figures(lines[first:]) or not (gutters := find_gutters(lines[first:], [])):
         return None
-    gutters = find_gutters(lines[first:], [])
-    if gutters and any(
-        sum(p.left > gutters[0].left for p in line.phrases) > len(gutters) for line in lines[:first]
-    ):  # a column may have only its heading
-        gutters = max(gutters, find_gutters(lines, []), key=len)
-    if not gutters:
-        return None
-    left, top, right, bottom = box = bounds([word for line in lines for word in line.words])
+    if any(sum(phrase.left > gutters[0].left for phrase in line.phrases) > len(gutters) for line in lines[:first]):
+        gutters = max(gutters, find_gutters(lines, []), key=len)  # a column may have little but its heading
+    box = bounds([word for line in lines for word in line.words])
     rulings = Rulings(horizontals, []).within(box)
     lines = place(lines, gutters)
-    xs = [left, *(gutter.x for gutter in gutters), right]
-    count = _count_header_lines(lines, start_of_row(lines, first), xs, rulings.horizontal)
-    if (
-        count > 1
-        and len(gutters) == 1
-        and sum(len(line.phrases) > 1 and line.phrases[0].text[0].isupper() for line in lines[:count]) > 1
-    ):
-        return None  # labels and values, of which only some are figures
+    divider = count_above_divider(lines, gutters, rulings.horizontal)
+    count = _count_header_lines(lines, start_of_row(lines, first), divider, rulings.horizontal)
+    if len(gutters) == 1 and sum(line.is_labelled and line.text[0].isupper() for line in lines[:count]) > 1:
+        return None  # labels and values, of which only the later ones are figures
     spread_headings(lines[:count], gutters, lines[count:], rulings.horizontal)
-    body = _rows(lines[count:], gutters[0], rulings.horizontal)
-    for line, *others in body:
-        phrase = line.phrases[0]
-        if not others and len(line.phrases) == 1 and phrase.first < phrase.last:
-            phrase.first, phrase.last = 0, len(gutters)  # a section's name, wherever it stands
-    groups = [[line] for line in lines[:count]] + body
-    ys = [top, *(_edge(upper[-1], lower[0], rulings.horizontal) for upper, lower in pairwise(groups)), bottom]
-    rows = [Row(*edges, group) for edges, group in zip(pairwise(ys), groups, strict=True)]
-    cells = heading_cells(lines[:count], len(gutters) + 1, rulings.horizontal)
-    for number, row in enumerate(rows[count:], count):
-        cells += cells_of_row(number, row, gutters, rulings, False)
-    grid = Grid(xs, ys, cells, lines, gutters, has_verticals=False)
-    compact(grid)
-    grid.header_rows = bisect_left(grid.ys, ys[count])
-    return grid
+    groups = [[line] for line in lines[:count]] + _rows(lines[count:], gutters[0], rulings.horizontal)
+    for line, *others in groups[count:]:
+        if not others and len(line.phrases) == 1 and (name := line.phrases[0]).first < name.last:
+            name.first, name.last = 0, len(gutters)  # a section's name, wherever it stands
+    edges = [box.top, *((upper[-1].y + lower[0].y) / 2 for upper, lower in pairwise(groups)), box.bottom]
+    rows = [Row(top, bottom, group) for (top, bottom), group in zip(pairwise(edges), groups, strict=True)]
+    return grid_of(box, rows, count, gutters, rulings, has_verticals=False)
 
 
-def _edge(upper: TableLine, lower: TableLine, horizontals: list[Ruling]) -> float:
-    return next((rule.at for rule in between(horizontals, upper.y, lower.y)), (upper.y + lower.y) / 2)
+def _are_mostly_figures(lines: list[TableLine]) -> bool:
+    cells = [phrase for line in lines for phrase in line.phrases[1:]]
+    are_short = all(len(cell.words) <= _SHORT_CELL_WORDS for cell in cells)
+    share = _FIGURES_AMONG_SHORT_CELLS if are_short and sum(is_amount(cell.text) for cell in cells) > 3 else _FIGURES
+    return sum(cell.is_value for cell in cells) > share * len(cells)
 
 
-def _count_header_lines(lines: list[TableLine], first: int, xs: list[float], horizontals: list[Ruling]) -> int:
-    """Return how many lines head the columns. `first` is the first with figures, which may yet be headings."""
+def _count_header_lines(lines: list[TableLine], first: int, divider: int, horizontals: list[Ruling]) -> int:
+    """Return how many lines head the columns. Figures start at line `first`, and a ruling stands over `divider`."""
     count = first
-    while count and _is_section_name(lines[count - 1], lines[: count - 1]):
+    while count and _names_section(lines[count - 1], lines[: count - 1]):
         count -= 1
-    divider = count_above_divider(lines, xs, horizontals)
     if 0 < divider < count:  # rows of words may come before the figures
-        rows = [line for line in lines[divider:count] if line.phrases[0].first == 0 and len(line.phrases) > 1]
-        are_rows = any(not line.phrases[-1].is_bold and not mentions_year(line.phrases[-1].text) for line in rows)
-        return divider if are_rows else count
-    if (
-        count == first < len(lines) - 1
-        and is_record(lines[first])
-        and _heads_columns(lines, first, divider > first, horizontals)
-    ):
-        return (
-            divider
-            if first < divider < first + 4 and not any(map(is_record, lines[first + 1 : divider]))
-            else first + 1
-        )
+        ends = [line.phrases[-1] for line in lines[divider:count] if line.is_labelled]
+        return count if all(end.is_bold or mentions_year(end.text) for end in ends) else divider
+    if count == first < len(lines) - 1 and _still_heads(lines, first, divider > first, horizontals):
+        return divider if divider > first and not any(map(is_record, lines[first + 1 : divider])) else first + 1
     return count
 
 
-def _heads_columns(lines: list[TableLine], index: int, is_over_divider: bool, horizontals: list[Ruling]) -> bool:
-    """Whether the first line with figures is still the header: years, ages or the ends of ranges."""
-    line = lines[index]
-    values = [phrase.text for phrase in line.phrases if phrase.first]
-    is_closed = index and any(
-        len(above.phrases) >= len(values) and between(horizontals, above.y, line.y) for above in lines[:index]
-    )
-    if is_closed or len(values) < 2:
-        return False
-    numbers = [int(digits) for text in values if (digits := text.strip("()%")).isdecimal()]
-    counts_up = len(numbers) > 1 and numbers == sorted(set(numbers)) and not any(map(is_amount, values))
-    has_words = any(not phrase.is_value for phrase in line.phrases[1:] if phrase.first)
-    is_underlined = is_over_divider and bool(between(horizontals, line.y, lines[index + 1].y))
-    if line.phrases[0].first:
-        return is_underlined or not any(map(is_amount, values))
-    stands_out = line.phrases[-1].is_bold and not lines[index + 1].phrases[-1].is_bold
-    is_headed = any(len(above.phrases) >= len(values) for above in lines[:index])
-    return (has_words and is_underlined and not any(not p.is_value for p in lines[index + 1].phrases[1:])) or (
-        counts_up and not is_headed and (is_underlined or stands_out)
-    )
-
-
-def _is_section_name(line: TableLine, above: list[TableLine]) -> bool:
+def _names_section(line: TableLine, above: list[TableLine]) -> bool:
     """Whether the line under a header names the first group of rows, and is not the end of a heading."""
     phrase = line.phrases[0]
     if len(line.phrases) > 1 or (above and (is_unit_line(line.text) or line.top < above[-1].bottom)):
@@ -119,21 +86,39 @@ def _is_section_name(line: TableLine, above: list[TableLine]) -> bool:
     return phrase.first == 0 or (phrase.first < phrase.last and any(len(upper.phrases) > 1 for upper in above))
 
 
+def _still_heads(lines: list[TableLine], index: int, is_over_divider: bool, horizontals: list[Ruling]) -> bool:
+    """Whether the first line with figures is still the header: ages, levels or the ends of ranges."""
+    line, below = lines[index : index + 2]
+    texts = [phrase.text for phrase in line.phrases if phrase.first]
+    full_above = [above for above in lines[:index] if len(above.phrases) >= len(texts)]
+    if len(texts) < 2 or not is_record(line) or any(between(horizontals, above.y, line.y) for above in full_above):
+        return False
+    has_amounts = any(map(is_amount, texts))
+    is_underlined = is_over_divider and bool(between(horizontals, line.y, below.y))
+    if not line.is_labelled:
+        return is_underlined or not has_amounts
+    numbers = [int(digits) for text in texts if (digits := text.strip("()%")).isdecimal()]
+    counts_up = len(numbers) > 1 and numbers == sorted(set(numbers)) and not has_amounts and not full_above
+    has_words, has_words_below = (not all(p.is_value for p in each.phrases[1:]) for each in (line, below))
+    stands_out = line.phrases[-1].is_bold and not below.phrases[-1].is_bold
+    return (is_underlined and has_words and not has_words_below) or (counts_up and (is_underlined or stands_out))
+
+
 def _rows(lines: list[TableLine], gutter: Gutter, horizontals: list[Ruling]) -> list[list[TableLine]]:
-    gaps = [b.top - a.bottom for a, b in pairwise(lines) if len(a.phrases) > 1 and len(b.phrases) > 1]
-    padding = median(sorted(gaps)[: len(gaps) // 2 + 1] or [0])
-    limit = max(gutter.left, gutter.right - 6 * lines[0].size)
+    """Return the lines of each row. `gutter` is the one beside the labels."""
+    gaps = sorted(b.gap_under(a) for a, b in pairwise(lines) if len(a.phrases) > 1 and len(b.phrases) > 1)
+    padding = median(gaps[: len(gaps) // 2 + 1] or [0])  # the wider half stand around totals
+    limit = max(gutter.left, gutter.right - tol.COLUMN_ROOM * lines[0].size)
     rows = [[lines[0]]]
-    for above, line, below in zip(lines, lines[1:], [*lines[2:], None], strict=False):
+    for (above, line), below in zip_longest(pairwise(lines), lines[2:]):
         start = line.phrases[0]
-        is_ruled_off = any(rule.start <= start.x <= rule.end for rule in between(horizontals, above.y + 1, line.y - 1))
+        is_ruled_off = any(ruling.covers(start.x) for ruling in between(horizontals, above.y + 1, line.y - 1))
+        # A cell of words may begin above its row's figures.
+        is_nearer_below = below and below.gap_under(line) < line.gap_under(above) - tol.SAME_GAP
+        leads_in = is_nearer_below and start.first and not is_record(line)
         # A section's rows are all indented, and the end of a wrapped label is indented alone.
-        opens_group = below and below.phrases[0].left + 1 > start.left > above.phrases[0].left + 1
-        # A cell of text may begin above its row's figures.
-        leads_in = (
-            below and start.first and not is_record(line) and below.top - line.bottom < line.top - above.bottom - 1
-        )
-        if not (is_ruled_off or leads_in) and _is_same_row(rows[-1], line, padding, inf if opens_group else limit):
+        opens_section = below and below.phrases[0].left + 1 > start.left > above.phrases[0].left + 1
+        if not (is_ruled_off or leads_in) and _is_same_row(rows[-1], line, padding, inf if opens_section else limit):
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -141,28 +126,27 @@ def _rows(lines: list[TableLine], gutter: Gutter, horizontals: list[Ruling]) -> 
 
 
 def _is_same_row(row: list[TableLine], line: TableLine, padding: float, limit: float) -> bool:
-    """`padding` is the space between two rows, and `limit` is where labels wrap."""
-    gap = line.top - row[-1].bottom
-    above, here = (
-        {p.first for each in lines for p in each.phrases if p.first and p.is_value} for lines in (row, [line])
-    )
-    if above & here or gap > 0.75 * line.size:
+    """Whether the line carries on the row. `padding` is the gap between two rows, and `limit` is where labels wrap."""
+    gap, label = line.gap_under(row[-1]), line.phrases[0]
+    above, here = _figure_columns(row), _figure_columns([line])
+    if above & here or gap > tol.LEADING:
         return False
-    if gap < -0.2 * line.size or line.phrases[-1].words[0].top < row[-1].phrases[-1].words[0].y:
+    if gap < tol.OVERLAP or line.phrases[-1].words[0].top < row[-1].phrases[-1].words[0].y:
         return True
-    labels = [each.phrases[0] for each in row if each.phrases[0].first == 0]
-    label = line.phrases[0]
-    if above and not labels and not label.first:
-        return False  # a total with no label
-    if label.first or not labels:
-        return not (above and here) and not (labels and labels[-1].text.endswith(":"))
-    pair = Pair(labels[-1], label, limit - labels[-1].left)
-    if abs(labels[-1].words[0].font.size - label.words[0].font.size) > 0.4:  # a remark in smaller type under an item
-        return bool(above) and not here and label.words[0].font.size < 0.95 * labels[-1].words[0].font.size
-    if (above and here) or pair.is_title:
+    if above and here:
         return False
-    if pair.reads_on or gap < padding - 0.2 * line.size:
-        return True
-    return (label.text[0].islower() and (bool(above) or len(labels[-1].words) > 1 or len(labels) > 1)) or (
-        not above and pair.is_full(words=3)
-    )
+    upper = next((each.phrases[0] for each in reversed(row) if each.phrases[0].first == 0), None)
+    if not upper:
+        return bool(label.first or not above)  # a total may have no label
+    if label.first:
+        return not upper.text.endswith(":")
+    pair = Pair(upper, label, limit - upper.left)
+    if pair.is_title or abs(upper.words[0].font.size - label.words[0].font.size) > tol.FLUSH:
+        return bool(above) and label.words[0].font.size < upper.words[0].font.size - tol.FLUSH  # a remark on an item
+    if gap < padding + tol.OVERLAP or label.text[0].islower():
+        return gap < padding + tol.OVERLAP or pair.reads_on or bool(above) or len(row) > 1 or len(upper.words) > 1
+    return pair.reads_on or (not above and pair.is_full(words=3))
+
+
+def _figure_columns(lines: list[TableLine]) -> set[int]:
+    return {phrase.first for line in lines for phrase in line.phrases if phrase.first and phrase.is_value}

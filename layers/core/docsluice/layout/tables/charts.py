@@ -7,77 +7,81 @@ from itertools import pairwise
 from docsluice.geometry import Box
 from docsluice.layout.page import Page, Shape, Word
 from docsluice.layout.tables.grid import Grid, GridCell
-from docsluice.layout.tables.lines import text_size, words_in
+from docsluice.layout.tables.lines import words_in
 from docsluice.layout.tables.prose import maths_share
-from docsluice.layout.tables.rulings import SNAP, Rulings, between, is_coloured
+from docsluice.layout.tables.rulings import Rulings, between, is_coloured
+from docsluice.layout.tables.tolerances import MOST, SNAP
 
 _TICK = re.compile(r"[$€£¥]?(-?\d{1,12}(?:\.\d{1,6})?)[%kKM]?")
 _MIN_TICKS = 4
 _MAX_LABELS = 25
+_AXIS = 5  # font sizes from the grid's sides
+_FULL, _WELL_FILLED = 0.9, 0.75  # of the grid's cells
+_SYMBOLS = 0.4  # of the words in a drawing of geometry
 
 
 def is_chart(grid: Grid, page: Page, rulings: Rulings) -> bool:
-    """A table may show one sign, such as bars behind its figures, but then its cells are well filled."""
-    size = text_size(grid.lines)
+    """Whether the grid lies on a chart. A table may show one sign of that, such as bars, but is then well filled."""
+    size = grid.size
     left, top, right, bottom = grid.box
     shapes = [shape for shape in page.shapes if _is_on(shape.box, grid.box) and (shape.stroked or is_coloured(shape))]
     curves = [shape for shape in shapes if _is_curve(shape, rulings, size)]
-    around = words_in(page.words, Box(left - 5 * size, top - size, right + 5 * size, bottom + 2.5 * size))
+    around = words_in(page.words, Box(left - _AXIS * size, top - size, right + _AXIS * size, bottom + _AXIS * size / 2))
     cells = [cell for cell in grid.cells if cell.words]
     density = len(cells) / (grid.height * grid.width)
     has_axis, has_bars = _has_axis(around), _has_bars(shapes, size)
-    is_labelled = len(cells) > 0.25 * sum(len(cell.words) for cell in cells)
-    is_pie = sum(shape.curved and _shorter_side(shape.box) > 3 * size for shape in curves) > 1 and density < 0.9
-    is_geometry = len(cells) <= _MAX_LABELS and maths_share([word for cell in cells for word in cell.words]) > 0.4
+    is_labelled = 4 * len(cells) > sum(len(cell.words) for cell in cells)
+    is_pie = sum(shape.curved and _shorter_side(shape.box) > 3 * size for shape in curves) > 1 and density < _FULL
+    is_geometry = len(cells) <= _MAX_LABELS and maths_share([word for cell in cells for word in cell.words]) > _SYMBOLS
     signs = has_axis + has_bars + is_geometry + (bool(curves) and (is_labelled or has_axis))
-    return signs > 1 or is_pie or _are_on_gridlines(cells, rulings) or (signs == 1 and density < 0.75)
+    return signs > 1 or is_pie or _are_on_gridlines(cells, rulings) or (signs == 1 and density < _WELL_FILLED)
 
 
 def is_diagram(grid: Grid, rulings: Rulings) -> bool:
-    """Boxes joined by lines. Most of a table's level rules reach one of its sides, and most of a diagram's do not."""
+    """Whether the rulings are boxes joined by lines: most of a table's horizontals reach one of its sides."""
     across = rulings.within(grid.box).horizontal
-    left = min((rule.start for rule in across), default=0) + 2 * SNAP
-    right = max((rule.end for rule in across), default=0) - 2 * SNAP
-    reaching = {rule.at for rule in across if rule.start < left or rule.end > right}
-    return len(reaching) < 0.6 * len({rule.at for rule in across})
+    left = min((line.start for line in across), default=0) + 2 * SNAP
+    right = max((line.end for line in across), default=0) - 2 * SNAP
+    reaching = {line.at for line in across if line.start < left or line.end > right}
+    return 5 * len(reaching) < 3 * len({line.at for line in across})
 
 
 def _are_on_gridlines(cells: list[GridCell], rulings: Rulings) -> bool:
-    """A chart sets its numbers wherever they fall, even across a line."""
+    """Whether many numbers are struck through by a ruling. A chart sets them wherever they fall."""
     if len(cells) > _MAX_LABELS:
         return False
     struck = 0
     for word in (cell.words[0] for cell in cells if cell.is_value):
         size = word.font.size
-        through = between(rulings.horizontal, word.y - 0.25 * size, word.y + 0.25 * size)
-        struck += any(rule.start < word.left - size and rule.end > word.right + size for rule in through)
-    return struck > 0.2 * len(cells)
+        through = between(rulings.horizontal, word.y - size / 4, word.y + size / 4)
+        struck += any(line.start < word.left - size and line.end > word.right + size for line in through)
+    return 5 * struck > len(cells)
 
 
 def _is_on(box: Box, area: Box) -> bool:
     """Whether a shape lies on the area without being its frame or background."""
     left, top, right, bottom = area
-    if box[2] <= left or box[0] >= right or box[3] <= top or box[1] >= bottom:
+    if box.right <= left or box.left >= right or box.bottom <= top or box.top >= bottom:
         return False
-    return box[0] > left + SNAP or box[2] < right - SNAP
+    return box.left > left + SNAP or box.right < right - SNAP
 
 
 def _shorter_side(box: Box) -> float:
-    return min(box[2] - box[0], box[3] - box[1])
+    return min(box.width, box.height)
 
 
 def _is_curve(shape: Shape, rulings: Rulings, size: float) -> bool:
-    """Anything sizeable that is no rectangle."""
+    """Whether the shape is sizeable, and no rectangle."""
     left, top, right, bottom = shape.box
     if _shorter_side(shape.box) < size or max(right - left, bottom - top) < 3 * size:
         return False
-    edges = [rule for y in (top, bottom) for rule in between(rulings.horizontal, y - SNAP, y + SNAP)]
-    has_edge = any(rule.start < left + size and rule.end > right - size for rule in edges)
+    edges = [line for y in (top, bottom) for line in between(rulings.horizontal, y - SNAP, y + SNAP)]
+    has_edge = any(line.start < left + size and line.end > right - size for line in edges)
     return (shape.curved or not shape.fill) and not has_edge
 
 
 def _has_bars(shapes: list[Shape], size: float) -> bool:
-    """Fills of one colour and thickness, side by side, no two at one place and most of different lengths."""
+    """Whether fills of one colour and thickness stand side by side, each at its own place, in several lengths."""
     series: dict[tuple[str, bool, int], list[tuple[int, int]]] = defaultdict(list)
     for (left, top, right, bottom), fill, _, _ in shapes:
         if fill and right - left > SNAP:
@@ -92,7 +96,7 @@ def _has_bars(shapes: list[Shape], size: float) -> bool:
 
 
 def _has_axis(words: list[Word]) -> bool:
-    """Evenly spaced numbers that step through zero or its multiples, rising to the right or up the page."""
+    """Whether evenly spaced numbers rise in equal steps, to the right or up the page."""
     upright, level = defaultdict(list), defaultdict(list)
     for word in words:
         if tick := _TICK.fullmatch(word.text.replace(",", "").replace("−", "-")):
@@ -104,10 +108,10 @@ def _has_axis(words: list[Word]) -> bool:
 
 
 def _is_scale(ticks: list[tuple[float, float]], from_zero: bool) -> bool:
-    """A table's columns may be headed 10, 20, 30, and its rows may count the years down."""
+    """Whether these places and values are a scale. Columns headed 10, 20, 30 are none, nor rows of years."""
     if len(ticks) < _MIN_TICKS or (from_zero and all(value for _, value in ticks)) or 1900 < ticks[0][1] < 2100:
         return False
     steps = [(far - near, high - low) for (near, low), (far, high) in pairwise(ticks)]
     space, step = sorted(steps)[len(steps) // 2]
     even = sum(abs(its_space - space) < 2 and abs(its_step - step) < 1e-6 for its_space, its_step in steps)
-    return step > 0 and even >= max(_MIN_TICKS - 1, 0.7 * len(steps))
+    return step > 0 and even >= max(_MIN_TICKS - 1, MOST * len(steps))

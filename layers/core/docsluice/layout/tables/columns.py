@@ -1,20 +1,24 @@
-"""Where columns part: at upright rules, and at the white space that runs down between phrases."""
+"""Where columns part: at vertical rulings, and at the white space that runs down between phrases."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import inf
+from statistics import median
 from typing import NamedTuple
 
 from docsluice.conventions.amounts import LEADING_SIGN, is_amount, is_value
 from docsluice.conventions.lists import BULLET
-from docsluice.layout.tables.lines import Phrase, TableLine, text_size
+from docsluice.layout.tables import tolerances as tol
+from docsluice.layout.tables.lines import Phrase, TableLine
 
 # These stand apart from their text but are no column of their own.
 _PREFIX = re.compile(rf"{BULLET}|[$€£¥￥□☐(<>±=]|[A-Z]{{1,2}}\$")
 _SUFFIX = re.compile(r"[%)*†‡]+")
 _ITEM = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)]|[-–o✓]")
+_AT_GUTTER = 0.1  # font sizes
+_WIDER = 1.4  # than the other spaces of its phrase
 
 
 class Gutter(NamedTuple):
@@ -30,7 +34,7 @@ class Gutter(NamedTuple):
 
 
 def find_gutters(lines: list[TableLine], verticals: list[float]) -> list[Gutter]:
-    """`verticals` are the upright rules inside the table. Between two of them, it takes more to make columns."""
+    """Return the gutters, from left to right. Between two of the table's `verticals`, it takes more to make one."""
     if not lines:
         return []
     rooms: dict[int, list[list[Phrase]]] = defaultdict(list)
@@ -42,7 +46,7 @@ def find_gutters(lines: list[TableLine], verticals: list[float]) -> list[Gutter]
             if len(line.phrases) > 1 or verticals:
                 rooms[room].append(phrases)
     gutters = [Gutter(vertical, vertical, ruled=True) for vertical in verticals]
-    size = text_size(lines)
+    size = median(line.size for line in lines)
     for rows in rooms.values():
         if any(len(row) > 1 for row in rows):
             found = _real(_valleys(rows), rows, size, has_verticals=bool(verticals))
@@ -80,7 +84,7 @@ def place(lines: list[TableLine], gutters: list[Gutter]) -> list[TableLine]:
 
 
 def _one_to_a_column(phrases: list[Phrase], gutters: list[Gutter]) -> list[Phrase]:
-    """Headings set left over figures set right stand in the gutters. Their count shows whose they are."""
+    """Return the phrases placed by their count, if that fits: headings set left over figures stand in the gutters."""
     start = len(gutters) + 1 - len(phrases)
     if start not in (0, 1) or len(phrases) < 3:
         return []
@@ -92,28 +96,28 @@ def _one_to_a_column(phrases: list[Phrase], gutters: list[Gutter]) -> list[Phras
 
 
 def _valleys(rows: list[list[Phrase]]) -> list[Gutter]:
-    """Count the phrases over each point from left to right, and take the dips to half the height on both sides."""
+    """Return where the count of phrases over each point dips to half its height on both sides."""
     steps: Counter[float] = Counter()
     for row in rows:
         for phrase in row:
             steps[phrase.left] += 1
             steps[phrase.right] -= 1
     valleys = []
-    depth = peak = floor = 0
+    depth = peak = least = 0
     lowest = None
     for left, right in pairwise(sorted(steps)):
         depth += steps[left]
-        if lowest and depth > floor and depth >= 2 * floor and (floor == 0 or depth > 2):
+        if lowest and depth > least and depth >= 2 * least and (least == 0 or depth > 2):
             valleys.append(lowest)
             lowest, peak = None, depth
-        elif 2 * depth <= peak and (not lowest or (depth, left - right) < (floor, lowest.left - lowest.right)):
-            lowest, floor = Gutter(left, right), depth
+        elif 2 * depth <= peak and (not lowest or (depth, left - right) < (least, lowest.left - lowest.right)):
+            lowest, least = Gutter(left, right), depth
         peak = max(peak, depth)
     return valleys
 
 
 def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, has_verticals: bool) -> list[Gutter]:
-    """Keep the valleys that have a column on each side."""
+    """Return the valleys that have a column on each side."""
     middles = [valley.x for valley in valleys]
     strips: list[dict[int, Phrase]] = [{} for _ in range(len(valleys) + 1)]
     for number, row in enumerate(rows):
@@ -142,7 +146,7 @@ def _real(valleys: list[Gutter], rows: list[list[Phrase]], size: float, has_vert
 
 
 def _is_marks(column: dict[int, Phrase], mark: re.Pattern[str]) -> bool:
-    return sum(bool(mark.fullmatch(phrase.text)) for phrase in column.values()) > 0.7 * len(column)
+    return sum(bool(mark.fullmatch(phrase.text)) for phrase in column.values()) > tol.MOST * len(column)
 
 
 def _are_values(column: dict[int, Phrase]) -> bool:
@@ -150,44 +154,42 @@ def _are_values(column: dict[int, Phrase]) -> bool:
 
 
 def _is_chance(valley: Gutter, shared: int, left: dict[int, Phrase], right: dict[int, Phrase], size: float) -> bool:
-    """An indent, a heading set off to one side of its figures, or one wide space in a line."""
+    """Whether the valley is an indent, a heading set off to one side of its figures, or one wide space in a line."""
+    is_narrow, are_figures = valley.right - valley.left < size, _are_values(left) and _are_values(right)
     if shared == 0:
-        fewest = 2 if _are_values(left) and _are_values(right) else 3
-        return min(len(left), len(right)) < fewest or valley.right - valley.left < size
+        return is_narrow or min(len(left), len(right)) < (2 if are_figures else 3)
     # Debits and credits share only their heading's line, but there are several of each.
-    return (
-        shared == 1
-        and valley.right - valley.left < size
-        and len(left) > 2 >= len(right)
-        and not (_are_values(left) and _are_values(right))
-    )
+    return shared == 1 and is_narrow and len(left) > 2 >= len(right) and not are_figures
 
 
 def _parts_most(gutter: Gutter, rows: list[list[Phrase]]) -> bool:
+    """Whether most rows have text on both sides of the gutter, and few cross it."""
     parted = [row for row in rows if row[0].x < gutter.x < row[-1].x]
     crossed = sum(phrase.left < gutter.left and phrase.right > gutter.right for row in rows for phrase in row)
     if not crossed and len(parted) > 2 and parted[0] is rows[0]:
         return True  # each side has its own heading, however much the cells below wrap
-    if gutter.right - gutter.left < 1.5 * rows[0][0].words[0].font.size:
+    if gutter.right - gutter.left < tol.NARROW_GUTTER * rows[0][0].words[0].font.size:
         # The stretched spaces of justified text are narrow too, but what follows them does not line up.
-        parted = [row for row in parted if row[-1].is_value or any(abs(p.left - gutter.right) < 0.5 for p in row)]
-    return len(parted) >= max(3, 0.5 * len(rows), 3 * crossed)
+        parted = [row for row in parted if row[-1].is_value or any(abs(p.left - gutter.right) < tol.FLUSH for p in row)]
+    return len(parted) >= max(3, len(rows) / 2, 3 * crossed)
 
 
 def _unjammed(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
-    """Cut a phrase that is really the neighbouring cells of a tight table. A heading over both stays whole."""
+    """Return the phrase, cut where it is really two cells of a tight table. A heading over both stays whole."""
     parts = [[phrase.words[0]]]
     space = min((word.left - before.right for before, word in pairwise(phrase.words)), default=0)
     for before, word in pairwise(phrase.words):
         size, gap = word.font.size, word.left - before.right
-        is_figure_next = is_amount(word.text) or (is_value(word.text) and is_value(before.text))
-        is_wide = gap > 0.35 * size or (gap > 1.2 * space and not word.text[0].islower())
-        may_part = gap > 0.15 * size and (is_wide or is_figure_next) and not LEADING_SIGN.fullmatch(before.text)
+        is_figure_next = is_amount(word.text) or (
+            is_value(word.text) and is_value(before.text) and before.text[-1] != ","
+        )
+        is_wide = gap > tol.SPACE * size or (gap > _WIDER * space and not word.text[0].islower())
+        may_part = gap > tol.JAMMED * size and (is_wide or is_figure_next) and not LEADING_SIGN.fullmatch(before.text)
         if may_part and any(
             not gutter.ruled
-            and before.right <= gutter.right + 0.5
-            and word.left >= gutter.left - 0.5
-            and min(abs(before.right - gutter.left), abs(word.left - gutter.right)) < 0.1 * size
+            and before.right <= gutter.right + tol.FLUSH
+            and word.left >= gutter.left - tol.FLUSH
+            and min(abs(before.right - gutter.left), abs(word.left - gutter.right)) < _AT_GUTTER * size
             for gutter in gutters
         ):
             parts.append([])

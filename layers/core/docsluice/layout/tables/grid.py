@@ -1,12 +1,14 @@
 """A table's cells while they still hold words."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
 
 from docsluice.conventions.amounts import is_value
 from docsluice.geometry import Box
 from docsluice.layout.page import Word
 from docsluice.layout.tables.columns import Gutter
-from docsluice.layout.tables.lines import TableLine
+from docsluice.layout.tables.lines import Phrase, TableLine
 
 
 @dataclass(slots=True)
@@ -43,7 +45,7 @@ class Grid:
     lines: list[TableLine]
     gutters: list[Gutter]
     has_verticals: bool
-    """Whether rules part most of its columns."""
+    """Whether vertical rulings part most of its columns."""
     header_rows: int = 0
 
     @property
@@ -58,8 +60,23 @@ class Grid:
     def height(self) -> int:
         return len(self.ys) - 1
 
+    @cached_property
+    def size(self) -> float:
+        """The usual size of its text."""
+        return median(line.size for line in self.lines)
+
+    def lines_in(self, row: int) -> list[TableLine]:
+        return [line for line in self.lines if self.ys[row] < line.y < self.ys[row + 1]]
+
+    def columns(self) -> list[list[Phrase]]:
+        """Return the phrases that start between each two gutters."""
+        columns: list[list[Phrase]] = [[] for _ in range(len(self.gutters) + 1)]
+        for phrase in (phrase for line in self.lines for phrase in line.phrases):
+            columns[phrase.first].append(phrase)
+        return columns
+
     def filled_rows(self) -> list[list[GridCell]]:
-        """The cells with text that start in each row."""
+        """Return the cells with text that start in each row."""
         rows: list[list[GridCell]] = [[] for _ in range(self.height)]
         for cell in self.cells:
             if cell.words:

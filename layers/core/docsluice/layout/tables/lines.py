@@ -4,23 +4,27 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import median
+from itertools import accumulate
 
-from docsluice.conventions.amounts import LEADING_SIGN, TRAILING_SIGN, is_figure, is_value
+from docsluice.conventions.amounts import LEADING_SIGN, TRAILING_SIGN, is_amount, is_figure, is_value
 from docsluice.geometry import Box
 from docsluice.layout.page import Word, bounds
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.rulings import Ruling
 from docsluice.layout.text import rows_of
+from docsluice.markup.scripts import UNSPACED
 
-_AMOUNT = re.compile(r"[-−(]?[$€£¥￥]?(?:\d{1,3}(?:,\d{3})+(?:\.\d\d?)?|\d+\.\d\d)[%)]?")
 _SIGN_ENDINGS = frozenset("$€£¥￥₹₩₽()%％")
+_STRETCHED = (0.5, 2)  # font sizes
+_SAME_SPACE = 0.2  # points
+_LEADER_ENDINGS = frozenset(".…·_-=─$")
 _LEADER = re.compile(r"[.…·_]{4,}|…{2,}|[-=─]{5,}")
 _TRAILING_DOTS = re.compile(r"(?<=[^.])\.{4,}$")
 
 
 @dataclass(slots=True)
 class Phrase:
-    """`first` and `last` are the columns that it covers, once those are known."""
+    """Words side by side. `first` and `last` are the columns that it covers, once those are known."""
 
     words: list[Word]
     left: float
@@ -47,7 +51,7 @@ class Phrase:
 
 @dataclass(slots=True)
 class TableLine:
-    """`top` and `bottom` are those of its main text, not of a raised footnote mark."""
+    """The phrases at one height. `top` and `bottom` are those of its main text, not of a raised footnote mark."""
 
     phrases: list[Phrase]
     top: float
@@ -70,14 +74,23 @@ class TableLine:
     def y(self) -> float:
         return (self.top + self.bottom) / 2
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether it has text in the first column, and more beside that."""
+        return self.phrases[0].first == 0 and len(self.phrases) > 1
+
+    def gap_under(self, above: "TableLine") -> float:
+        """Return the gap between another line and this one, in font sizes."""
+        return (self.top - above.bottom) / self.size
+
 
 def is_cut_amount(parts: list[str]) -> bool:
     """Whether these lines are one number that a narrow cell has wrapped, as 1,234,5 and 67.89 are."""
-    return len(parts) > 1 and not parts[0].isdecimal() and bool(_AMOUNT.fullmatch("".join(parts)))
+    return len(parts) > 1 and not parts[0].isdecimal() and is_amount("".join(parts))
 
 
 def lines_of(words: list[Word], verticals: Sequence[Ruling] = ()) -> list[TableLine]:
-    """A phrase also ends at any of the upright `verticals`. Dot leaders and typed rules are left out."""
+    """Return the words as lines, without dot leaders and typed rulings. A phrase also ends at any of `verticals`."""
     return [line for row in word_rows(words) if (line := line_of(row, verticals))]
 
 
@@ -85,9 +98,13 @@ def line_of(row: list[Word], verticals: Sequence[Ruling] = ()) -> TableLine | No
     row = _without_leaders(row)
     if not row:
         return None
-    main = max(row, key=lambda word: (len(word.text) > 1, word.font.size, len(word.text)))
+    font = row[0].font
+    is_uniform = not [word for word in row if word.font is not font or word.top != row[0].top]  # as most are
+    main = row[0] if is_uniform else max(row, key=lambda word: (len(word.text) > 1, word.font.size, len(word.text)))
     _, top, _, bottom = bounds(row) if main.font.angle else main.box
-    stops = [vertical.at for vertical in verticals if vertical.start <= (top + bottom) / 2 <= vertical.end]
+    stops = [vertical.at for vertical in verticals if vertical.covers((top + bottom) / 2)]
+    if stops:
+        row = [part for word in row for part in _cut_at(stops, word)]
     return TableLine(_phrases(row, stops), top, bottom, main.font.size)
 
 
@@ -95,7 +112,10 @@ def is_flush(phrase: Phrase, lines: list[TableLine]) -> bool:
     """Whether text starts just where that of a later column does, as the lines of a tall cell do."""
     font = phrase.words[0].font
     alike = (other for line in lines for other in line.phrases if other.words[0].font.size == font.size)
-    return phrase.first > 0 and sum(abs(other.left - phrase.left) < 0.5 and not other.is_value for other in alike) > 1
+    return (
+        phrase.first > 0
+        and sum(abs(other.left - phrase.left) < tol.FLUSH and not other.is_value for other in alike) > 1
+    )
 
 
 def words_in(words: Iterable[Word], box: Box) -> list[Word]:
@@ -105,28 +125,24 @@ def words_in(words: Iterable[Word], box: Box) -> list[Word]:
     ]
 
 
-def text_size(lines: Iterable[TableLine]) -> float:
-    return median(line.size for line in lines)
-
-
 def word_rows(words: list[Word]) -> list[list[Word]]:
-    """Sideways headings that stand next to each other make one row, however long each is."""
+    """Return the words in rows. Sideways headings next to each other make one row, however long each is."""
     sideways = [word for word in words if word.font.angle]
     if not sideways:
         return rows_of(words)
     rows: list[list[Word]] = []
-    floor = float("-inf")
+    reached = float("-inf")
     for word in sorted(sideways, key=lambda word: word.top):
-        if word.top > floor + word.font.size:
+        if word.top > reached + word.font.size:
             rows.append([])
         rows[-1].append(word)
-        floor = max(floor, word.bottom)
+        reached = max(reached, word.bottom)
     rows = [sorted(row, key=lambda word: word.left) for row in rows]
     return sorted(rows + rows_of(word for word in words if not word.font.angle), key=lambda row: row[0].y)
 
 
 def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
-    """Text that overflows its cell is measured only up to the cell's verticals."""
+    """Return the row's phrases. Text that overflows its cell is measured only up to the cell's borders."""
     phrases: list[Phrase] = []
     edges = [float("-inf"), *stops, float("inf")]
     room = -1
@@ -143,6 +159,20 @@ def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
     return phrases
 
 
+def _cut_at(stops: list[float], word: Word) -> list[Word]:
+    """Return the word, or its parts where a vertical runs through it: Chinese cells may touch with no gap between."""
+    inside = stops[bisect_left(stops, word.left + word.font.size) : bisect_left(stops, word.right - word.font.size)]
+    if not inside or word.text.isascii() or not UNSPACED.search(word.text):
+        return [word]
+    ends = list(accumulate(1 if character.isascii() else 2 for character in word.text))
+    scale = (word.right - word.left) / ends[-1]
+    cut = 1 + min(range(len(ends)), key=lambda index: abs(word.left + scale * ends[index] - inside[0]))
+    if cut == len(ends) or abs(word.left + scale * ends[cut - 1] - inside[0]) > tol.SPACE * word.font.size:
+        return [word]
+    rest = word._replace(text=word.text[cut:], left=inside[0])
+    return [word._replace(text=word.text[:cut], right=inside[0]), *_cut_at(stops, rest)]
+
+
 def _signs(row: list[Word]) -> dict[int, bool]:
     """Return, for words at and after a figure's sign, whether each joins the word before.
 
@@ -155,21 +185,23 @@ def _signs(row: list[Word]) -> dict[int, bool]:
             before, after = row[index - 1] if index else None, row[index + 1] if index + 1 < len(row) else None
             follows_figure = before is not None and is_figure(before.text)
             if TRAILING_SIGN.fullmatch(word.text):
-                if before and follows_figure and word.left - before.right < 2 * size:
+                if before and follows_figure and word.left - before.right < tol.SIGN_REACH * size:
                     joins[index] = True
             elif after and LEADING_SIGN.fullmatch(word.text) and is_figure(after.text) and row[-1].text != word.text:
-                joins[index + 1] = after.left - word.right < 12 * size or (after is row[-1] and not follows_figure)
-                if follows_figure or after.left - word.right > 0.5 * size:
+                gap = (after.left - word.right) / size
+                joins[index + 1] = gap < tol.CURRENCY_REACH or (after is row[-1] and not follows_figure)
+                if follows_figure or gap > tol.WIDE_SPACE:
                     joins[index] = False
     return joins
 
 
 def _stretched_spaces(row: list[Word]) -> set[int]:
-    """The indexes of the words that follow a space of justified text: wide, but just as wide as the next."""
+    """Return the indexes of the words that follow a space of justified text: wide, but as wide as the next."""
     found: set[int] = set()
     for index, (first, second, third) in enumerate(zip(row, row[1:], row[2:], strict=False), 2):
         gap = third.left - second.right
-        if 0.5 < gap / third.font.size < 2 and abs(gap - second.left + first.right) < 0.2:
+        is_wide = _STRETCHED[0] < gap / third.font.size < _STRETCHED[1]
+        if is_wide and abs(gap - second.left + first.right) < _SAME_SPACE:
             texts = first.text, second.text, third.text
             if any(text[0].islower() for text in texts) and sum(map(is_value, texts)) < 2:
                 found |= {index - 1, index}
@@ -179,21 +211,24 @@ def _stretched_spaces(row: list[Word]) -> set[int]:
 def _is_near(phrase: Phrase, word: Word) -> bool:
     before = phrase.words[-1]
     gap = (word.left - phrase.right) / max(word.font.size, before.font.size)
-    if not 0.36 <= gap < 0.9:
-        return gap < 0.36
+    if not tol.SPACE <= gap < tol.TYPED_SPACE:
+        return gap < tol.SPACE
     between_numbers = before.text[-1].isdigit() and is_value(word.text) and is_value(before.text)
-    return not between_numbers and gap < (0.9 if word.font.monospace else 0.62)
+    return not between_numbers and (word.font.monospace or gap < tol.WIDE_SPACE)
 
 
 def _without_leaders(row: list[Word]) -> list[Word]:
+    """Return the words without dot leaders and typed rulings, and with a "$" parted from the figure before it."""
+    if not [word for word in row if word.text[-1] in _LEADER_ENDINGS]:
+        return row
     spaced_out = sum(word.text == "." for word in row) > 3
     kept = []
     for word in row:
-        if word.text[-1] not in ".…·_-=─$":
+        if word.text[-1] not in _LEADER_ENDINGS:
             kept.append(word)
-        elif word.text[-1] == "$" and word is not row[-1] and is_value(word.text[:-1]):  # the next figure's
-            edge = word.right - 0.5 * word.font.size
-            kept += [word._replace(text=word.text[:-1], right=edge - 0.1), word._replace(text="$", left=edge)]
+        elif word.text[-1] == "$" and word is not row[-1] and is_value(word.text[:-1]):
+            edge = word.right - word.font.size / 2
+            kept += [word._replace(text=word.text[:-1], right=edge), word._replace(text="$", left=edge)]
         elif dots := _TRAILING_DOTS.search(word.text):
             share = dots.start() / (dots.start() + len(dots[0]) * (1 if word.font.monospace else 0.5))
             kept.append(

@@ -5,227 +5,204 @@ from bisect import bisect_right
 from itertools import pairwise
 from statistics import median
 
-from docsluice.conventions.lists import BULLET
+from docsluice.conventions.amounts import is_figure
+from docsluice.conventions.lists import is_list_marker
 from docsluice.conventions.numbering import section_number
-from docsluice.conventions.sentences import CODE_SIGNS
-from docsluice.geometry import Box
+from docsluice.conventions.page_numbers import is_bare_page_number, is_contents_title
+from docsluice.conventions.sentences import CODE_SIGNS, FIELD
 from docsluice.layout.page import Page
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.charts import is_chart, is_diagram
 from docsluice.layout.tables.grid import Grid, GridCell
-from docsluice.layout.tables.header import is_figure, opens_page
-from docsluice.layout.tables.lines import Phrase, text_size
+from docsluice.layout.tables.header import opens_page
+from docsluice.layout.tables.lines import Phrase
 from docsluice.layout.tables.prose import is_maths, is_running, word_count
 from docsluice.layout.tables.rulings import Rulings
 
-_MARKER = re.compile(
-    r"[(\[（]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|[一二三四五六七八九十]+)[.)\]）、]?|\W{1,3}|第.{1,5}[条章节]"
-)
-_ITEM = re.compile(rf"{BULLET}|\d{{1,2}}[.)]")
-_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]+|(?i:pages?|contents)|页码?|目 ?录")
+_BARE_MARKER = re.compile(r"\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|\W{1,3}")
+_PAGE_HEADING = re.compile(r"(?i)(?:\w+ )?pages?|页码?")
+_SPARSE = 0.45  # of a body's cells are filled
+_HANGING_WORDS = 9  # on a line, on average
+_MIN_GAP, _MIN_GUTTER = 1.6, 0.8  # font sizes: between the cells of a row of words, and all down two columns of them
+_RAGGED = 1.5  # points
+_Rows = list[list[GridCell]]
 
 
-def is_table(grid: Grid, page: Page, rulings: Rulings, ruled: bool) -> bool:
-    """`ruled` says that rules, not just its words, pointed to the area."""
+def why_no_account(grid: Grid, page: Page, rulings: Rulings) -> str | None:
+    """Return why labels and figures in columns are not surely a table, or None if they are."""
+    rows = grid.filled_rows()
+    body = [row for row in rows[grid.header_rows :] if row]
+    figures = [cell for row in body for cell in row if cell.column and cell.is_value]
+    amounts = sum(not cell.text.isdecimal() and any(map(str.isdecimal, cell.text)) for cell in figures)
+    is_long = len({cell.row for cell in figures}) > 2
+    if not ((is_long and (amounts > 2 or grid.width > 2)) or (grid.header_rows and amounts > 1)):
+        return "too few figures to go by them alone"
+    labels = sum(not is_figure(row[0].text) for row in body)
+    is_leftward = 2 * labels < len(body) > 2 * sum(row[-1].is_value for row in body)
+    if is_leftward or not (labels or grid.header_rows):
+        return "the figures have no labels on their left"
+    if _is_contents(grid, rulings):
+        return "a table of contents"
+    if _is_scattered(grid, rows) or is_maths([word for line in grid.lines for word in line.words]):
+        return "its cells are scattered, or mathematics"
+    is_plain = grid.header_rows and 2 * labels > len(body) and not any(shape.curved for shape in page.shapes)
+    return "a chart" if not (is_plain and amounts > len(body)) and is_chart(grid, page, rulings) else None
+
+
+def why_no_table(grid: Grid, page: Page, rulings: Rulings, is_ruled: bool) -> str | None:
+    """Return why the grid is no table, or None if it is one. `is_ruled` says that rulings pointed to its area."""
     rows = grid.filled_rows()
     full = [row for row in rows if len(row) > 1]
-    if (not full and grid.height > 1) or _is_contents(grid, rulings) or _is_page_design(grid, page):
-        return False
-    if ruled and grid.has_verticals:
-        is_highlighted_list = len({row[0].column for row in full}) > 1 and _is_list(full)
-        plausible = _fills_its_cells(grid, rows, page) and not (is_diagram(grid, rulings) or is_highlighted_list)
-    elif len(full) < 2:
-        plausible = ruled and _is_worksheet(grid, rows, rulings)
+    reason = None
+    if _is_contents(grid, rulings):
+        reason = "a table of contents"
+    elif _is_page_design(grid, page):
+        reason = "panels of the page's design"
+    elif is_ruled and grid.has_verticals:
+        if not ((full or grid.height == 1) and _fills_its_cells(grid, rows, page)):
+            reason = "too few of its cells are filled"
+        elif is_diagram(grid, rulings) or (len({row[0].column for row in full}) > 1 and _is_list(full)):
+            reason = "a diagram, or a list with highlights"
+    elif len(full) < (2 if grid.header_rows or opens_page(grid, page) else 3) or _is_scattered(grid, rows):
+        reason = "too few of its rows have two cells"
     else:
-        plausible = not _is_scattered(grid, rows) and _reads_as_table(grid, full, page, rulings, ruled)
-    return plausible and not is_chart(grid, page, rulings)
+        reason = _why_text(grid, full, page, rulings, is_ruled)
+    return reason or ("a chart" if is_chart(grid, page, rulings) else None)
 
 
-def is_account(grid: Grid, page: Page, rulings: Rulings) -> bool:
-    """Whether labels and figures in columns are a table. Where they are few and bare, the other signs must decide."""
-    rows = grid.filled_rows()
-    figures = [cell for row in rows[grid.header_rows :] for cell in row if cell.column and cell.is_value]
-    amounts = sum(not cell.text.isdecimal() and any(map(str.isdecimal, cell.text)) for cell in figures)
-    records = len({cell.row for cell in figures})
-    is_sure = (records > 2 and (amounts > 2 or grid.width > 2)) or (grid.header_rows and amounts > 1)
-    labels = [row[0] for row in rows[grid.header_rows :] if row]
-    is_leftward = (
-        2 * sum(cell.is_value for cell in labels) > len(labels) > 2 * sum(row[-1].is_value for row in rows if row)
-    )
-    is_bare = not grid.header_rows and all(is_figure(cell) for cell in labels)
-    if not is_sure or is_leftward or is_bare or _is_contents(grid, rulings) or _is_scattered(grid, rows):
-        return False
-    return not is_maths([word for cell in grid.cells for word in cell.words]) and not is_chart(grid, page, rulings)
+def _is_page_design(grid: Grid, page: Page) -> bool:
+    """Whether long texts stand between lines or colours that run off the side of the page."""
+    words = [len(cell.words) for cell in grid.cells if cell.words]
+    return (grid.box.left < 1 or grid.box.right > page.width - 1) and sum(words) > _HANGING_WORDS * len(words)
 
 
-def _fills_its_cells(grid: Grid, rows: list[list[GridCell]], page: Page) -> bool:
-    """A blank form has only its headings or labels, and the end of a long table may be one row, or part of one."""
+def _fills_its_cells(grid: Grid, rows: _Rows, page: Page) -> bool:
+    """Whether boxes hold enough. A blank form has only headings, and a long table may end in a part of one row."""
     is_row = len(rows[-1]) >= max(2, grid.width - 1)
     is_rest_of_row = grid.height == 1 and grid.width > 2 and not any(cell.is_value for cell in rows[0])
     if grid.height < 3 and (is_row or is_rest_of_row) and opens_page(grid, page):
         return True
     has_room = grid.height > 1 and grid.height + grid.width > 4 and not all(cell.words for cell in grid.cells)
-    is_blank_form = has_room and len(rows[0]) >= grid.width - 1
+    is_blank_form = has_room and max(map(len, rows[: min(2, grid.height - 1)])) >= grid.width - 1
     return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
 
 
-def _is_worksheet(grid: Grid, rows: list[list[GridCell]], rulings: Rulings) -> bool:
-    """Bold headings between rules, over short labels that wait for their values."""
-    head, *body = rows
-    is_head = len(head) == grid.width and all(cell.words[0].font.bold for cell in head)
-    are_labels = len(body) > 1 and all(cell.column == 0 and len(cell.words) < 7 for row in body for cell in row)
-    return is_head and are_labels and len(rulings.within(grid.box).horizontal) > 2
-
-
-def _reads_as_table(grid: Grid, full: list[list[GridCell]], page: Page, rulings: Rulings, ruled: bool) -> bool:
-    """`full` are the rows with two cells or more. The fewer rules there are, the more the words must show."""
+def _why_text(grid: Grid, full: _Rows, page: Page, rulings: Rulings, is_ruled: bool) -> str | None:
+    """Return why rows of several cells are text all the same. The fewer rulings, the more the words must show."""
     has_figures = 2 * sum(any(cell.is_value and cell.text[0] != "(" for cell in row[1:]) for row in full) >= len(full)
-    has_ruled_rows = ruled and len(rulings.within(grid.box).horizontal) > max(3, 0.7 * grid.height)
+    if (not has_figures or len(full) < 3) and _is_code_or_maths(grid):
+        return "code or mathematics"
+    if 2 * sum(bool(FIELD.match(row[-1].text)) for row in full) > len(full):
+        return "the fields of a form"
+    if is_ruled and len(rulings.within(grid.box).horizontal) > max(3, tol.MOST * grid.height):
+        return None
     returns = _returns_to_the_left(grid, page)
     is_written_by_rows = 2 * returns >= len(full)
-    is_written_by_cells = is_written_by_rows and len(full) > 2 and 1.5 * returns < len(grid.lines)
-    if (not has_figures or len(full) < 3) and _is_code_or_maths(grid):
-        return False
-    if has_ruled_rows:
-        return True
-    if (_is_prose(grid) and not is_written_by_cells) or _is_list(full) or _hangs(grid):
-        return False
-    if ruled:
-        return True
-    if not is_written_by_rows and _are_lists_side_by_side(full):
-        return False
+    is_written_by_cells = is_written_by_rows and len(full) > 2 and 3 * returns < 2 * len(grid.lines)
+    if _is_prose(grid) and not is_written_by_cells:
+        return "columns of prose"
+    if _is_list(full) or _hangs(grid):
+        return "a list"
     if has_figures:
         is_big_enough = len(full) > 2 or min(map(len, full)) >= max(3, grid.width - 1)
     else:
         is_big_enough = len(full) > 2 if is_written_by_rows else min(grid.width, len(full)) > 3
-    return is_big_enough and not _is_river(grid)
+    return None if is_ruled or (is_big_enough and not _is_river(grid)) else "its words may line up by chance"
 
 
 def _returns_to_the_left(grid: Grid, page: Page) -> int:
-    """How often the file goes back to an earlier column: once a row for a table, never for columns of text."""
+    """Return how often the file goes back to an earlier column: once a row for a table, never for columns of text."""
     columns = {id(word): cell.column for cell in grid.cells for word in cell.words}
     visited = [columns[id(word)] for word in page.words if id(word) in columns]
     return sum(after < before for before, after in pairwise(visited))
 
 
-def _is_page_design(grid: Grid, page: Page) -> bool:
-    """Panels of text whose colour runs off the edge of the page."""
-    words = [len(cell.words) for cell in grid.cells if cell.words]
-    return (grid.xs[0] < 1 or grid.xs[-1] > page.width - 1) and sum(words) > 10 * len(words)
-
-
-def _is_scattered(grid: Grid, rows: list[list[GridCell]]) -> bool:
+def _is_scattered(grid: Grid, rows: _Rows) -> bool:
+    """Whether the body is mostly empty, or has many cells that cross columns, or many lines that stand alone."""
     body = [row for row in rows[grid.header_rows :] if len(row) > 1]
-    spanning = sum(cell.columns > 1 for row in body for cell in row)
-    cells = sum(map(len, body))
+    cells, spanning = sum(map(len, body)), sum(cell.columns > 1 for row in body for cell in row)
     # An item's description may run on for many lines under it.
     starts = {round(cell.words[0].left) for row in body if row[-1].is_value for cell in row[1:-1] if not cell.is_value}
-    loose = sum(
-        len(row) < 2 and not (row and round(row[0].words[0].left) in starts) for row in rows[grid.header_rows :]
-    )
-    return cells < 0.45 * len(body) * grid.width or 4 * spanning > cells or loose > 2 * len(body)
+    lone = [row for row in rows[grid.header_rows :] if len(row) < 2]
+    loose = sum(not (row and round(row[0].words[0].left) in starts) for row in lone)
+    return cells < _SPARSE * len(body) * grid.width or 4 * spanning > cells or loose > 2 * len(body)
 
 
 def _is_contents(grid: Grid, rulings: Rulings) -> bool:
-    """Titles, perhaps numbered, and page numbers that never go down, with no frame and no heading but "Page"."""
-    entries = [
-        line.phrases
-        for line in grid.lines
-        if line.phrases[-1].first == len(grid.gutters) or (line.phrases[-1].first and line.phrases[-1].text.isdecimal())
-    ]
-    if len(entries) < 2 or not all(_PAGE_NUMBER.fullmatch(entry[-1].text) for entry in entries):
+    """Whether titles, perhaps numbered, lead to rising page numbers, with no frame and no heading but "Page"."""
+    lasts = [(line.phrases, line.phrases[-1]) for line in grid.lines]
+    entries = [row for row, last in lasts if last.first == len(grid.gutters) or (last.first and last.text.isdecimal())]
+    pages = [entry[-1].text for entry in entries]
+    is_page = (is_bare_page_number(text) or is_contents_title(text) or _PAGE_HEADING.fullmatch(text) for text in pages)
+    if len(entries) < 2 or not all(is_page):
         return False
-    left, top, _, bottom = grid.box
-    is_framed = grid.has_verticals and bool(rulings.within(Box(left, top, left, bottom)).vertical)
-    titled = sum(len(entry) > 1 and not entry[-2].is_value and all(map(_is_numbered, entry[:-2])) for entry in entries)
-    # The first may be the number of this very page.
-    numbers = [int(entry[-1].text) for entry in entries[len(entries) > 8 :] if entry[-1].text.isdecimal()]
-    return (
-        not is_framed
-        and 2 * titled > len(entries)
-        and 10 * sum(b < a for a, b in pairwise(numbers)) < max(len(numbers), 1)
-    )
+    is_framed = grid.has_verticals and bool(rulings.within(grid.box._replace(right=grid.box.left)).vertical)
+    titled = sum(len(row) > 1 and not row[-2].is_value and all(_is_marker(p.text) for p in row[:-2]) for row in entries)
+    numbers = [int(text) for text in pages if text.isdecimal()]
+    falls = sum(later < earlier for earlier, later in pairwise(numbers))  # one may be the number of this very page
+    return not is_framed and 2 * titled > len(entries) and 8 * falls < max(len(numbers), 1)
 
 
-def _is_numbered(phrase: Phrase | GridCell) -> bool:
-    """Whether the text is only the number of an item, a clause or a chapter."""
-    number = section_number(phrase.text)
-    return bool(_MARKER.fullmatch(phrase.text) or (number and number.word and not number.title))
+def _is_marker(text: str) -> bool:
+    """Whether the text is only a bullet, or the number of an item, a clause or a chapter."""
+    if is_list_marker(text) or _BARE_MARKER.fullmatch(text):
+        return True
+    number = section_number(text)
+    return bool(number and not number.title)
+
+
+def _is_list(rows: _Rows) -> bool:
+    """Whether the rows are numbered or bulleted items, headings, footnotes or references."""
+    if sum(len(row) == 2 for row in rows) < tol.MOST * len(rows) or all(row[1].is_value for row in rows):
+        return False
+    return all(_is_marker(row[0].text) or all(_is_marker(word.text) for word in row[0].words[:2]) for row in rows)
+
+
+def _hangs(grid: Grid) -> bool:
+    """Whether paragraphs hang from numbers of any form, such as "10.2*" in a list of exhibits."""
+    numbers, *_, texts = grid.columns()
+    count = sum(len(phrase.words) < 3 and any(map(str.isdecimal, phrase.text)) for phrase in numbers)
+    are_long = sum(map(word_count, texts)) > _HANGING_WORDS * len(texts)
+    return len(grid.gutters) == 1 and 3 * count > 2 * len(numbers) and are_long
 
 
 def _is_prose(grid: Grid) -> bool:
-    """Running text fills its lines and starts most of them in mid-sentence. A table has a column that does not."""
-    first, *others = _columns(grid)
+    """Whether the first column is running text, with no figures beside it."""
+    first, *others = grid.columns()
     long = [column for column in others if 3 * len(column) >= len(grid.lines)]
     if len(first) < 2:
         return all(map(is_running, long))
     return is_running(first) and not any(phrase.is_value for column in long for phrase in column)
 
 
-def _columns(grid: Grid) -> list[list[Phrase]]:
-    columns: list[list[Phrase]] = [[] for _ in range(len(grid.gutters) + 1)]
-    for line in grid.lines:
-        for phrase in line.phrases:
-            columns[phrase.first].append(phrase)
-    return columns
-
-
-def _is_list(rows: list[list[GridCell]]) -> bool:
-    """Whether the rows are numbered or bulleted items, headings, footnotes or references."""
-    if sum(len(row) == 2 for row in rows) < 0.7 * len(rows) or all(row[1].is_value for row in rows):
-        return False
-    return all(_is_numbered(row[0]) or all(_MARKER.fullmatch(word.text) for word in row[0].words[:2]) for row in rows)
-
-
-def _hangs(grid: Grid) -> bool:
-    """Whether paragraphs hang from short numbers, such as "10.2*" in a list of exhibits."""
-    numbers, texts = _columns(grid)[0], _columns(grid)[-1]
-    are_numbers = 3 * sum(len(p.text) < 12 and any(map(str.isdecimal, p.text)) for p in numbers) > 2 * len(numbers)
-    return len(grid.gutters) == 1 and are_numbers and sum(map(word_count, texts)) > 9 * len(texts)
-
-
-def _are_lists_side_by_side(rows: list[list[GridCell]]) -> bool:
-    cells = [cell for row in rows for cell in row]
-    return 2 * sum(len(cell.words) > 1 and bool(_ITEM.fullmatch(cell.words[0].text)) for cell in cells) > len(cells)
-
-
 def _is_code_or_maths(grid: Grid) -> bool:
     words = [word for cell in grid.cells for word in cell.words]
     # The numbers of its lines, and Chinese, are in other fonts.
     fonts = [word.font for word in words if word.font.monospace or (word.text.isascii() and not word.text.isdecimal())]
-    is_typed = sum(font.monospace for font in fonts) > max(0.9 * len(fonts), 0.5 * len(words))
+    is_typed = sum(font.monospace for font in fonts) > max(0.9 * len(fonts), len(words) / 2)
     has_signs = is_typed and 2 * sum(bool(CODE_SIGNS.search(line.text)) for line in grid.lines) > len(grid.lines)
     return is_maths(words) or has_signs or (is_typed and grid.width < 3)
 
 
 def _is_river(grid: Grid) -> bool:
-    """The wide spaces of justified or scanned text run together by chance: narrow, or with ragged banks."""
-    size = text_size(grid.lines)
-    columns = [column for column in _columns(grid)[1:] if column]
+    """Whether the wide spaces of justified or scanned text run together by chance: narrow, or with ragged banks."""
+    columns = [column for column in grid.columns()[1:] if column]
     phrases = [phrase for column in columns for phrase in column]
-    if 5 * sum(phrase.is_value for phrase in phrases) > 3 * len(phrases) or any(map(_is_column_of_figures, columns)):
+    if 5 * sum(phrase.is_value for phrase in phrases) > 3 * len(phrases):
         return False
     gaps = [after.left - before.right for line in grid.lines for before, after in pairwise(line.phrases)]
-    if (
-        not gaps
-        or median(gaps) < 1.6 * size
-        or median(gutter.right - gutter.left for gutter in grid.gutters) < 0.8 * size
-    ):
-        return True
+    gutter = median(gutter.right - gutter.left for gutter in grid.gutters)
     loose_words = sum(len(phrase.words) < 3 and phrase.text.islower() for phrase in phrases)
-    if grid.width > 3 and loose_words > 0.8 * len(phrases):
+    if median(gaps or [0]) < _MIN_GAP * grid.size or gutter < _MIN_GUTTER * grid.size:
+        return True
+    if grid.width > 3 and 5 * loose_words > 4 * len(phrases):
         return True
     # Any one phrase is in line with itself, and a heading need not be in line with its column.
     in_line = sum(_most_in_line(column) - 1 for column in columns)
-    return in_line < max(0.7 * (len(phrases) - 2 * len(columns)), 0.4 * len(phrases))
-
-
-def _is_column_of_figures(column: list[Phrase]) -> bool:
-    """Bare numbers may be those of pages or lines."""
-    figures = [phrase for phrase in column if phrase.is_value and not phrase.text.isdecimal()]
-    return len(figures) > 3 and _most_in_line(figures) > 0.7 * len(column)
+    return in_line < max(tol.MOST * (len(phrases) - 2 * len(columns)), 2 * len(phrases) / 5)
 
 
 def _most_in_line(column: list[Phrase]) -> int:
-    """How many phrases share a left edge, a centre or a right edge."""
+    """Return how many phrases share a left edge, a centre or a right edge."""
     sides = [sorted(side) for side in zip(*((phrase.left, phrase.x, phrase.right) for phrase in column), strict=True)]
-    return max(bisect_right(side, x + 1.5) - index for side in sides for index, x in enumerate(side))
+    return max(bisect_right(side, x + _RAGGED) - index for side in sides for index, x in enumerate(side))

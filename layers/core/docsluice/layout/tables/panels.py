@@ -10,9 +10,11 @@ from statistics import median
 from docsluice.conventions.amounts import LEADING_SIGN, is_value
 from docsluice.geometry import Box
 from docsluice.layout.page import Page, Run, Word
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import lines_of, words_in
 from docsluice.layout.tables.prose import is_running
 
+_NOTE_WIDTH, _LINE_LENGTH = 12, 30  # font sizes: the least for a paragraph, and for a line of prose that wraps
 _TOP = attrgetter("top")
 _ENDINGS = frozenset("0123456789)%-–—")
 
@@ -26,7 +28,11 @@ def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
     notes = {id(word) for run in page.runs if _is_note(run, figures) for phrase in run.phrases for word in phrase}
     # Only headings may stand sideways.
     words = [word for word in words if not (word.font.angle and word.y > figures[0].top)]
-    cuts = [index for index, (upper, lower) in enumerate(pairwise(figures), 1) if lower.top - upper.top > 14 * size]
+    cuts = [
+        index
+        for index, (upper, lower) in enumerate(pairwise(figures), 1)
+        if lower.top - upper.top > 2 * tol.BLANK_ROWS * size
+    ]
     for start, end in pairwise([0, *cuts, len(figures)]):
         run = figures[start:end]
         top, bottom = run[0].top, run[-1].bottom
@@ -34,7 +40,10 @@ def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
             level = [word for word in words if word.bottom > top and word.top < bottom and not word.font.angle]
             for left, right in pairwise([-inf, *_partings(level, run, size, page.has_drawing_order), inf]):
                 if len(own := [word for word in run if left < word.left < right]) > 1:
-                    panel = words_in(words, Box(left, own[0].top - 16 * size, right, own[-1].bottom + 6 * size))
+                    panel = words_in(
+                        words,
+                        Box(left, own[0].top - tol.ABOVE_FIGURES * size, right, own[-1].bottom + tol.BLANK_ROWS * size),
+                    )
                     yield [word for word in panel if id(word) not in notes]
 
 
@@ -43,19 +52,22 @@ def _is_note(run: Run, figures: list[Word]) -> bool:
     if len(run.phrases) < 2 or not run.phrases[-1][-1].text.endswith((".", "。", "!")):
         return False
     box = run.box
-    level = figures[bisect_left(figures, box.top - 4, key=_TOP) : bisect_left(figures, box.bottom, key=_TOP)]
-    rows = {round(word.top / 4) for word in level if word.left > box.right}
+    level = figures[bisect_left(figures, box.top - tol.LEVEL, key=_TOP) : bisect_left(figures, box.bottom, key=_TOP)]
+    rows = {round(word.top / tol.LEVEL) for word in level if word.left > box.right}
     wraps = sum(phrase[0].text[0].islower() or not phrase[0].text.isascii() for phrase in run.phrases[1:])
-    return len(rows) > 1 and 2 * wraps >= len(run.phrases) and box.width > 12 * run.phrases[0][0].font.size
+    return len(rows) > 1 and 2 * wraps >= len(run.phrases) and box.width > _NOTE_WIDTH * run.phrases[0][0].font.size
 
 
 def _lone_figures(words: list[Word]) -> Iterator[Word]:
     """Yield the values that are no part of a sentence: the file sets no other word close before them."""
     for before, word in pairwise(words):
         if word.text[-1] in _ENDINGS and not word.font.angle:
-            is_close = abs(word.top - before.top) < 3 and -1 < word.left - before.right < 0.6 * word.font.size
+            is_close = (
+                abs(word.top - before.top) < tol.LEVEL
+                and -1 < word.left - before.right < tol.WIDE_SPACE * word.font.size
+            )
             is_apart = not is_close or before.text.endswith("..") or LEADING_SIGN.fullmatch(before.text)
-            if is_apart and word.left > before.left - 30 * word.font.size and is_value(word.text):
+            if is_apart and word.left > before.left - _LINE_LENGTH * word.font.size and is_value(word.text):
                 yield word
 
 
@@ -97,6 +109,7 @@ def _are_apart(strips: list[list[Word]], gap: int, with_figures: set[int], in_or
     sides = [
         sorted({round(word.y) for strip in side for word in strip}) for side in (strips[: gap + 1], strips[gap + 1 :])
     ]
+    slack = -tol.OVERLAP * size
     few, many = sorted(sides, key=len)
-    level = sum(bisect_right(many, y + 0.2 * size) > bisect_left(many, y - 0.2 * size) for y in few)
-    return level < 0.6 * len(few)
+    level = sum(bisect_right(many, y + slack) > bisect_left(many, y - slack) for y in few)
+    return 5 * level < 3 * len(few)

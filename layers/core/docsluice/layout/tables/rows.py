@@ -4,35 +4,19 @@ from itertools import pairwise
 from statistics import median, median_low
 
 from docsluice.conventions.lists import BULLETED
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import Phrase, TableLine, is_cut_amount
 from docsluice.layout.tables.wrapping import Pair, Widths, by_column, pairs_with
 
-# Gaps are in ems.
-_LEVEL = -0.15  # lines that overlap by this much stand side by side
-_WIDE = 0.75  # more than the leading of wrapped text
-_BLANK_LINE = 1.2
+_PADDED = 0.45  # font sizes: the gap between rows whose cells have padding
+_LEVEL = -0.15  # font sizes: lines that overlap by this much stand side by side
 
 
 def split_rows(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
-    """Part lines that have no rules between them."""
+    """Return the rows of lines that have no rulings between them."""
     rows = _split_at_padding(lines, widths)
     is_plausible = rows and 4 * sum(_is_fragment(row) for row in rows) < len(rows)
     return rows if is_plausible else _split_line_by_line(lines, widths)
-
-
-def rejoined_as_drawn(rows: list[list[TableLine]], order: dict[int, int]) -> list[list[TableLine]]:
-    """A file that draws cell by cell goes back up from a wrapped line to the next cell. `order` is by word id."""
-    places = [[order.get(id(word), -1) for line in row for word in line.words] for row in rows]
-    goes_back = [0 <= min(lower) < max(upper) for upper, lower in pairwise(places)]
-    if 2 * sum(goes_back) > len(goes_back):  # it draws column by column
-        return rows
-    joined = rows[:1]
-    for row, is_bound in zip(rows[1:], goes_back, strict=True):
-        if is_bound and _columns(row) < _columns(joined[-1]) and not any(map(_has_value, row)):
-            joined[-1] = joined[-1] + row
-        else:
-            joined.append(row)
-    return joined
 
 
 def _columns(row: list[TableLine]) -> set[int]:
@@ -40,12 +24,10 @@ def _columns(row: list[TableLine]) -> set[int]:
 
 
 def holds_records(lines: list[TableLine], widths: Widths) -> bool:
-    """Whether the lines between two rules are several rows, although elsewhere the rules part single rows."""
+    """Whether the lines between two rulings are several rows, although elsewhere the rulings part single rows."""
     # A dash over a number is more often a blank row than a minus.
     if any(is_cut_amount(texts) and len(texts[0]) > 1 for texts in (_texts(lines, column) for column in widths)):
         return False
-    if _is_title_over_figures(lines):
-        return True
     evidence = 0
     above = by_column(lines[0])
     for line in lines[1:]:
@@ -58,20 +40,12 @@ def holds_records(lines: list[TableLine], widths: Widths) -> bool:
                 evidence += 2
             elif 2 * figures >= len(pairs) - 1:
                 evidence += figures
-            elif len(pairs) == len(widths) and all(pair.gap > _WIDE for pair in pairs):
+            elif len(pairs) == len(widths) and all(pair.gap > tol.LEADING for pair in pairs):
                 evidence += len(pairs) - 1
             elif len(pairs) == len(widths) and not any(pair.may_wrap for pair in pairs):
                 evidence += 1
         above |= by_column(line)
     return evidence >= 2
-
-
-def _is_title_over_figures(lines: list[TableLine]) -> bool:
-    title, *beside = lines[0].phrases
-    is_title = not beside and title.first == 0 and title.is_bold
-    return is_title and all(
-        line.phrases[0].first == 0 and not line.phrases[0].is_bold and _has_value(line) for line in lines[1:]
-    )
 
 
 def _texts(lines: list[TableLine], column: int) -> list[str]:
@@ -87,7 +61,7 @@ def _is_fresh_label(pair: Pair) -> bool:
 
 
 def _split_at_padding(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
-    """Where cells are padded, wrapped lines stand closer than rows do. Return no rows if that is not so here."""
+    """Return the rows, if wrapped lines stand closer than rows do, as where cells are padded; or else none."""
     links: list[tuple[int, int, Pair]] = []
     sure: list[tuple[int, int]] = []
     above: dict[int, Phrase] = {}
@@ -98,12 +72,14 @@ def _split_at_padding(lines: list[TableLine], widths: Widths) -> list[list[Table
         sure += [(places[pair.lower.first], index) for pair in _surely_apart(pairs, len(widths))]
         above |= by_column(line)
         places |= dict.fromkeys(by_column(line), index)
-    wraps = [pair for _, _, pair in links if _LEVEL < pair.gap < _BLANK_LINE and pair.may_wrap]
+    wraps = [pair for _, _, pair in links if _LEVEL < pair.gap < tol.BLANK_LINE and pair.may_wrap]
     if not wraps:
         return []
-    leading = median_low([pair.gap for pair in wraps if pair.reads_on] or [min(_WIDE, *(pair.gap for pair in wraps))])
+    leading = median_low(
+        [pair.gap for pair in wraps if pair.reads_on] or [min(tol.LEADING, *(pair.gap for pair in wraps))]
+    )
     bound = {at for upper, lower, pair in links if _is_wrapped(pair, leading) for at in range(upper + 1, lower + 1)}
-    bound |= {at for at in range(1, len(lines)) if _gap(lines[at - 1], lines[at]) < leading - 0.08}
+    bound |= {at for at in range(1, len(lines)) if lines[at].gap_under(lines[at - 1]) < leading - tol.SAME_GAP}
     if any(bound.issuperset(range(upper + 1, lower + 1)) for upper, lower in sure):
         return []
     starts = [at for at in range(len(lines)) if at not in bound]
@@ -112,7 +88,7 @@ def _split_at_padding(lines: list[TableLine], widths: Widths) -> list[list[Table
 
 def _is_wrapped(pair: Pair, leading: float) -> bool:
     is_long_label = pair.lower.first == 0 and len(pair.upper.words) > 1
-    return pair.gap < leading + 0.08 or (is_long_label and pair.gap < _BLANK_LINE and pair.reads_on)
+    return pair.gap < leading + tol.SAME_GAP or (is_long_label and pair.gap < tol.BLANK_LINE and pair.reads_on)
 
 
 def _is_fragment(row: list[TableLine]) -> bool:
@@ -121,7 +97,7 @@ def _is_fragment(row: list[TableLine]) -> bool:
 
 
 def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
-    """The pairs of one line that cannot be in one row."""
+    """Return the pairs of one line that cannot be in one row."""
     all_start_afresh = len(pairs) == columns and not any(pair.reads_on for pair in pairs)
     if all_start_afresh and not all(pair.is_full(words=3) for pair in pairs):
         return pairs[:1]
@@ -129,7 +105,7 @@ def _surely_apart(pairs: list[Pair], columns: int) -> list[Pair]:
         pair
         for pair in pairs
         if pair.are_figures
-        or pair.gap > _BLANK_LINE
+        or pair.gap > tol.BLANK_LINE
         or (pair.lower.first == 0 and not pair.reads_on and not pair.is_full())
     ]
 
@@ -139,10 +115,10 @@ def _split_line_by_line(lines: list[TableLine], widths: Widths) -> list[list[Tab
     rows = [[lines[0]]]
     above = by_column(lines[0])
     for before, line in pairwise(lines):
-        gap = _gap(before, line)
+        gap = line.gap_under(before)
         if _starts_row(line, above, pairs_with(above, line, widths), gap, row_gap):
             # Cells are seldom exactly level: the row may have begun a little higher in another column.
-            begun = gap < _LEVEL and len(rows[-1]) > 1 and _gap(rows[-1][-2], before) > 0
+            begun = gap < _LEVEL and len(rows[-1]) > 1 and before.gap_under(rows[-1][-2]) > 0
             rows.append([rows[-1].pop()] if begun else [])
             above = by_column(before) if begun else {}
         rows[-1].append(line)
@@ -150,37 +126,33 @@ def _split_line_by_line(lines: list[TableLine], widths: Widths) -> list[list[Tab
     return rows
 
 
-def _gap(before: TableLine, line: TableLine) -> float:
-    return (line.top - before.bottom) / line.size
-
-
 def _row_gap(lines: list[TableLine]) -> float:
-    """The usual space above a row, judged by the lines that most surely start one."""
+    """Return the usual space above a row, judged by the lines that most surely start one."""
     gaps = [
-        (_gap(before, line), _has_value(line))
+        (line.gap_under(before), _has_value(line))
         for before, line in pairwise(lines)
-        if len(line.phrases) > 1 and line.phrases[0].first == 0 and not line.phrases[0].text[0].islower()
+        if line.is_labelled and not line.phrases[0].text[0].islower()
     ]
     if with_figures := [gap for gap, has_figure in gaps if has_figure]:
         return median(with_figures)
     tightest = min((gap for gap, _ in gaps), default=0.0)
-    return median([gap for gap, _ in gaps if gap > tightest + 0.4] or [tightest])
+    return median([gap for gap, _ in gaps if gap > tightest + tol.NEW_GAP] or [tightest])
 
 
 def _starts_row(line: TableLine, above: dict[int, Phrase], pairs: list[Pair], gap: float, row_gap: float) -> bool:
-    """Figures decide, then spacing, then wording."""
+    """Whether the line starts a row. Figures decide, then spacing, then wording."""
     labelled = line.phrases[0].first == 0
     if any(pair.are_figures for pair in pairs):
         return True
-    if len(pairs) == len(line.phrases) and gap < _BLANK_LINE and all(pair.reads_on for pair in pairs):
+    if len(pairs) == len(line.phrases) and gap < tol.BLANK_LINE and all(pair.reads_on for pair in pairs):
         return False
-    if pairs and pairs[0].gap > _BLANK_LINE and (labelled or len(pairs) > 1):
+    if pairs and pairs[0].gap > tol.BLANK_LINE and (labelled or len(pairs) > 1):
         return True
     if gap < _LEVEL:
         return False
-    if gap < min(row_gap - 0.25, _WIDE):
+    if gap < min(row_gap - tol.NEW_GAP, tol.LEADING):
         return labelled and len(pairs) > 1 and not any(pair.may_wrap for pair in pairs)
-    if gap > _WIDE or (labelled and row_gap > 0.45 and gap > row_gap - 0.1):
+    if gap > tol.LEADING or (labelled and row_gap > _PADDED and gap > row_gap - tol.SAME_GAP):
         return True
     return _has_new_label(line, above, pairs) if labelled else _is_unlabelled_row(line, pairs)
 

@@ -9,29 +9,36 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from docsluice.geometry import Box, holds
-from docsluice.layout.page import Page, Shape
+from docsluice.layout.page import WHITE, Page, Shape
+from docsluice.layout.tables.tolerances import CELL_PADDING, SNAP
 
-SNAP = 3.0
-"""Lines this close are one line, and a line that stops this short of another meets it."""
-_WHITE = "ffffffff"
 _CLEAR = "00"
-_MAX_PADDING = 8
-_MAX_BREAK = 13
+_TOUCHING = 0.3  # points
+_MAX_BAR = 2  # points
 _TILES = 24  # shades are looked up by tiles, this many to the side of the page
 
-_Piece = tuple[float, float, float]  # a rule, as a plain tuple: a page may have tens of thousands
+_Stroke = tuple[float, float, float]  # a ruling, as a plain tuple: a page may have tens of thousands
+_Shade = tuple[str | None, Box]
 
 
 class Ruling(NamedTuple):
-    """A level line at height `at`, or an upright one `at` from the left."""
+    """A horizontal line at height `at`, or a vertical one `at` from the left."""
 
     at: float
     start: float
     end: float
 
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    def covers(self, point: float, slack: float = 0) -> bool:
+        """Whether it runs past this point along its way."""
+        return self.start - slack <= point <= self.end + slack
+
 
 class Rulings(NamedTuple):
-    """Both lists are sorted, and rules in line with each other have the very same `at`."""
+    """Each list is sorted, and rulings in line with each other have the very same `at`."""
 
     horizontal: list[Ruling]
     vertical: list[Ruling]
@@ -40,141 +47,136 @@ class Rulings(NamedTuple):
 
     def within(self, box: Box) -> "Rulings":
         left, top, right, bottom = box
-        return Rulings(
-            _clipped(self.horizontal, top, bottom, left, right), _clipped(self.vertical, left, right, top, bottom)
-        )
+        horizontal = _reaching(self.horizontal, top, bottom, left, right)
+        return Rulings(horizontal, _reaching(self.vertical, left, right, top, bottom))
 
 
 def rulings_of(page: Page) -> Rulings:
+    """Return the page's rulings, each joined from the pieces that draw it."""
     fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
-    shades = [
-        shape for shape in fills if is_coloured(shape) and not (_is_thin(shape.box) or _is_backdrop(shape.box, page))
-    ]
-    tints = {shade.fill for shade in shades if shade.fill and min(shade.fill[2::2]) > "9"}
-    if len(tints) == len({shade.fill for shade in shades}):
-        tints.add(_WHITE)  # which shows only on a dark shade
     bars = [shape for shape in fills if _is_thin(shape.box)]
-    lines = [
-        *(rule.box for rule in page.rulings if rule.stroked),
-        *(bar.box for bar in bars if bar.fill not in tints),
-        *_bars_in_one_path([rule for rule in page.rulings if is_coloured(rule) and rule.fill not in tints]),
-    ]
-    drawn = _upright(lines)
-    lines += [bar.box for bar in bars if bar.fill in tints]
-    lines += _edges_of_shading(shades, _upright(lines), page) if shades else ()
-    return Rulings(_level(lines), _upright(lines), drawn)
+    shades = [s for s in fills if s.fill != WHITE and not _is_thin(s.box) and not _is_backdrop(s.box, page)]
+    colours = {shade.fill for shade in shades if shade.fill}
+    # A thin bar of a pale shade is a spacer cell, and a white one shows only on a dark shade.
+    unseen = {colour for colour in colours if min(colour[2::2]) >= "a"}
+    unseen |= {WHITE} if unseen == colours else set()
+    lines = [edge.box for edge in page.rulings if edge.stroked] + [bar.box for bar in bars if bar.fill not in unseen]
+    lines += _bars_in_one_path([edge for edge in page.rulings if edge.fill not in unseen and is_coloured(edge)])
+    drawn = _verticals(lines)
+    spacers = [bar for bar in bars if bar.fill in unseen]
+    lines += [bar.box for bar in spacers if bar.fill == WHITE or bar.box.width > SNAP]
+    lines += _edges_of_shading(_bands(shades + [bar for bar in spacers if bar.fill != WHITE]), drawn, page)
+    return Rulings(_horizontals(lines), _verticals(lines) if shades or spacers else drawn, drawn)
 
 
 def is_coloured(shape: Shape) -> bool:
-    return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != _WHITE)
+    return bool(shape.fill and not shape.fill.startswith(_CLEAR) and shape.fill != WHITE)
 
 
-def _joined(pieces: Iterable[_Piece]) -> list[Ruling]:
-    """Make one rule of the pieces, dashes and doubled strokes that draw it."""
-    lines: list[list[_Piece]] = []
+def between(rulings: Sequence[Ruling], low: float, high: float) -> Sequence[Ruling]:
+    """Return those of the sorted rulings whose `at` lies from `low` to `high`."""
+    return rulings[bisect_left(rulings, (low,)) : bisect_right(rulings, (high, inf))]
+
+
+def passes(rulings: list[Ruling], at: float, point: float) -> bool:
+    """Whether a ruling on the line `at` runs through the point."""
+    index = bisect_right(rulings, (at, point)) - 1
+    return index >= 0 and rulings[index].at == at and point <= rulings[index].end
+
+
+def _reaching(rulings: list[Ruling], low: float, high: float, start: float, end: float) -> list[Ruling]:
+    near = between(rulings, low - SNAP, high + SNAP)
+    return [ruling for ruling in near if min(ruling.end, end) - max(ruling.start, start) > SNAP]
+
+
+def _horizontals(boxes: list[Box]) -> list[Ruling]:
+    return _joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0)
+
+
+def _verticals(boxes: list[Box]) -> list[Ruling]:
+    return _joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < y1 - y0)
+
+
+def _joined(strokes: Iterable[_Stroke]) -> list[Ruling]:
+    """Return one ruling for the pieces, dashes and doubled strokes that draw each."""
+    lines: list[list[_Stroke]] = []
     first = last = -inf
-    for piece in sorted(set(pieces)):
-        at = piece[0]
+    for stroke in sorted(set(strokes)):
+        at = stroke[0]
         if at - first > (2 * SNAP if at - last < 1 else SNAP):
             lines.append([])
             first = at
-        lines[-1].append(piece)
+        lines[-1].append(stroke)
         last = at
-    rules: list[Ruling] = []
+    rulings: list[Ruling] = []
     for line in lines:
-        at = max(line, key=lambda piece: piece[2] - piece[1])[0]
+        at = max(line, key=lambda stroke: stroke[2] - stroke[1])[0]
         runs: list[list[float]] = []
         for _, start, end in sorted(line, key=itemgetter(1)):
             if not runs or start > runs[-1][1] + SNAP:
                 runs.append([start, end])
             elif end > runs[-1][1]:
                 runs[-1][1] = end
-        rules += [Ruling(at, start, end) for start, end in runs if end - start > 2 * SNAP]
-    return rules
-
-
-def bridged(horizontals: list[Ruling]) -> list[Ruling]:
-    """Accounts break each rule between their columns. Return the rules that such pieces make together."""
-    lines: list[list[Ruling]] = []
-    for rule in horizontals:
-        if not lines or rule.at != lines[-1][-1].at or rule.start - lines[-1][-1].end > _MAX_BREAK:
-            lines.append([])
-        lines[-1].append(rule)
-    return [Ruling(line[0].at, line[0].start, line[-1].end) for line in lines]
-
-
-def between(rules: Sequence[Ruling], low: float, high: float) -> Sequence[Ruling]:
-    return rules[bisect_left(rules, (low,)) : bisect_right(rules, (high, inf))]
-
-
-def passes(rules: list[Ruling], at: float, point: float) -> bool:
-    """Whether a rule on the line `at` runs through the point."""
-    index = bisect_right(rules, (at, point)) - 1
-    return index >= 0 and rules[index].at == at and point <= rules[index].end
-
-
-def _level(boxes: list[Box]) -> list[Ruling]:
-    return _joined(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0)
-
-
-def _upright(boxes: list[Box]) -> list[Ruling]:
-    return _joined(((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in boxes if x1 - x0 < y1 - y0)
-
-
-def _clipped(rules: list[Ruling], low: float, high: float, start: float, end: float) -> list[Ruling]:
-    near = between(rules, low - SNAP, high + SNAP)
-    return [rule for rule in near if min(rule.end, end) - max(rule.start, start) > SNAP]
+        rulings += [Ruling(at, start, end) for start, end in runs if end - start > 2 * SNAP]
+    return rulings
 
 
 def _is_thin(box: Box) -> bool:
-    left, top, right, bottom = box
-    return min(right - left, bottom - top) <= SNAP
+    return box.right - box.left <= SNAP or box.bottom - box.top <= SNAP
 
 
 def _is_backdrop(box: Box, page: Page) -> bool:
-    """Whether a shade runs from one edge of the page to the other, as its design does and no cell."""
-    return (box.top < 1 and box.bottom > page.height - 1) or (box.left < 1 and box.right > page.width - 1)
+    """Whether a shade runs off the side of the page, as its design does and no cell."""
+    return box.left < 1 or box.right > page.width - 1
 
 
 def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:
-    """A whole grid may be one filled path. Its bars show only as two long edges close together."""
+    """Yield the bars of a grid that is one filled path. They show only as two long edges close together."""
     alike = defaultdict(list)
     for (left, top, right, bottom), fill, _, _ in edges:
-        level = right - left > bottom - top
-        at, start, end = (top, left, right) if level else (left, top, bottom)
-        alike[fill, level, round(start), round(end)].append(at)
-    for (_, level, start, end), places in alike.items():
+        is_level = right - left > bottom - top
+        at, start, end = (top, left, right) if is_level else (left, top, bottom)
+        alike[fill, is_level, round(start), round(end)].append(at)
+    for (_, is_level, start, end), places in alike.items():
         for near, far in pairwise(sorted(places)):
-            if 0.2 < far - near < 2 and end - start > 2 * SNAP:
-                yield Box(start, near, end, far) if level else Box(near, start, far, end)
+            if _TOUCHING / 2 < far - near < _MAX_BAR and end - start > 2 * SNAP:
+                yield Box(start, near, end, far) if is_level else Box(near, start, far, end)
 
 
-def _edges_of_shading(shades: list[Shape], verticals: list[Ruling], page: Page) -> Iterator[Box]:
-    """Word shades a cell and then each line in it, so an edge counts only where the colour changes."""
+def _bands(shades: list[Shape]) -> list[_Shade]:
+    """Return the shades, with the cells of one colour that touch along a row joined."""
+    bands: list[_Shade] = []
+    for box, fill, _, _ in sorted(shades, key=lambda s: (s.fill or "", s.box.top, s.box.bottom, s.box.left)):
+        colour, last = bands[-1] if bands else (None, box)
+        if colour == fill and (last.top, last.bottom) == (box.top, box.bottom) and box.left < last.right + _TOUCHING:
+            bands[-1] = fill, Box(last.left, box.top, max(last.right, box.right), box.bottom)
+        else:
+            bands.append((fill, box))
+    return [band for band in bands if not _is_thin(band[1])]
+
+
+def _edges_of_shading(shades: list[_Shade], verticals: list[Ruling], page: Page) -> Iterator[Box]:
+    """Yield the edges where the colour changes. Word shades a cell, and then each line in it again."""
     side = max(page.width, page.height) / _TILES
     tiles = defaultdict(list)
-    for box, fill, _, _ in shades:
+    for fill, box in shades:
         first_x, first_y, last_x, last_y = (int(min(max(edge / side, 0), _TILES)) for edge in box)
         for column, row in product(range(first_x, last_x + 1), range(first_y, last_y + 1)):
             tiles[fill, column, row].append(box)
-    for box, fill, _, _ in shades:
-        if not _is_inset(box, verticals):
-            for edge, x, y in _edges(box):
-                if not any(holds(other, x, y) for other in tiles.get((fill, int(x / side), int(y / side)), ())):
-                    yield edge
-
-
-def _edges(box: Box) -> Iterator[tuple[Box, float, float]]:
-    """Each edge, with a point just outside it."""
-    left, top, right, bottom = box
-    yield Box(left, top, right, top), (left + right) / 2, top - 0.3
-    yield Box(left, bottom, right, bottom), (left + right) / 2, bottom + 0.3
-    yield Box(left, top, left, bottom), left - 0.3, (top + bottom) / 2
-    yield Box(right, top, right, bottom), right + 0.3, (top + bottom) / 2
+    for fill, box in shades:
+        left, top, right, bottom = box
+        edges_and_points_outside = (
+            (Box(left, top, right, top), box.x, top - _TOUCHING),
+            (Box(left, bottom, right, bottom), box.x, bottom + _TOUCHING),
+            (Box(left, top, left, bottom), left - _TOUCHING, box.y),
+            (Box(right, top, right, bottom), right + _TOUCHING, box.y),
+        )
+        for edge, x, y in () if _is_inset(box, verticals) else edges_and_points_outside:
+            if not any(holds(other, x, y) for other in tiles.get((fill, int(x / side), int(y / side)), ())):
+                yield edge
 
 
 def _is_inset(box: Box, verticals: list[Ruling]) -> bool:
-    """A shaded paragraph inside a ruled cell."""
-    left, top, right, bottom = box
-    sides = between(verticals, left - _MAX_PADDING, left - SNAP), between(verticals, right + SNAP, right + _MAX_PADDING)
-    return all(any(vertical.start < (top + bottom) / 2 < vertical.end for vertical in side) for side in sides)
+    """Whether the shade is a paragraph's, inside a ruled cell."""
+    sides = (box.left - CELL_PADDING, box.left - SNAP), (box.right + SNAP, box.right + CELL_PADDING)
+    return all(any(vertical.covers(box.y) for vertical in between(verticals, *side)) for side in sides)

@@ -6,15 +6,14 @@ from docsluice.geometry import Box, holds
 from docsluice.layout.frame import turned
 from docsluice.layout.page import Page, Region, Word
 from docsluice.layout.phrases import find_runs
-
-MIN_WORDS = 12
+from docsluice.layout.tables import tolerances as tol
 
 
 def sideways_tables(page: Page, find: Callable[[Page], list[Region]]) -> Iterator[Region]:
     """Yield the tables that `find` sees when the page is turned, unless upright text stands in them too."""
     for angle in (90, 270):
         words = [word for word in page.words if word.font.angle == angle]
-        if len(words) < MIN_WORDS:
+        if len(words) < tol.MIN_SIDEWAYS_WORDS:
             continue
         level = _turned_page(page, words, angle)
         originals = {id(turned_word): word for turned_word, word in zip(level.words, words, strict=True)}

@@ -6,11 +6,13 @@ from itertools import combinations, groupby
 
 from docsluice.conventions.amounts import mentions_year
 from docsluice.conventions.captions import is_unit_line
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.columns import Gutter
 from docsluice.layout.tables.grid import GridCell
 from docsluice.layout.tables.lines import Phrase, TableLine
 from docsluice.layout.tables.rulings import Ruling, between
 
+_MAX_SPREAD = 12  # columns, to each side
 _Extent = tuple[float, float]
 
 
@@ -30,27 +32,43 @@ def spread_headings(
         for position, phrase in enumerate(line.phrases):
             low = line.phrases[position - 1].last + 1 if position else min(phrase.first, 1)
             high = line.phrases[position + 1].first - 1 if position + 1 < len(line.phrases) else len(gutters)
-            under = next((p for below in lines[index + 1 :] for p in below.phrases if _share_columns(p, phrase)), None)
-            rules = between(horizontals, line.y, under.words[0].y if under else line.y)
-            if len(line.phrases) == 1 and phrase.first and is_unit_line(phrase.text):
-                first, last = low, high
-            elif underlined := _underlined(phrase, line, columns, rules):
-                first, last = underlined[0], underlined[-1]
-            elif not under or not phrase.last:
-                continue
-            elif mentions_year(under.text) and not mentions_year(phrase.text):
-                free = _periods_around(under, lines[index + 1 :], range(max(low, 1), high + 1))
-                is_alone = sum(other.first > 0 for other in line.phrases) == 1
-                first, last = (free.start, free.stop - 1) if is_alone else _centred(phrase, columns, free)
-            elif _is_in_line(phrase, (under.left, under.right)):
-                first, last = under.first, under.last  # the upper line of that heading
-            elif phrase.first == phrase.last and _is_in_line(phrase, columns[phrase.first]):
-                continue
-            else:
-                first, last = _centred(phrase, columns, range(max(low, 1), high + 1))
+            room = _room(phrase, line, gutters) if index + 1 < len(lines) else None
+            first, last = room or _span(phrase, lines[index:], range(low, high + 1), columns, horizontals)
             phrase.first, phrase.last = min(phrase.first, max(low, first)), max(phrase.last, min(high, last))
     for line, below in combinations(lines, 2):
         _cover_repeats(line, below)
+
+
+def _span(
+    phrase: Phrase, lines: list[TableLine], free: range, columns: list[_Extent], horizontals: list[Ruling]
+) -> tuple[int, int]:
+    """Return the first and last column that a heading on the first of the lines covers, among the `free` ones."""
+    (line, *lower), own, free = lines, (phrase.first, phrase.last), range(max(free.start, 1), free.stop)
+    under = next((other for below in lower for other in below.phrases if _share_columns(other, phrase)), None)
+    if len(line.phrases) == 1 and phrase.first and is_unit_line(phrase.text):
+        return free.start, free.stop - 1
+    if not under:
+        return own
+    if underlined := _underlined(phrase, line, columns, between(horizontals, line.y, under.words[0].y)):
+        return underlined[0], underlined[-1]
+    if phrase.last and mentions_year(under.text) and not mentions_year(phrase.text):
+        free = _periods_around(under, lower, free)
+        if sum(other.first > 0 for other in line.phrases) == 1:
+            return free.start, free.stop - 1
+    elif phrase.last and _is_in_line(phrase, (under.left, under.right)):
+        return under.first, under.last  # the upper line of that heading
+    elif not phrase.last or (phrase.first == phrase.last and _is_in_line(phrase, columns[phrase.first])):
+        free = range(0)
+    return _centred(phrase, columns, free)
+
+
+def _room(phrase: Phrase, line: TableLine, gutters: list[Gutter]) -> tuple[int, int] | None:
+    """Return the first and last column between two vertical rulings, if the heading has that room to itself."""
+    ruled = [index for index, gutter in enumerate(gutters) if gutter.ruled]
+    first = max((index + 1 for index in ruled if index < phrase.first), default=0)
+    last = min((index for index in ruled if index >= phrase.last), default=len(gutters))
+    is_alone = sum(first <= other.first <= last for other in line.phrases) == 1
+    return (first, last) if first and len(ruled) > 1 and is_alone else None
 
 
 def _share_columns(a: Phrase, b: Phrase) -> bool:
@@ -90,14 +108,14 @@ def _parted(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
 def _is_in_line(phrase: Phrase, extent: _Extent) -> bool:
     left, right = extent
     offset = min(abs(left - phrase.left), abs((left + right) / 2 - phrase.x), abs(right - phrase.right))
-    return offset < 0.4 * phrase.words[0].font.size
+    return offset < tol.IN_LINE * phrase.words[0].font.size
 
 
-def _underlined(phrase: Phrase, line: TableLine, columns: list[_Extent], rules: Sequence[Ruling]) -> list[int]:
-    rule = next((rule for rule in rules if rule.start <= phrase.x <= rule.end), None)
-    if not rule or sum(rule.start <= other.x <= rule.end for other in line.phrases) > 1:
+def _underlined(phrase: Phrase, line: TableLine, columns: list[_Extent], rulings: Sequence[Ruling]) -> list[int]:
+    ruling = next((ruling for ruling in rulings if ruling.covers(phrase.x)), None)
+    if not ruling or sum(ruling.covers(other.x) for other in line.phrases) > 1:
         return []
-    return [column for column, (left, right) in enumerate(columns) if rule.start <= (left + right) / 2 <= rule.end]
+    return [column for column, (left, right) in enumerate(columns) if ruling.covers((left + right) / 2)]
 
 
 def _centred(phrase: Phrase, columns: list[_Extent], free: range) -> tuple[int, int]:
@@ -105,8 +123,8 @@ def _centred(phrase: Phrase, columns: list[_Extent], free: range) -> tuple[int, 
     own, size = (phrase.first, phrase.last), phrase.words[0].font.size
     offsets = {
         (first, last): abs((columns[first][0] + columns[last][1]) / 2 - phrase.x)
-        for first in range(max(free.start, phrase.first - 12), phrase.first + 1)
-        for last in range(phrase.last, min(free.stop, phrase.last + 13))
+        for first in range(max(free.start, phrase.first - _MAX_SPREAD), phrase.first + 1)
+        for last in range(phrase.last, min(free.stop, phrase.last + _MAX_SPREAD + 1))
     }
     limit = min(min(offsets.values(), default=0) + size, 3 * size)
     return max((span for span in offsets if offsets[span] < limit), key=lambda span: span[1] - span[0], default=own)
@@ -138,9 +156,9 @@ def heading_cells(lines: list[TableLine], width: int, horizontals: list[Ruling])
             span = range(phrase.first, phrase.last + 1)
             above = lowest[phrase.first]
             if above and (above.column, above.columns) == (span.start, len(span)):
-                rules = between(horizontals, above.words[-1].y, line.y)
+                rulings = between(horizontals, above.words[-1].y, line.y)
                 is_alike = above.words[-1].font.bold == phrase.is_bold or not phrase.text[0].isupper()
-                if is_alike and not any(rule.start <= phrase.x <= rule.end for rule in rules):
+                if is_alike and not any(ruling.covers(phrase.x) for ruling in rulings):
                     above.words += phrase.words
                     continue
             row = max((cell.row + 1 for column in span if (cell := lowest[column])), default=0)

@@ -1,4 +1,4 @@
-"""Areas between level rules of one length, as books and reports rule their tables."""
+"""Areas between horizontal rulings of one length, as books and reports rule their tables."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -6,84 +6,70 @@ from itertools import pairwise
 
 from docsluice.geometry import Box
 from docsluice.layout.page import Word
-from docsluice.layout.tables.header import is_figure
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import TableLine, lines_of
 from docsluice.layout.tables.prose import interrupts, is_caption
-from docsluice.layout.tables.rulings import SNAP, Ruling, bridged
+from docsluice.layout.tables.rulings import Ruling
 
-_MIN_LENGTH = 60
-_MAX_EMPTY_BAND = 12
+_PROSE_SHARE = 1 / 6  # of a band's lines
+_PITCH = 1.3  # font sizes
 
 
 def stacks(horizontals: list[Ruling]) -> list[list[Ruling]]:
-    """Group rules that start and end alike, each group from the top down, the widest first."""
-    long = [rule for rule in sorted({*horizontals, *bridged(horizontals)}) if rule.end - rule.start > _MIN_LENGTH]
+    """Return the groups of rulings that start and end alike, each from the top down, the widest first."""
+    long = [ruling for ruling in horizontals if ruling.length > tol.MIN_STACK_RULING]
     groups = [
         sorted(group)
-        for flush_left in _clusters(long, lambda rule: rule.start)
-        for group in _clusters(flush_left, lambda rule: rule.end)
+        for flush_left in _clusters(long, lambda ruling: ruling.start)
+        for group in _clusters(flush_left, lambda ruling: ruling.end)
         if len(group) > 1
     ]
-    return sorted(groups, key=lambda group: group[0].start - group[0].end)
+    return sorted(groups, key=lambda group: -group[0].length)
 
 
-def _clusters(rules: list[Ruling], place: Callable[[Ruling], float]) -> list[list[Ruling]]:
+def _clusters(rulings: list[Ruling], place: Callable[[Ruling], float]) -> list[list[Ruling]]:
     clusters: list[list[Ruling]] = []
-    for rule in sorted(rules, key=place):
-        if not clusters or place(rule) - place(clusters[-1][-1]) > SNAP:
+    for ruling in sorted(rulings, key=place):
+        if not clusters or place(ruling) - place(clusters[-1][-1]) > tol.SNAP:
             clusters.append([])
-        clusters[-1].append(rule)
+        clusters[-1].append(ruling)
     return clusters
 
 
 def areas_between(stack: list[Ruling], words: list[Word]) -> Iterator[Box]:
     """Yield each run of bands that hold columns of text, not prose or a caption."""
-    left, right = min(rule.start for rule in stack), max(rule.end for rule in stack)
-    bands = _lines_between(stack, [word for word in words if word.right > left and word.left < right])
+    left, right = min(ruling.start for ruling in stack), max(ruling.end for ruling in stack)
+    heights = [ruling.at for ruling in stack]
+    bands: list[list[Word]] = [[] for _ in range(len(stack) + 1)]
+    for word in words:
+        if word.right > left and word.left < right:
+            bands[bisect_right(heights, word.y)].append(word)
     top = bottom = None
-    for (upper, lower), (lines, following) in zip(pairwise(stack), pairwise([*bands, []]), strict=True):
-        if not _belongs(lines, Box(left, upper.at, right, lower.at), following):
+    for (upper, lower), lines in zip(pairwise(heights), map(lines_of, bands[1:-1]), strict=True):
+        if not _belongs(lines, Box(left, upper, right, lower)):
             if top and bottom:
-                yield Box(left, top.at, right, bottom.at)
+                yield Box(left, top, right, bottom)
             top = bottom = None
         elif any(len(line.phrases) > 1 for line in lines):
             top, bottom = top or upper, lower
         elif bottom and len(lines) > 1 and all(line.phrases[0].right < (left + right) / 2 for line in lines):
             bottom = lower  # labels with nothing beside them
-        elif lines and not top and lines[0].top - upper.at < lines[0].size and len(lines) == 1:
+        elif len(lines) == 1 and not top and lines[0].top - upper < lines[0].size:
             top = upper
     if top and bottom:
-        yield Box(left, top.at, right, bottom.at)
+        yield Box(left, top, right, bottom)
 
 
-def _lines_between(stack: list[Ruling], words: list[Word]) -> list[list[TableLine]]:
-    heights = [rule.at for rule in stack]
-    bands: list[list[Word]] = [[] for _ in range(len(stack) + 1)]
-    for word in words:
-        bands[bisect_right(heights, word.y)].append(word)
-    return [lines_of(band) for band in bands[1:-1]]
-
-
-def _belongs(lines: list[TableLine], band: Box, following: list[TableLine]) -> bool:
-    """A title with room around it heads a new table, unless figures follow it at once."""
-    left, top, right, bottom = band
+def _belongs(lines: list[TableLine], band: Box) -> bool:
+    """Whether the lines between two rulings may be a table's. A title with room around it heads a new one."""
     if not lines:
-        return bottom - top < _MAX_EMPTY_BAND
+        return band.height < tol.EMPTY_BAND
     size = lines[0].size
-    edges = [top, *(edge for line in lines for edge in (line.top, line.bottom)), bottom]
-    has_void = any(below - above > 7 * size for above, below in pairwise(edges))
-    overhangs = any(line.phrases[0].left < left - size or line.phrases[-1].right > right + size for line in lines)
-    is_title = (
-        len(lines) < 3
-        and all(len(line.phrases) == 1 for line in lines)
-        and bottom - top > (1.5 + 1.3 * len(lines)) * size
-        and not any(is_figure(phrase) for line in following[:1] for phrase in line.phrases[1:])
-    )
-    is_prose = 6 * sum(interrupts(line, left, right) for line in lines) >= len(lines)
-    return not (
-        has_void
-        or overhangs
-        or is_title
-        or is_prose
-        or any(is_caption(line) and (line in (lines[0], lines[-1]) or len(line.phrases) == 1) for line in lines)
-    )
+    edges = [band.top, *(edge for line in lines for edge in (line.top, line.bottom)), band.bottom]
+    has_void = any(below - above > tol.BLANK_ROWS * size for above, below in pairwise(edges))
+    overhangs = any(line.box.left < band.left - size or line.box.right > band.right + size for line in lines)
+    lone = [line for line in lines if len(line.phrases) == 1]
+    is_title = len(lone) == len(lines) < 3 and band.height > (tol.TITLE_GAP + _PITCH * len(lines)) * size
+    is_title |= any(line.size > tol.LARGE_TITLE_SIZE * lines[len(lines) // 2].size for line in lone)
+    is_prose = sum(interrupts(line, band.left, band.right) for line in lines) >= _PROSE_SHARE * len(lines)
+    return not (has_void or overhangs or is_title or is_prose or any(map(is_caption, (lines[0], *lone, lines[-1]))))

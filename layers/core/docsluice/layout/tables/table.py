@@ -7,6 +7,7 @@ from docsluice.conventions.lists import BULLET
 from docsluice.conventions.sentences import FIELD
 from docsluice.geometry import Box
 from docsluice.layout.page import Word
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.grid import Grid
 from docsluice.layout.tables.lines import is_cut_amount
 from docsluice.layout.text import rows_of, text_of
@@ -15,11 +16,10 @@ from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 from docsluice.model import Merge, Table
 
 _BULLET = re.compile(BULLET)
-_ROOM = 3.5  # font sizes: more than a wrapped line leaves free
 
 
 def table_of(grid: Grid) -> Table:
-    """Columns are in reading order: in Arabic or Hebrew the rightmost comes first."""
+    """Return the grid as a table, with its columns in reading order: in Arabic or Hebrew the rightmost comes first."""
     rows = [[""] * grid.width for _ in range(grid.height)]
     boxes: list[list[Box | None]] = [[None] * grid.width for _ in range(grid.height)]
     merges = []
@@ -46,10 +46,12 @@ def _reads_leftward(grid: Grid) -> bool:
 
 
 def _text(words: list[Word]) -> str:
-    """Wrapped lines are joined, but each item of a list keeps a line of its own."""
+    """Return a cell's inline Markdown. Wrapped lines are joined, but each item of a list keeps a line of its own."""
     first = words[0]
-    if len(words) == 1 and first.text.isascii() and not (first.link or first.note):
-        return escape(first.text)  # most cells are one number
+    others = [word for word in words[1:] if not (word.spaced and word.font is first.font and word.top == first.top)]
+    text = " ".join([word.text for word in words])
+    if text.isascii() and not (others or first.font.struck or [word for word in words if word.link or word.note]):
+        return escape(text)  # most cells are one plain line
     if first.top < words[-1].top and is_cut_amount(parts := [word.text for word in words]):
         return escape("".join(parts))
     if all(word.text.isascii() for word in words):
@@ -64,10 +66,12 @@ def _text(words: list[Word]) -> str:
 
 
 def _starts_item(above: list[Word], row: list[Word], right: float) -> bool:
-    """Chinese is joined with no space, so a line that was ended on purpose has to be told from one that wraps."""
+    """Whether a line starts with a bullet, or follows a Chinese line that was ended on purpose and did not wrap."""
     last, first = above[-1], row[0]
     if _BULLET.match(first.text):
         return True
     if first.font.angle or not UNSPACED.match(first.text):
         return False
-    return right - last.right > _ROOM * last.font.size or bool(FIELD.match(above[0].text) and FIELD.match(first.text))
+    return right - last.right > tol.SHORT_LINE * last.font.size or bool(
+        FIELD.match(above[0].text) and FIELD.match(first.text)
+    )

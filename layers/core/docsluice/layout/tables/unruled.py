@@ -4,21 +4,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from docsluice.geometry import Box, distance, enclosing_box
+from docsluice.geometry import Box, distance, enclosing_box, in_one_column
 from docsluice.layout.page import Run, Word, bounds
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import TableLine, lines_of
 from docsluice.layout.tables.prose import interrupts, is_maths
 
-_MAX_ROW_GAP = 48
-
 
 def tabbed_lines(words: list[Word]) -> list[Box]:
-    """The lines that the file writes with a wide gap in them. Columns of prose are written one after the other."""
+    """Return the lines that the file writes with a wide gap in them. It writes columns of prose one after the other."""
     found = []
-    start, is_tabbed = 0, False
+    start, is_tabbed, level = 0, False, tol.LEVEL
     for index, (before, word) in enumerate(pairwise(words), 1):
         gap = word.left - before.right
-        if gap < -4 or not -4 < word.top - before.top < 4:
+        if gap < -level or not -level < word.top - before.top < level:
             if is_tabbed:
                 found.append(bounds(words[start:index]))
             start, is_tabbed = index, False
@@ -29,11 +28,11 @@ def tabbed_lines(words: list[Word]) -> list[Box]:
 
 
 def wrapped_rows(runs: list[Run]) -> list[Box]:
-    """The rows that the file writes cell by cell, however many lines each cell has."""
+    """Return the rows that the file writes cell by cell, however many lines each cell has."""
     rows: list[list[Box]] = []
     for _, cell in runs:
         last = rows[-1][-1] if rows else None
-        if last and cell[0] > last[2] and cell[1] < last[3] and cell[3] > last[1]:
+        if last and cell.left > last.right and cell.top < last.bottom and cell.bottom > last.top:
             rows[-1].append(cell)
         else:
             rows.append([cell])
@@ -41,27 +40,21 @@ def wrapped_rows(runs: list[Run]) -> list[Box]:
 
 
 def suggested_areas(tabbed: list[Box], rows: list[Box]) -> list[Box]:
-    """Where cells wrap, the tabbed lines may be only a part of the table. Such a part is tried last."""
+    """Return the runs of rows, and then those of tabbed lines, which are only a part of a table whose cells wrap."""
     whole = _runs(rows, shortest=3)
     parts = _runs(tabbed, shortest=2)
     areas = whole + sorted(parts, key=lambda part: any(enclosing_box([run, part]) == run for run in whole))
     # An area's side must not part a label from its figures.
-    return [enclosing_box([area, *(line for line in tabbed if distance(line, area) < -4)]) for area in areas]
+    return [enclosing_box([area, *(line for line in tabbed if distance(line, area) < -tol.LEVEL)]) for area in areas]
 
 
 def _runs(lines: list[Box], shortest: int) -> list[Box]:
-    """Gather tabbed lines that follow one another down the page."""
+    """Return the boxes of the runs of lines that follow one another down the page."""
     runs: list[list[Box]] = []
     for line in lines:
-        left, top, right, bottom = line
         last = runs[-1][-1] if runs else None
-        if (
-            last
-            and top > last[1]
-            and top - last[3] < min(3 * (bottom - top), _MAX_ROW_GAP)
-            and left < last[2]
-            and right > last[0]
-        ):
+        reach = min(3 * line.height, tol.MAX_ROW_GAP)
+        if last and line.top > last.top and line.top - last.bottom < reach and in_one_column(line, last):
             runs[-1].append(line)
         else:
             runs.append([line])
@@ -69,21 +62,23 @@ def _runs(lines: list[Box], shortest: int) -> list[Box]:
 
 
 def stretches(words: list[Word]) -> Iterator[Box]:
-    """Cut a suggested area at prose, captions and wide spaces, and trim each part to its lines with columns."""
+    """Yield the parts of an area between prose, captions and wide gaps, each trimmed to its lines with columns."""
     if not words or is_maths(words) or _lead_to_pages(words):
         return
     left, _, right, _ = bounds(words)
     parts: list[list[TableLine]] = [[]]
     size = median(word.font.size for word in words)
     for line in lines_of(words):
-        if parts[-1] and line.top - parts[-1][-1].bottom > 3.5 * line.size:
+        if parts[-1] and line.gap_under(parts[-1][-1]) > tol.HEADER_GAP:
             parts.append([])
         if interrupts(line, left, right):
             parts.append([])
         else:
             parts[-1].append(line)
     for part in parts:
-        split = [index for index, line in enumerate(part) if len(line.phrases) > 1 and line.size < 1.3 * size]
+        split = [
+            index for index, line in enumerate(part) if len(line.phrases) > 1 and line.size < tol.TITLE_SIZE * size
+        ]
         if len(split) > 2 and _is_running_header(part[split[0] :]):
             del split[0]
         if len(split) > 1:
@@ -94,11 +89,11 @@ def _is_running_header(lines: list[TableLine]) -> bool:
     """Whether the first is a title and a page number, further from the rest than those are from each other."""
     first, (gap, *gaps) = lines[0], [lower.top - upper.bottom for upper, lower in pairwise(lines)]
     has_number = len(first.phrases) == 2 and any(p.text.isdecimal() and len(p.text) < 4 for p in first.phrases)
-    return has_number and gap > max(first.size, 1.5 * median(gaps))
+    return has_number and gap > max(first.size, tol.TITLE_GAP * median(gaps))
 
 
 def _lead_to_pages(words: list[Word]) -> bool:
-    """Dots that lead to a last, rising number on each line show a table of contents before any grid is laid."""
+    """Whether dots lead to a last, rising number on each line, as in a table of contents."""
     numbers = [
         int(number.text)
         for dots, number, following in zip(words, words[1:], words[2:], strict=False)

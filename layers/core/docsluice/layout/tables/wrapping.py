@@ -9,7 +9,7 @@ from docsluice.layout.tables.prose import word_count
 from docsluice.markup.scripts import UNSPACED
 
 _UNFINISHED = re.compile(r"(?:[,/&(，、（]|\w-|\b(?:and|or|of|the|for|to|in|by|with))$")
-_WIDEST_PADDING = 8  # ems
+_SPACE, _WIDEST_PADDING = 0.3, 8  # font sizes
 _SUM = re.compile(r"[-($€£¥￥ ]*\d{1,3}(?:,\d{3})*(\.\d+)?\)?|[-–—]")
 
 Widths = dict[int, float]
@@ -17,19 +17,21 @@ Widths = dict[int, float]
 
 
 class Pair(NamedTuple):
+    """A phrase and the next one down in its column, which has `room` for text."""
+
     upper: Phrase
     lower: Phrase
     room: float
 
     @property
     def gap(self) -> float:
-        """In ems."""
+        """In font sizes."""
         upper, lower = self.upper.words[-1], self.lower.words[0]
         return (lower.top - upper.bottom) / lower.font.size
 
     @property
     def are_figures(self) -> bool:
-        """Two figures are two rows, unless the second ends a range or is a remark in brackets."""
+        """Whether both are figures, and so two rows. The second may instead end a range, or be a remark in brackets."""
         is_remark = self.lower.text[0] in "([" and self.upper.text[0] not in "([" and not self.are_amounts
         if not self.lower.is_value or is_remark:
             return False
@@ -38,7 +40,7 @@ class Pair(NamedTuple):
 
     @property
     def are_amounts(self) -> bool:
-        """Sums as accounts write them, where brackets are a minus."""
+        """Whether both are sums as accounts write them, where brackets are a minus."""
         sums = [_SUM.fullmatch(phrase.text) for phrase in (self.upper, self.lower)]
         decimals = {len(found[1] or "") for found in sums if found and found[0] not in "-–—"}
         return all(sums) and len(decimals) == 1 and "," in self.upper.text + self.lower.text
@@ -63,13 +65,13 @@ class Pair(NamedTuple):
 
     @property
     def may_break_a_word(self) -> bool:
-        """Chinese wraps after any character, so even the shortest text may go on."""
+        """Whether the upper is Chinese and fills its line: that wraps after any character, however short the text."""
         return bool(UNSPACED.match(self.upper.words[-1].text[-1])) and self.is_full()
 
     def is_full(self, words: int = 1) -> bool:
         """Whether the upper phrase has at least so many words, and left no room for the lower one's first."""
         word = self.lower.words[0]
-        needed = word.font.size if UNSPACED.match(word.text) else word.right - word.left + 0.3 * word.font.size
+        needed = word.font.size if UNSPACED.match(word.text) else word.right - word.left + _SPACE * word.font.size
         fills = self.upper.right - self.upper.left + needed > self.room + 0.1
         return fills and word_count(self.upper) >= words and not self.is_title
 
@@ -79,7 +81,7 @@ class Pair(NamedTuple):
 
 
 def column_widths(lines: list[TableLine], first_gutter: float) -> Widths:
-    """`first_gutter` is the width of the white beside the labels. If that is wide, they had room to spare."""
+    """Return the room in each column. If the first gutter is wide, the labels had room to spare."""
     widths: Widths = {}
     for line in lines:
         for phrase in line.phrases:
@@ -91,7 +93,7 @@ def column_widths(lines: list[TableLine], first_gutter: float) -> Widths:
 
 
 def pairs_with(above: dict[int, Phrase], line: TableLine, widths: Widths) -> list[Pair]:
-    """`above` is the last phrase so far in each column."""
+    """Return the line's phrases paired with those `above`, the last so far in each column."""
     return [Pair(above[p.first], p, widths.get(p.first, 0)) for p in line.phrases if p.first in above]
 
 

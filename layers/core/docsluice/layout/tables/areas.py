@@ -1,0 +1,111 @@
+"""The areas that may hold a table: where rulings cross, between rulings of one length, and where words line up."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+from docsluice.geometry import Box, area, distance, enclosing_box, in_one_column
+from docsluice.layout.page import Page, Word
+from docsluice.layout.tables import tolerances as tol
+from docsluice.layout.tables.extent import widened
+from docsluice.layout.tables.lines import words_in
+from docsluice.layout.tables.rulings import Ruling, Rulings, between
+from docsluice.layout.tables.stacks import areas_between, stacks
+from docsluice.layout.tables.unruled import stretches, suggested_areas, tabbed_lines, wrapped_rows
+
+
+class Area(NamedTuple):
+    box: Box
+    rulings: Rulings
+    is_ruled: bool
+    """Whether rulings, and not just its words, point to it."""
+    ceiling: float = -inf
+    floor: float = inf
+    """Where the accounts above and below it end, which it may not grow into."""
+
+
+def areas(page: Page, free: list[Word], rulings: Rulings, accounts: list[Box]) -> Iterator[Area]:
+    """Yield the areas clear of the accounts, the surest first. `free` loses the words of each table that is found."""
+    taken = [_out_to_rulings(box, rulings) for box in accounts]
+    for whole in _signs(page, free, rulings):
+        box = whole.box
+        beside = sorted((other for other in taken if in_one_column(other, box)), key=lambda other: other.top)
+        ceilings, floors = [-inf, *(other.bottom for other in beside)], [*(other.top for other in beside), inf]
+        for ceiling, floor in zip(ceilings, floors, strict=True):
+            part = box._replace(top=max(box.top, ceiling), bottom=min(box.bottom, floor))
+            if part.height > 0:
+                yield whole._replace(box=part, ceiling=ceiling, floor=floor)
+
+
+def _out_to_rulings(box: Box, rulings: Rulings) -> Box:
+    """Return a table's box with the room between its text and the rulings close above and below."""
+    above = between(rulings.horizontal, box.top - tol.EMPTY_BAND, box.top)
+    below = between(rulings.horizontal, box.bottom, box.bottom + tol.EMPTY_BAND)
+    return box._replace(top=above[-1].at if above else box.top, bottom=below[0].at if below else box.bottom)
+
+
+def _signs(page: Page, free: list[Word], rulings: Rulings) -> Iterator[Area]:
+    tabbed, rows, framed = tabbed_lines(free), wrapped_rows(page.runs), _lattices(rulings)
+    for box, own_rulings in framed:
+        wide = widened(box, tabbed, free)
+        has_room = all(other is box or distance(wide, other) > 0 for other, _ in framed)
+        yield Area(wide if has_room else box, own_rulings, is_ruled=True)
+    for stack in stacks(rulings.horizontal):
+        if any(stack[0].at < row.y < stack[-1].at for row in (*tabbed, *rows)):  # most enclose only prose
+            yield from (Area(widened(box, tabbed, free), rulings, is_ruled=True) for box in areas_between(stack, free))
+    tried = set()
+    for suggested in suggested_areas(tabbed, rows):
+        for box in stretches(words_in(free, suggested)):
+            if box not in tried:
+                tried.add(box)
+                yield Area(box, rulings, is_ruled=False)
+
+
+def _lattices(rulings: Rulings) -> list[tuple[Box, Rulings]]:
+    """Return each set of joined rulings that has a vertical inside it, with its box, the smallest first."""
+    found: list[tuple[Box, Rulings]] = []
+    for joined in _joined_sets(rulings):
+        box = enclosing_box(
+            [Box(start, at, end, at) for at, start, end in joined.horizontal]
+            + [Box(at, start, at, end) for at, start, end in joined.vertical]
+        )
+        if found and _is_row_under(box, joined, *found[-1]):
+            upper, above = found.pop()
+            box = enclosing_box([upper, box])
+            joined = Rulings(above.horizontal + joined.horizontal, sorted(above.vertical + joined.vertical))
+        if between(joined.vertical, box.left + 2 * tol.SNAP, box.right - 2 * tol.SNAP):
+            found.append((box, joined))
+    return sorted(found, key=lambda lattice: area(lattice[0]))
+
+
+def _is_row_under(box: Box, rulings: Rulings, upper: Box, above: Rulings) -> bool:
+    """Whether a frame is one row with the columns of the frame a little above it, as a row of totals may be."""
+    sides = {vertical.at for vertical in rulings.vertical}
+    is_one_row = not between(rulings.horizontal, box.top + 2 * tol.SNAP, box.bottom - 2 * tol.SNAP)
+    has_its_columns = len(sides) > 3 and sides <= {vertical.at for vertical in above.vertical}
+    return is_one_row and has_its_columns and 0 < box.top - upper.bottom < min(box.height, 2 * tol.EMPTY_BAND)
+
+
+def _joined_sets(rulings: Rulings) -> list[Rulings]:
+    leaders = {vertical: vertical for vertical in rulings.vertical}
+
+    def leader(vertical: Ruling) -> Ruling:
+        while leaders[vertical] is not vertical:
+            leaders[vertical] = leaders[leaders[vertical]]
+            vertical = leaders[vertical]
+        return vertical
+
+    met = {}
+    for horizontal in rulings.horizontal:
+        near = between(rulings.vertical, horizontal.start - tol.SNAP, horizontal.end + tol.SNAP)
+        if crossing := [vertical for vertical in near if vertical.covers(horizontal.at, tol.SNAP)]:
+            met[horizontal] = first = leader(crossing[0])
+            for vertical in crossing[1:]:
+                leaders[leader(vertical)] = first
+    sets: dict[Ruling, Rulings] = defaultdict(lambda: Rulings([], []))
+    for horizontal, vertical in met.items():
+        sets[leader(vertical)].horizontal.append(horizontal)
+    for vertical in rulings.vertical:
+        sets[leader(vertical)].vertical.append(vertical)
+    return [joined for joined in sets.values() if joined.horizontal]
