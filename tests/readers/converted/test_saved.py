@@ -20,7 +20,10 @@ LINE = "Floor area is **40** m<sup>2</sup>, see [the plan](https://example.com/p
 GRID = [["Region", "City", "Stock"], ["华东", "上海", "12"], ["", "杭州", "7"], ["Total", "", "19"]]
 with ZipFile(SAVED / "cases.zip") as archive:
     SAVED_CASES = {name: archive.read(name) for name in archive.namelist()}
-EXPECTED = {name.partition(".")[0]: found for name, found in json.loads((CASES / "expected.json").read_bytes()).items()}
+_LISTED = json.loads((CASES / "expected.json").read_bytes()) | json.loads(
+    (CASES / "structure/expected.json").read_bytes()
+)
+EXPECTED = {name.partition(".")[0]: found for name, found in _LISTED.items()}
 
 
 @pytest.mark.parametrize("name", REPORTS)

@@ -16,9 +16,9 @@ from docsluice.decryption import under_rights_management
 from docsluice.errors import too_large
 from docsluice.markup.inline import escape, plain_text
 from docsluice.model import Block, Locator, Metadata
-from docsluice.readers.conversion.properties import tidy_metadata
 from docsluice.readers.decoding import decode
 from docsluice.readers.html import read_fragment
+from docsluice.readers.metadata import tidy_metadata
 from docsluice.readers.office.archive import Archive, damaged, entry_key
 from docsluice.readers.office.package import tolerating_damage
 from docsluice.readers.office.xml import Element, local_name

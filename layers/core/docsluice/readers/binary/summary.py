@@ -9,7 +9,8 @@ from datetime import UTC, datetime, timedelta
 
 from docsluice.compound import Compound
 from docsluice.model import Metadata
-from docsluice.readers.conversion.properties import code_page_encoding, tidy_metadata
+from docsluice.readers.conversion.code_pages import code_page_encoding
+from docsluice.readers.metadata import tidy_metadata
 
 _SUMMARY = {2: "title", 3: "subject", 4: "author", 5: "keywords", 12: "created", 13: "modified"}
 _DOCUMENT_SUMMARY = {28: "language"}

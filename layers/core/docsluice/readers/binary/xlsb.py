@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docsluice.formats import Format
 from docsluice.model import Locator
-from docsluice.readers.binary.xls.records import flag_text, packed_number
+from docsluice.readers.binary.xls.records import column_settings, flag_text, packed_number
 from docsluice.readers.conversion import read_converted
 from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.xlsx import CellRange, SheetWriter, WorkbookWriter
@@ -139,9 +139,7 @@ def _value(kind: int, data: bytes, strings: list[str]) -> float | str | None:
 
 def _read_other(kind: int, data: bytes, part: Part, sheet: SheetWriter) -> None:
     if kind == _COLUMNS:
-        first, last, flags = struct.unpack_from("<II8xH", data)
-        if flags & 1 and not flags & 0x700:  # hidden, and not by folding a group
-            sheet.hide_columns(first, last)
+        sheet.columns(*column_settings(*struct.unpack_from("<3I4xH", data)))
     elif kind == _MERGE:
         sheet.merge(_cell_range(data))
     elif kind == _LINK:

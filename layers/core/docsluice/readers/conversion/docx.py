@@ -90,7 +90,9 @@ class DocumentWriter:
             xml = f'<w:hyperlink r:id="{self.conversion.link(format.link)}">{xml}</w:hyperlink>'
         return f"<w:del>{xml}</w:del>" if format.deleted else xml
 
-    def finish(self, body: str) -> None:
+    def finish(self, body: str, page_count: int = 0) -> None:
+        """`page_count` is the file's own, which the Word reader holds the page marks to."""
+        self.conversion.write("docProps/app.xml", f"<Properties><Pages>{page_count}</Pages></Properties>".encode())
         add = self.conversion.add
         styles = "".join(
             f'<w:style w:type="paragraph" w:styleId="s{number}"><w:name w:val="{xml_text(name)}"/>'

@@ -102,8 +102,9 @@ class SheetWriter:
         state = ' hidden="1"' + ' outlineLevel="1"' * grouped if hidden else ""
         self._rows.append(f'<row r="{number + 1}"{state}>{"".join(cells)}</row>')
 
-    def hide_columns(self, first: int, last: int) -> None:
-        self._others.append(f'<col min="{first + 1}" max="{last + 1}" hidden="1"/>')
+    def columns(self, first: int, last: int, width: float, hidden: bool) -> None:
+        """The width is in characters."""
+        self._others.append(f'<col min="{first + 1}" max="{last + 1}" width="{width:.2f}" hidden="{int(hidden)}"/>')
 
     def merge(self, cells: CellRange) -> None:
         self._others.append(f'<mergeCell ref="{cells}"/>')

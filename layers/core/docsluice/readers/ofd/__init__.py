@@ -13,7 +13,7 @@ from docsluice.layout.page import Page as LayoutPage
 from docsluice.layout.page import Region
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator, Metadata, Page
-from docsluice.readers.conversion.properties import tidy_metadata
+from docsluice.readers.metadata import tidy_metadata
 from docsluice.readers.ofd.page import PageReader
 from docsluice.readers.ofd.resources import Document, located
 from docsluice.readers.office.archive import damaged

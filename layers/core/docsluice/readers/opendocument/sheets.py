@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
-from math import inf
 
 from docsluice.errors import too_large
 from docsluice.formats import Format
@@ -21,7 +20,7 @@ from docsluice.readers.opendocument.numbers import number_format, unformatted_va
 from docsluice.readers.opendocument.shapes import Shapes, shape_box
 from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source, points
 from docsluice.readers.opendocument.styles import Styles
-from docsluice.readers.opendocument.tables import ROW, count
+from docsluice.readers.opendocument.tables import ROW, Ruler, count
 from docsluice.reading import File, Reading
 
 _SHEET, _COLUMN, _SHAPES, _STYLES = (
@@ -35,7 +34,7 @@ _VALUES = tuple(f"{OFFICE}{name}" for name in ("value", "date-value", "time-valu
 _LAST_COLUMN = 16_383
 _MAX_HIDDEN_BLANK_ROWS = 100
 _BYTES_PER_CELL = 30
-_USUAL_LENGTH = 13.0  # points, of a row
+_USUAL_HEIGHT, _USUAL_WIDTH, _CHARACTER_WIDTH = 13.0, 64.0, 5.5  # points
 _ADDRESS = re.compile(r"\.\$?([A-Z]{1,3})\$?(\d{1,7})$")
 _REFERENCE = re.compile(r"\[\$?([^.\]]*)\.([^:\]]*)(?::[^.\]]*\.([^\]]*))?\]")
 _REGIONS = {"region-left": "&L", "region-center": "&C", "region-right": "&R"}
@@ -67,36 +66,16 @@ def _convert(conversion: Conversion) -> None:
     workbook.finish()
 
 
-class _Ruler:
-    """Finds the row or the column at a distance from the sheet's edge."""
-
-    def __init__(self) -> None:
-        self._starts = [
-            (0.0, 0, _USUAL_LENGTH)
-        ]  # of each stretch: its distance, its first number, and each one's length
-
-    def add(self, count: int, length: float) -> None:
-        distance, number, _ = self._starts[-1]
-        length = length if length > 0 else _USUAL_LENGTH
-        self._starts[-1:] = [(distance, number, length), (distance + count * length, number + count, length)]
-
-    def at(self, distance: float) -> int:
-        start, number, length = self._starts[max(bisect_right(self._starts, (distance, inf, 0)) - 1, 0)]
-        return number + max(int((distance - start) / length), 0)
-
-
 class _Sheet:
     def __init__(self, table: Element, source: Source, styles: Styles, workbook: WorkbookWriter) -> None:
         self._source, self._styles, self._workbook, self._budget = source, styles, workbook, source.conversion.budget
         self._name, self._style = table.get(f"{TABLE}name", ""), styles.of("table", table.get(_STYLE, ""))
-        self._sheet, self._shapes = (
-            SheetWriter(source.conversion),
-            Shapes(source, styles, Locator(sheet=self._name[:255])),
-        )
+        self._sheet = SheetWriter(source.conversion)
+        self._shapes = Shapes(source, styles, Locator(sheet=self._name[:255]))
         self._row = 0
         self._floating: list[tuple[Box | None, str]] = []
         """The shapes that are placed on the sheet, not in a cell. They come before the rows."""
-        self._across, self._down = _Ruler(), _Ruler()
+        self._across, self._down = Ruler(), Ruler()
         self._column_starts, self._column_styles = [0], [""]
         self._style_number = cache(self._add_style)
 
@@ -106,12 +85,15 @@ class _Sheet:
         elif element.tag == _SHAPES:
             self._floating += ((shape_box(shape), self._shapes.xml(shape)) for shape in element)
         else:
-            first = self._column_starts[-1]
-            self._column_starts.append(first + count(element, "columns-repeated"))
-            self._across.add(count(element, "columns-repeated"), self._length(element, "table-column", "column-width"))
-            self._column_styles.insert(-1, element.get(_DEFAULT_STYLE, ""))
-            if _is_hidden(element):
-                self._sheet.hide_columns(first, self._column_starts[-1] - 1)
+            self._add_columns(element)
+
+    def _add_columns(self, column: Element) -> None:
+        first, repeats = self._column_starts[-1], count(column, "columns-repeated")
+        width = self._length(column, "table-column", "column-width") or _USUAL_WIDTH
+        self._column_starts.append(first + repeats)
+        self._column_styles.insert(-1, column.get(_DEFAULT_STYLE, ""))
+        self._across.add(repeats, width)
+        self._sheet.columns(first, first + repeats - 1, width / _CHARACTER_WIDTH, _is_hidden(column))
 
     def _length(self, line: Element, family: str, name: str) -> float:
         return points(self._styles.of(family, line.get(_STYLE, "")).get(f"{family}:{name}"))
@@ -155,7 +137,7 @@ class _Sheet:
             for number in range(self._row, self._row + repeats):
                 self._sheet.row(number, cells, is_hidden)
         if self._floating:
-            self._down.add(repeats, self._length(row, "table-row", "row-height"))
+            self._down.add(repeats, self._length(row, "table-row", "row-height") or _USUAL_HEIGHT)
         self._row += repeats
 
     def _cells(self, cell: Element, columns: range, repeats: int, row_style: str | None) -> list[str]:

@@ -11,10 +11,10 @@ from zipfile import ZipFile
 from lxml import etree
 
 from docsluice.readers.conversion.package import Conversion
-from docsluice.readers.conversion.properties import tidy_metadata
+from docsluice.readers.metadata import tidy_metadata
 from docsluice.readers.office.archive import damaged, entry_key
 from docsluice.readers.office.package import Package
-from docsluice.readers.office.xml import Element, local_name
+from docsluice.readers.office.xml import Element, attribute, integer, local_name
 
 OFFICE, TEXT, TABLE, DRAW, STYLE, PRESENTATION, CHART = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -23,6 +23,7 @@ OFFICE, TEXT, TABLE, DRAW, STYLE, PRESENTATION, CHART = (
 SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 HREF = "{http://www.w3.org/1999/xlink}href"
 
+_META = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}"
 _POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "inch": 72.0, "pt": 1.0, "pc": 12.0, "px": 0.75}
 _LENGTH = re.compile(r"\s*(-?\d{0,9}\.?\d{1,20})([a-z]+)")
 _ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:|\.\./|/")
@@ -109,6 +110,7 @@ class Source:
     def _read_metadata(self, root: Element) -> None:
         fields = [(local_name(field), field.text or "") for field in root.iterfind(f"{OFFICE}meta/*")]
         texts = dict(fields)
+        self.page_count = integer(attribute(root, f"{OFFICE}meta/{_META}document-statistic", f"{_META}page-count"))
         self.is_from_an_office_suite = "office" in texts.get("generator", "").lower()
         self.conversion.reading.metadata = tidy_metadata(
             **{name: texts.get(name, "") for name in ("title", "subject", "language")},

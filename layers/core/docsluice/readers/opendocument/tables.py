@@ -1,6 +1,8 @@
-"""The rows and cells of a table in a text or on a slide. One element may stand for many that are alike."""
+"""The rows and cells of a table. One element may stand for many that are alike."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from docsluice.budget import Budget
@@ -18,6 +20,21 @@ class PlacedCell(NamedTuple):
     column: int
     rows: int
     columns: int
+
+
+class Ruler:
+    """Finds the row or the column of a sheet that lies at a distance from its edge."""
+
+    def __init__(self) -> None:
+        self._starts = [(0.0, 0, inf)]  # of each stretch: its distance, its first number, and each one's length
+
+    def add(self, repeats: int, length: float) -> None:
+        distance, number, _ = self._starts[-1]
+        self._starts[-1:] = [(distance, number, length), (distance + repeats * length, number + repeats, length)]
+
+    def at(self, distance: float) -> int:
+        start, number, length = self._starts[max(bisect_right(self._starts, (distance, inf, 0)) - 1, 0)]
+        return number + max(int((distance - start) / length), 0)
 
 
 def count(element: Element, name: str) -> int:

@@ -43,7 +43,7 @@ def _convert(conversion: Conversion) -> None:
         document.furniture(kind, furniture.story_of(element))
     layouts = source.styles.iterfind(f"{OFFICE}automatic-styles/{STYLE}page-layout")
     document.has_background = any(fill_of(own_properties(layout)) not in ("", "FFFFFF") for layout in layouts)
-    document.finish(xml)
+    document.finish(xml, source.page_count)
 
 
 def _furniture(styles: Element, used: set[str]) -> Iterator[tuple[Literal["header", "footer"], Element]]:

@@ -1,7 +1,7 @@
 """The text of an RTF file, walked group by group into stories."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, cast
 
 from docsluice.readers.conversion.docx import DocumentWriter, comment_range, field_code, field_mark, form_state
 from docsluice.readers.conversion.formatting import CellFormat
@@ -24,8 +24,6 @@ _FURNITURE: dict[str, Literal["header", "footer"]] = {
     **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), "footer"),
 }
 _SHOWN_BY = {"headerl": "facingp", "footerl": "facingp", "headerf": "titlepg", "footerf": "titlepg"}
-_MERGES = {"clmgf": ("across", "restart"), "clmrg": ("across", "continue")}
-_MERGES |= {"clvmgf": ("down", "restart"), "clvmrg": ("down", "continue")}
 _CHECK_BOX, _DROP_DOWN, _DEFAULT_STATE = 1, 2, 25
 _BLANK_CELL = CellFormat()
 
@@ -73,7 +71,7 @@ class Body:
             elif not isinstance(item, Word | bytes):
                 continue
             elif (text := flow.characters.take(item, state)) is None:
-                self._word(item, state, flow)  # type: ignore[arg-type]  # text always gives a string
+                self._word(cast(Word, item), state, flow)
             elif text and state.in_field_code:
                 flow.story.in_run(field_code(text), state.run)
             elif text:
@@ -112,8 +110,10 @@ class Body:
         elif name == "clcbpat" or (name == "clshdng" and value >= HALF_SHADED):
             colour = self._header.tables.colours.get(value, "") if name == "clcbpat" else "000000"
             row.next_cell = row.next_cell._replace(shading=on_top(colour, row.next_cell.shading))
-        elif name in _MERGES:
-            row.next_cell = row.next_cell._replace(**dict([_MERGES[name]]))  # type: ignore[arg-type]
+        elif name in ("clmgf", "clmrg"):
+            row.next_cell = row.next_cell._replace(across="restart" if name == "clmgf" else "continue")
+        elif name in ("clvmgf", "clvmrg"):
+            row.next_cell = row.next_cell._replace(down="restart" if name == "clvmgf" else "continue")
 
     def _end_paragraph(self, state: State, flow: _Flow, depth: int) -> None:
         list_id = state.paragraph.list_id

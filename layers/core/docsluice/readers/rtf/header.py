@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from docsluice.model import Metadata
+from docsluice.readers.conversion.code_pages import code_page_encoding
 from docsluice.readers.conversion.docx import DocumentWriter
 from docsluice.readers.conversion.formatting import NUMBER_FORMATS, PLACEHOLDERS, ListLevel, ParagraphFormat
-from docsluice.readers.conversion.properties import code_page_encoding, tidy_metadata
+from docsluice.readers.metadata import tidy_metadata
 from docsluice.readers.rtf.groups import Group, Word
 from docsluice.readers.rtf.state import Font, State, Tables, plain_text
 

@@ -9,8 +9,8 @@ from docsluice.detection import text_encoding
 from docsluice.errors import ParseError, too_large
 from docsluice.readers.binary.officeart import PictureStore, record_at
 from docsluice.readers.binary.xls.records import Strings, records
+from docsluice.readers.conversion.code_pages import code_page_encoding
 from docsluice.readers.conversion.formatting import UNFORMATTED, RunFormat, Script
-from docsluice.readers.conversion.properties import code_page_encoding
 from docsluice.readers.conversion.xlsx import CellRange, RichText, WorkbookWriter
 
 _SINCE_EXCEL_5, _EXCEL_97 = 0x809, 0x600

@@ -47,6 +47,11 @@ def flag_text(value: int, is_error: bool) -> str:
     return _ERRORS.get(value, "#N/A") if is_error else "TRUE" if value else "FALSE"
 
 
+def column_settings(first: int, last: int, width: int, flags: int) -> tuple[int, int, float, bool]:
+    """Return columns with their width in characters, and whether they are hidden other than by folding a group."""
+    return first, last, width / 256, bool(flags & 1 and not flags & 0x700)
+
+
 class Strings:
     """Reads Excel 97's strings from a record and those that continue it."""
 

@@ -7,7 +7,7 @@ from docsluice.model import Locator
 from docsluice.readers.binary.officeart import link_address
 from docsluice.readers.binary.xls.book import Book, Tab
 from docsluice.readers.binary.xls.drawings import Drawings
-from docsluice.readers.binary.xls.records import STARTS, flag_text, packed_number, records
+from docsluice.readers.binary.xls.records import STARTS, column_settings, flag_text, packed_number, records
 from docsluice.readers.conversion.xlsx import CellRange, RichText, SheetWriter
 
 _SHARED_TEXT, _NUMBER, _PACKED, _PACKED_ROW, _FLAG, _FORMULA_TEXT = 0xFD, 0x203, 0x27E, 0xBD, 0x205, 0x207
@@ -98,9 +98,7 @@ class SheetReader:
         elif kind == _ROW and data[12:13] and data[12] & 0x20:
             self._hidden[int.from_bytes(data[:2], "little")] = bool(data[12] & 7)
         elif kind == _COLUMNS:
-            first, last, flags = struct.unpack_from("<HH4xH", data)
-            if flags & 1 and not flags & 0x700:  # hidden, and not by folding a group
-                self._sheet.hide_columns(first, last)
+            self._sheet.columns(*column_settings(*struct.unpack_from("<3H2xH", data)))
         elif kind == _MERGES:
             for at in range(2, len(data) - 7, 8):
                 self._sheet.merge(_cell_range(data, at))

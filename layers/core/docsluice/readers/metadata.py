@@ -1,21 +1,10 @@
-"""What the converted formats say of themselves, and of their text's encoding."""
+"""What a file says of itself, tidied the same way for every format."""
 
-import codecs
 import re
 from contextlib import suppress
 from datetime import datetime
 
 from docsluice.model import Metadata
-
-_CODE_PAGES = {936: "gb18030", 1200: "utf-16-le", 10000: "mac_roman", 10007: "mac_cyrillic", 10008: "gb18030"}
-
-
-def code_page_encoding(number: int) -> str:
-    """Return the encoding that a Windows code page means, or Windows-1252 for an unknown one."""
-    try:
-        return codecs.lookup(_CODE_PAGES.get(number, f"cp{number}")).name
-    except LookupError:
-        return "cp1252"
 
 
 def tidy_metadata(keywords: str = "", created: str = "", modified: str = "", **texts: str) -> Metadata:
