@@ -78,7 +78,6 @@ NARROWEST_PITCH = 0.7
 """From one line's top to the next."""
 TIGHT_PITCH = 1.1
 USUAL_PITCH = 1.3
-TITLE_PITCH = 1.6
 RUN_PITCH = 2.2
 """The widest in a run."""
 WIDEST_PITCH = 2.8

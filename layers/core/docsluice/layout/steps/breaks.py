@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from docsluice.conventions.captions import CAPTION
-from docsluice.conventions.lists import BULLETED, FIRST_NUMBER, NUMBERED
+from docsluice.conventions.lists import BULLETED, NUMBERED
 from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.conventions.sentences import FIELD, ends_sentence
 from docsluice.layout import tolerances
@@ -76,14 +76,12 @@ def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
     in_list = _is_item(first) and (
         (above is first and not is_under_text and line.left < first.left + tolerances.FAR_TAB * size)
         or (above is not first and line.left < above.left - tolerances.ALIGNED)
-        or bool(FIRST_NUMBER.match(line.text) and NUMBERED.match(line.text))
     )
     tab = (tolerances.BULLET_TAB if bullet else tolerances.NUMBER_TAB) * size
     is_tabbed = len(line.words) > 1 and line.words[1].left - marker.right > tab
     is_mid_paragraph = room < size and _aligned(line.left, above.left) and above.text[-1] == "." and not _is_item(first)
     return (
         in_list
-        or line.bold != above.bold
         or room > tolerances.LONG_WORD * size + min(marker.right - marker.left, tolerances.TAB * size)
         or (is_tabbed and _is_item(first) and (bool(bullet) or marker.text[-1] in ".)"))
         or (ends_sentence(above.text) and (is_tabbed or not is_mid_paragraph))
@@ -114,12 +112,10 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bo
     size, width, is_centred = above.font.size, above.right - above.left, centred(above, line)
     running = tolerances.RUNNING_LINE * size
     is_display = (above.bold and line.bold) or size > tolerances.DISPLAY_SIZE
-    if above.text[-1] in _UNFINISHED or (is_display and NUMBERED.fullmatch(above.text)):
+    if above.text[-1] in _UNFINISHED:
         return False
     if is_centred and UNSPACED.match(above.text[-1]) and width < min(running, line.right - line.left + size):
         return True  # Chinese wraps at any character, so a wrapped line is the longer
-    if is_display and room > 2 * running > width and NUMBERED.match(above.text):
-        return not is_centred  # a numbered heading, and a subheading in the same type
     if is_centred or (is_display and len(nearby) < _NEARBY and not ends_sentence(above.text)):
         return ends_sentence(above.text) and above.right < line.right  # a title is broken where it looks best
     if width > running and sum(_aligned(other.right, above.right) for other in nearby) > 2:

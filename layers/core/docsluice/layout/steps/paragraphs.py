@@ -6,12 +6,11 @@ from itertools import groupby, pairwise
 from math import inf
 from statistics import median_low
 
-from docsluice.conventions.lists import NUMBERED
 from docsluice.conventions.sentences import ends_sentence
 from docsluice.geometry import Box, enclosing_box
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region
-from docsluice.layout.steps.breaks import centred, paragraphs_in
+from docsluice.layout.steps.breaks import paragraphs_in
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 
@@ -89,8 +88,7 @@ def _why_apart(above: Line, below: Line, pitches: dict[int, float], page: Page) 
     is_under = above.left < below.right + tolerances.DEEPEST_INDENT * size and below.left < above.right
     if not is_under or pitch <= tolerances.SAME_ROW or above.font.angle != below.font.angle:
         return "it is not under the line before"
-    usual = pitches.get(round(above.font.size))
-    usual = usual or (tolerances.TITLE_PITCH if _is_long_title(above, below, page) else tolerances.USUAL_PITCH)
+    usual = pitches.get(round(above.font.size), tolerances.USUAL_PITCH)
     if pitch >= max(usual, tolerances.TIGHT_PITCH) + tolerances.PITCH_SLACK:
         return "there is white above it"
     if not _same_size(above, below):
@@ -98,11 +96,6 @@ def _why_apart(above: Line, below: Line, pitches: dict[int, float], page: Page) 
     if page.heading_levels.get(above.words[-1].mark) != page.heading_levels.get(below.words[-1].mark):
         return "the file's tags start or end a heading"
     return None
-
-
-def _is_long_title(above: Line, below: Line, page: Page) -> bool:
-    is_large = above.font == below.font and above.font.size > tolerances.DISPLAY_SIZE and not NUMBERED.match(below.text)
-    return is_large and above.right - above.left > page.width / 2 and (above.bold or centred(above, below))
 
 
 def _same_size(a: Line, b: Line) -> bool:
