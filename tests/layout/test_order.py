@@ -221,3 +221,15 @@ def test_an_equation_s_number_starts_no_item_in_the_next_column():
         sheet.prose(f"{PROSE} {PROSE}", x=300, width=230)
 
     assert texts(draw) == [PROSE, "E = m c (2)", f"{PROSE} {PROSE}"]
+
+
+def test_a_caption_drawn_amid_the_other_column_s_lines_stays_out_of_them():
+    *upper, last = wrapped(PROSE, 230)
+    caption = "Figure 4. The mill and its wheel in spring"
+
+    def draw(sheet):
+        sheet.rows([*upper], x=320)
+        sheet.write(caption, 50, 100 + 13 * len(upper))
+        sheet.write(f"{last} So it was agreed by all who came.", 320, 100 + 13 * len(upper))
+
+    assert texts(draw) == [caption, f"{PROSE} So it was agreed by all who came."]

@@ -17,13 +17,13 @@ class Frame(NamedTuple):
 
     @property
     def size(self) -> tuple[float, float]:
-        """Width and height when upright."""
+        """The width and height when upright."""
         left, bottom, right, top = self.crop
         return (top - bottom, right - left) if self.rotation % 180 else (right - left, top - bottom)
 
     @property
     def matrix(self) -> tuple[float, ...]:
-        """From stored to upright, as PDF writes a transformation."""
+        """The transformation from stored to upright, as PDF writes one."""
         (e, f), (a, b), (c, d) = (self.upright(x, y, x, y)[:2] for x, y in ((0, 0), (1, 0), (0, 1)))
         return round(a - e), round(b - f), round(c - e), round(d - f), e, f
 
@@ -43,7 +43,7 @@ class Frame(NamedTuple):
 
 
 def turned(box: Box, degrees: int, width: float, height: float) -> Box:
-    """Where a box lands when its page, of this size, is turned clockwise."""
+    """Return where a box lands when its page, of this size, is turned clockwise."""
     left, top, right, bottom = box
     match degrees:
         case 90:

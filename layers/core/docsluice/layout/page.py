@@ -102,11 +102,14 @@ class Line(NamedTuple):
     """Whether all of it is."""
 
 
-class Run(NamedTuple):
+class PhraseRun(NamedTuple):
     """Lines that the file draws one after the other, each right under the last."""
 
     phrases: list[list[Word]]
     box: Box
+
+
+Run = PhraseRun
 
 
 @dataclass
@@ -133,7 +136,7 @@ class Region:
 
 @dataclass
 class Page:
-    """Each of `words` is in exactly one of `regions`, which are in reading order."""
+    """What is on a page, and what the steps make of it. At their end, each word is in exactly one of `regions`."""
 
     number: int
     width: float
@@ -172,9 +175,7 @@ class Page:
     """Where the words of a garbled font stood."""
     unreadable: int = 0
     """How many characters are left out because their font is garbled."""
-    widest_space: float = 1.0
-    """In font sizes. A wider gap parts two columns."""
-    runs: list[Run] = field(default_factory=list)
+    runs: list[PhraseRun] = field(default_factory=list)
     """Its words again, as the file draws them."""
 
     def drop(self, words: list[Word]) -> None:
@@ -183,6 +184,7 @@ class Page:
 
 
 def bounds(words: Iterable[Word]) -> Box:
+    """Return the box around the words."""
     left = top = inf
     right = bottom = -inf
     for word in words:  # a third of the time that `min` and `max` take
@@ -195,10 +197,6 @@ def bounds(words: Iterable[Word]) -> Box:
         if word.bottom > bottom:
             bottom = word.bottom
     return Box(left, top, right, bottom)
-
-
-def region_of(kind: Kind, words: list[Word]) -> Region:
-    return Region(kind, bounds(words), words)
 
 
 def region_of_lines(kind: Kind, lines: list[Line]) -> Region:

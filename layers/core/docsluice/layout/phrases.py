@@ -5,7 +5,7 @@ from statistics import median
 
 from docsluice.conventions.sentences import ends_sentence
 from docsluice.layout import tolerances
-from docsluice.layout.page import Line, Page, Run, Word, bounds
+from docsluice.layout.page import Line, Page, PhraseRun, Word, bounds
 from docsluice.layout.text import laid_level
 
 Phrase = list[Word]
@@ -20,10 +20,10 @@ _INITIAL = 2.5  # times as tall as its neighbour
 
 def find_runs(page: Page) -> None:
     """Group the words into phrases, and phrases that are drawn one under the other into runs."""
-    page.widest_space = _widest_space(page.words)
+    widest_space = _widest_space(page.words)
     # Without a drawing order, a line that follows another to its right is as likely to be in the next column.
     lines = [page.words] if page.has_drawing_order else _given_lines(page.words)
-    page.runs = runs_of([phrase for words in lines for phrase in phrases(words, page.widest_space)])
+    page.runs = runs_of([phrase for words in lines for phrase in phrases(words, widest_space)])
 
 
 def _given_lines(words: list[Word]) -> list[list[Word]]:
@@ -35,14 +35,17 @@ def _given_lines(words: list[Word]) -> list[list[Word]]:
     return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
 
 
-def runs_of(phrases: list[Phrase]) -> list[Run]:
+def runs_of(phrases: list[Phrase]) -> list[PhraseRun]:
+    """Group the phrases that follow each other, each right under the last."""
     groups: list[list[Phrase]] = []
     for phrase in phrases:
         if groups and _is_under(phrase, groups[-1][-1]):
             groups[-1].append(phrase)
         else:
             groups.append([phrase])
-    return [Run(group, bounds([word for phrase in group for word in (phrase[0], phrase[-1])])) for group in groups]
+    return [
+        PhraseRun(group, bounds([word for phrase in group for word in (phrase[0], phrase[-1])])) for group in groups
+    ]
 
 
 def _widest_space(words: list[Word]) -> float:

@@ -9,6 +9,7 @@ from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.conventions.sentences import FIELD, ends_sentence
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, bounds
+from docsluice.layout.phrases import wraps
 from docsluice.layout.steps.code import is_typed
 from docsluice.layout.trace import current_trace, note
 from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
@@ -61,7 +62,16 @@ def _why_new(lines: list[Line], start: int, index: int, edge: float) -> str | No
         return "its first word would have fitted on the line above"
     if _is_set_right(above, line, nearby):
         return "it is set against the right margin"
-    return "the indent changes" if _changes_indent(first, above, line, lines[index + 1 : index + 2]) else None
+    following = lines[index + 1 : index + 2]
+    if following and _narrows(above, line, following[0]):
+        return "narrower text starts under a full sentence"
+    return "the indent changes" if _changes_indent(first, above, line, following) else None
+
+
+def _narrows(above: Line, line: Line, following: Line) -> bool:
+    """Whether a column starts under a sentence that spans it and its neighbours."""
+    edge = max(line.right, following.right) + tolerances.COLUMN_WIDTH * line.font.size
+    return above.right > edge and ends_sentence(above.text) and wraps(line, following)
 
 
 def _starts_item(first: Line, above: Line, line: Line, room: float) -> bool:
@@ -147,7 +157,7 @@ def _changes_indent(first: Line, above: Line, line: Line, following: list[Line])
     if abs(shift) < tolerances.INDENT or centred(above, line):
         return False
     if shift < 0:  # the end of a hanging paragraph, unless the line above was an indented first line
-        return above is not first and (ends_sentence(above.text) or _is_item(first))
+        return above is not first and (ends_sentence(above.text) or _is_item(first) or shift < -tolerances.COLUMN_WIDTH)
     hangs = above is first and (_is_item(first) or any(_aligned(other.left, line.left) for other in following))
     is_indented_alike = above is not first and _aligned(line.left, first.left)
     return is_indented_alike or (ends_sentence(above.text) and not hangs)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from docsluice.geometry import Box
 from docsluice.layout import tolerances
-from docsluice.layout.steps.sides import Piece, have_titles, in_rows, is_prose, lines_in, switches
+from docsluice.layout.steps.sides import Element, have_titles, in_rows, is_prose, lines_in, switches
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 
@@ -22,10 +22,10 @@ _HEADING_LINES = 3
 _AS_WIDE = 0.8  # of the widest white
 
 
-Row = list[Piece]
-Strip = list[Piece]
-"""Pieces with white running right across above and below them."""
-Judge = Callable[[list[Piece], list[Piece]], str | None]
+Row = list[Element]
+Strip = list[Element]
+"""Items with white running right across above and below them."""
+Judge = Callable[[list[Element], list[Element]], str | None]
 """Says why the two sides of a gutter are columns, if they are."""
 
 
@@ -36,9 +36,9 @@ class _Gutter(NamedTuple):
     """It runs through `strips[start:end]`."""
 
 
-def rows_in_order(pieces: list[Piece], size: float, judge: Judge) -> Iterator[Row]:
+def rows_in_order(elements: list[Element], size: float, judge: Judge) -> Iterator[Row]:
     """Yield what is read as one line, in reading order. `size` is that of the page's usual text."""
-    waiting, budget = [pieces], _MAX_PASSES * len(pieces)
+    waiting, budget = [elements], _MAX_PASSES * len(elements)
     while waiting:
         strips = _strips(part := waiting.pop())
         budget -= len(part)
@@ -48,20 +48,20 @@ def rows_in_order(pieces: list[Piece], size: float, judge: Judge) -> Iterator[Ro
             continue
         for strip in strips:
             rows = in_rows(strip)
-            if len(rows) > 1 and not all(piece.line for piece in strip):  # only the file knows the order of these
+            if len(rows) > 1 and not all(element.line for element in strip):  # only the file knows the order of these
                 rows.sort(key=lambda row: row[0].turn)
             yield from rows
 
 
-def _strips(pieces: list[Piece]) -> list[Strip]:
+def _strips(elements: list[Element]) -> list[Strip]:
     strips: list[Strip] = []
     floor = -inf
-    for piece in sorted(pieces, key=attrgetter("top")):
-        slack = tolerances.LINE_OVERLAP * piece.line.font.size if piece.line else 0
-        if piece.top + slack >= floor:
+    for element in sorted(elements, key=attrgetter("top")):
+        slack = tolerances.LINE_OVERLAP * element.line.font.size if element.line else 0
+        if element.top + slack >= floor:
             strips.append([])
-        strips[-1].append(piece)
-        floor = max(floor, piece.bottom)
+        strips[-1].append(element)
+        floor = max(floor, element.bottom)
     return strips
 
 
@@ -92,7 +92,7 @@ def _gutters(strips: list[Strip], size: float) -> list[_Gutter]:
 
     def poorer_side(gutter: _Gutter) -> float:
         sides = _sides(strips[gutter.start : gutter.end], gutter.x)
-        return min(sum(piece.bottom - piece.top for piece in side) for side in sides)
+        return min(sum(element.bottom - element.top for element in side) for side in sides)
 
     return sorted(found, key=poorer_side, reverse=True)[:_MAX_GUTTERS]
 
@@ -100,19 +100,19 @@ def _gutters(strips: list[Strip], size: float) -> list[_Gutter]:
 def _gaps(strip: Strip) -> list[tuple[float, float]]:
     """Return the white from left to right, the two margins included."""
     gaps, edge = [], -inf
-    for piece in sorted(strip, key=attrgetter("left")):
-        if piece.left > edge:
-            gaps.append((edge, piece.left))
-        edge = max(edge, piece.right)
+    for element in sorted(strip, key=attrgetter("left")):
+        if element.left > edge:
+            gaps.append((edge, element.left))
+        edge = max(edge, element.right)
     return [*gaps, (edge, inf)]
 
 
-def _sides(strips: list[Strip], x: float) -> tuple[list[Piece], list[Piece]]:
-    pieces = list(chain(*strips))
-    return [piece for piece in pieces if piece.left < x], [piece for piece in pieces if piece.left >= x]
+def _sides(strips: list[Strip], x: float) -> tuple[list[Element], list[Element]]:
+    elements = list(chain(*strips))
+    return [element for element in elements if element.left < x], [element for element in elements if element.left >= x]
 
 
-def _cut(strips: list[Strip], gutter: _Gutter, size: float, judge: Judge) -> list[list[Piece]]:
+def _cut(strips: list[Strip], gutter: _Gutter, size: float, judge: Judge) -> list[list[Element]]:
     """Return the parts that a gutter makes, in order, or none if lines are read across it."""
     x, start, end = gutter
     left, right = _sides(strips[start:end], x)
@@ -120,7 +120,7 @@ def _cut(strips: list[Strip], gutter: _Gutter, size: float, judge: Judge) -> lis
     if breaks := _section_breaks(strips, gutter, size):
         return [list(chain(*strips[top:bottom])) for top, bottom in pairwise([0, *breaks, len(strips)])]
     reason = judge(left, right)
-    box = Box(x - 1, strips[start][0].top, x + 1, max(piece.bottom for piece in strips[end - 1]))
+    box = Box(x - 1, strips[start][0].top, x + 1, max(element.bottom for element in strips[end - 1]))
     if not reason:
         return []
     note(box, "a gutter between columns: %s", reason)
@@ -141,10 +141,10 @@ def _section_breaks(strips: list[Strip], gutter: _Gutter, size: float) -> list[i
     # A file that draws whole blocks shows where its sections end: all above is drawn before all below.
     is_blockwise = changes < max(min(len(lines_in(left)), len(lines_in(right))), 3)
     are_prose = is_prose(left) and is_prose(right)
-    drawn_by = list(accumulate((max(piece.turn for piece in strip) for strip in inside), max))
-    drawn_from = list(accumulate((min(piece.turn for piece in strip) for strip in inside[::-1]), min))[::-1]
+    drawn_by = list(accumulate((max(element.turn for element in strip) for strip in inside), max))
+    drawn_from = list(accumulate((min(element.turn for element in strip) for strip in inside[::-1]), min))[::-1]
     whites = [_white(above, below) / size for above, below in pairwise(strips)]
-    last_right = max(index for index, strip in enumerate(inside) if any(piece.left >= x for piece in strip))
+    last_right = max(index for index, strip in enumerate(inside) if any(element.left >= x for element in strip))
     breaks = []
     for index, (above, below) in enumerate(pairwise(inside), 1):
         white, is_in_turn = whites[start + index - 1], drawn_by[index - 1] <= drawn_from[index]
@@ -169,4 +169,4 @@ def _section_breaks(strips: list[Strip], gutter: _Gutter, size: float) -> list[i
 
 
 def _white(above: Strip, below: Strip) -> float:
-    return below[0].top - max(piece.bottom for piece in above)
+    return below[0].top - max(element.bottom for element in above)

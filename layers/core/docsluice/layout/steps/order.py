@@ -10,7 +10,7 @@ from docsluice.layout.page import Line, Page, Region, Word
 from docsluice.layout.phrases import runs_of, wraps
 from docsluice.layout.steps.columns import rows_in_order
 from docsluice.layout.steps.lines import joined_lines, line_region
-from docsluice.layout.steps.sides import Piece, is_prose, why_columns, why_prose_columns
+from docsluice.layout.steps.sides import Element, is_prose, why_columns, why_prose_columns
 
 _ROWS_ACROSS = 3
 _SAMPLE = 10  # words
@@ -24,10 +24,10 @@ def untangle_columns(page: Page) -> None:
     phrases = [phrase for run in page.runs for phrase in run.phrases]
     if not phrases or (page.has_drawing_order and sum(map(_are_abreast, phrases, phrases[1:])) < _ROWS_ACROSS):
         return
-    pieces = [_piece([line_region(phrase)], 0) for phrase in phrases]
+    elements = [_element([line_region(phrase)], 0) for phrase in phrases]
     size = median(phrase[0].font.size for phrase in phrases)
-    rows = rows_in_order([piece for piece in pieces if not _angle(piece)], size, why_prose_columns)
-    phrases = [piece.regions[0].words for piece in chain(*rows, filter(_angle, pieces))]
+    rows = rows_in_order([element for element in elements if not _angle(element)], size, why_prose_columns)
+    phrases = [element.regions[0].words for element in chain(*rows, filter(_angle, elements))]
     page.words, page.runs, page.has_drawing_order = list(chain(*phrases)), runs_of(phrases), False
 
 
@@ -50,9 +50,9 @@ def put_in_order(page: Page) -> None:
     """Read columns in turn and labels with their values, and join the phrases of each line."""
     size = median([region.lines[0].font.size for region in page.regions if region.lines] or [10])
     groups = _running_text(page.regions) if page.has_drawing_order else [[region] for region in page.regions]
-    pieces = [_piece(group, turn if page.has_drawing_order else 0) for turn, group in enumerate(groups)]
+    elements = [_element(group, turn if page.has_drawing_order else 0) for turn, group in enumerate(groups)]
     page.regions = []
-    for part in _margins_and_body(pieces, page):
+    for part in _margins_and_body(elements, page):
         for _, group in groupby(sorted(part, key=_angle), _angle):
             for row in rows_in_order(list(group), size, why_columns):
                 page.regions += joined_lines([p.regions[0] for p in row]) if row[0].line else row[0].regions
@@ -91,17 +91,17 @@ def _carries_on(above: Line, line: Line) -> bool:
     )
 
 
-def _piece(regions: list[Region], turn: int) -> Piece:
+def _element(regions: list[Region], turn: int) -> Element:
     if not regions[0].is_open:
-        return Piece(*turned(regions[0].box, _angle_of(regions[0]), 0, 0), None, regions, turn)
+        return Element(*turned(regions[0].box, _angle_of(regions[0]), 0, 0), None, regions, turn)
     lines = [region.lines[0] for region in regions]
     first, last = lines[0], lines[-1]
     left, right = min([line.left for line in lines]), max([line.right for line in lines])
-    return Piece(left, first.top, right, last.top + last.font.size, first if first is last else None, regions, turn)
+    return Element(left, first.top, right, last.top + last.font.size, first if first is last else None, regions, turn)
 
 
-def _angle(piece: Piece) -> int:
-    return _angle_of(piece.regions[0])
+def _angle(element: Element) -> int:
+    return _angle_of(element.regions[0])
 
 
 def _angle_of(region: Region) -> int:
@@ -111,23 +111,23 @@ def _angle_of(region: Region) -> int:
     return mode([word.font.angle for word in region.words[:: len(region.words) // _SAMPLE + 1]])
 
 
-def _margins_and_body(pieces: list[Piece], page: Page) -> tuple[list[Piece], list[Piece], list[Piece]]:
+def _margins_and_body(elements: list[Element], page: Page) -> tuple[list[Element], list[Element], list[Element]]:
     """Return what stands in the top margin, the body and the bottom margin. A footer belongs to no column."""
     margin = tolerances.MARGIN * page.height
-    level = [piece for piece in pieces if not _angle(piece)]
-    downward = [(piece.top, piece.bottom) for piece in level]
-    upward = [(-piece.bottom, -piece.top) for piece in level]
-    for index, piece in enumerate(level):
-        first = piece.regions[0].lines[0] if piece.regions[0].is_open else None
-        if first and piece.top < margin and (first.font.size > tolerances.DISPLAY_SIZE or _is_mid_sentence(first)):
-            downward[index] = (piece.top, inf)
-        if index and page.has_drawing_order and _is_next_column(level[index - 1], piece):
-            downward[index], upward[index - 1] = (piece.top, inf), (-level[index - 1].bottom, inf)
+    level = [element for element in elements if not _angle(element)]
+    downward = [(element.top, element.bottom) for element in level]
+    upward = [(-element.bottom, -element.top) for element in level]
+    for index, element in enumerate(level):
+        first = element.regions[0].lines[0] if element.regions[0].is_open else None
+        if first and element.top < margin and (first.font.size > tolerances.DISPLAY_SIZE or _is_mid_sentence(first)):
+            downward[index] = (element.top, inf)
+        if index and page.has_drawing_order and _is_next_column(level[index - 1], element):
+            downward[index], upward[index - 1] = (element.top, inf), (-level[index - 1].bottom, inf)
     top, bottom = _margin_end(downward, margin), -_margin_end(upward, margin - page.height)
-    parts: tuple[list[Piece], list[Piece], list[Piece]] = ([], [], [])
-    for piece in pieces:
-        y = piece.regions[0].box.y
-        parts[0 if y < top else 2 if y > bottom else 1].append(piece)
+    parts: tuple[list[Element], list[Element], list[Element]] = ([], [], [])
+    for element in elements:
+        y = element.regions[0].box.y
+        parts[0 if y < top else 2 if y > bottom else 1].append(element)
     return parts
 
 
@@ -135,12 +135,12 @@ def _is_mid_sentence(line: Line) -> bool:
     return line.text[0].islower() and len(line.words) > tolerances.LABEL_WORDS
 
 
-def _is_next_column(before: Piece, piece: Piece) -> bool:
+def _is_next_column(before: Element, element: Element) -> bool:
     """Whether the file goes from the foot of one column of text to the head of the next."""
     return (
-        piece.bottom < before.top
-        and before.right < piece.left
-        and (not before.line or not piece.line or is_prose([before, piece]))
+        element.bottom < before.top
+        and before.right < element.left
+        and (not before.line or not element.line or is_prose([before, element]))
     )
 
 

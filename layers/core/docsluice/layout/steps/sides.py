@@ -12,10 +12,11 @@ from docsluice.layout.page import Line, Region
 from docsluice.layout.phrases import wraps
 
 _PROSE = 0.6  # of a side's text, in long lines
+_FEWEST_JUSTIFIED = 4
 _ASKING = (":", "：", "__")
 
 
-class Piece(NamedTuple):
+class Element(NamedTuple):
     """A phrase, or a block that no cut may part: a table, or lines of running text. It is measured along its text."""
 
     left: float
@@ -29,11 +30,14 @@ class Piece(NamedTuple):
     """When the file draws it. Without a drawing order, all have the same."""
 
 
-def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
+def why_columns(left: list[Element], right: list[Element]) -> str | None:
     """Return why the two sides are read in turn, or None if they are labels and values, or parts of lines."""
     for own, other in ((left, right), (right, left)):
         if any(
-            piece.top < block.bottom and block.top < piece.bottom for block in own if not block.line for piece in other
+            element.top < block.bottom and block.top < element.bottom
+            for block in own
+            if not block.line
+            for element in other
         ):
             return "something stands beside a paragraph or a table"
     lefts, rights = [row[-1] for row in in_rows(left)], [row[0] for row in in_rows(right)]
@@ -45,7 +49,8 @@ def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
         return None
     if switches(left, right) == 1 and fewer > 1:
         return "the file draws one side, then the other"
-    if is_prose(left) and is_prose(right) and len(pairs) > 1:
+    unrelated = sum(_are_two_lines(lefts[i], rights[j]) for i, j in pairs)
+    if 2 * unrelated > len(pairs) or (is_prose(left) and is_prose(right) and len(pairs) > 1):
         return "both sides are running text"
     broken = sum(
         (i + 1 < len(lefts) and _wraps(lefts[i], lefts[i + 1])) or (j > 0 and _wraps(rights[j - 1], rights[j]))
@@ -60,13 +65,15 @@ def why_columns(left: list[Piece], right: list[Piece]) -> str | None:
     return None
 
 
-def why_prose_columns(left: list[Piece], right: list[Piece]) -> str | None:
+def why_prose_columns(left: list[Element], right: list[Element]) -> str | None:
     """Return a reason only for columns of running text, which no table has."""
     sides = [[row[-1] for row in in_rows(left)], [row[0] for row in in_rows(right)]]
     if all(
         is_prose(side) and sum(map(_wraps, side, side[1:])) >= max(2, tolerances.SOME * len(side)) for side in sides
     ):
         return "sentences run down both sides"
+    if all(map(_is_justified, sides)):
+        return "both sides are justified text"
     if min(map(len, sides)) > tolerances.CARD_LINES and any(
         is_prose(side) and sum(map(_wraps, side, side[1:])) > tolerances.MOST * len(side) for side in sides
     ):
@@ -74,44 +81,55 @@ def why_prose_columns(left: list[Piece], right: list[Piece]) -> str | None:
     return None
 
 
-def in_rows(pieces: list[Piece]) -> list[list[Piece]]:
-    """Return the pieces in rows from the top down, each from left to right. A block has a row to itself."""
-    if len(pieces) == 1:
-        return [pieces]
-    rows: list[list[Piece]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom if piece.line else 2 * piece.top):
-        if rows and _are_level(rows[-1][0], piece):
-            rows[-1].append(piece)
+def in_rows(elements: list[Element]) -> list[list[Element]]:
+    """Return the elements in rows from the top down, each from left to right. A block has a row to itself."""
+    if len(elements) == 1:
+        return [elements]
+    rows: list[list[Element]] = []
+    for element in sorted(elements, key=lambda it: it.top + it.bottom if it.line else 2 * it.top):
+        if rows and _are_level(rows[-1][0], element):
+            rows[-1].append(element)
         else:
-            rows.append([piece])
+            rows.append([element])
     return [sorted(row, key=attrgetter("left")) for row in rows]
 
 
-def _are_level(a: Piece, b: Piece) -> bool:
+def _are_level(a: Element, b: Element) -> bool:
     shared = min(a.bottom, b.bottom) - max(a.top, b.top)
     return bool(a.line and b.line) and shared > tolerances.SAME_ROW * min(a.bottom - a.top, b.bottom - b.top)
 
 
-def lines_in(side: list[Piece]) -> list[Line]:
-    return [line for piece in side for region in piece.regions for line in region.lines]
+def lines_in(side: list[Element]) -> list[Line]:
+    return [line for element in side for region in element.regions for line in region.lines]
 
 
-def switches(left: list[Piece], right: list[Piece]) -> float:
+def switches(left: list[Element], right: list[Element]) -> float:
     """Return how often the file goes from drawing one side to drawing the other. Infinite with no drawing order."""
     if left[0].turn == right[0].turn:
         return inf
-    sides = sorted([(piece.turn, 0) for piece in left] + [(piece.turn, 1) for piece in right])
+    sides = sorted([(element.turn, 0) for element in left] + [(element.turn, 1) for element in right])
     return sum(a[1] != b[1] for a, b in pairwise(sides))
 
 
-def is_prose(side: list[Piece]) -> bool:
+def is_prose(side: list[Element]) -> bool:
     """Whether most of a side's text is in long lines."""
     widths = [(line.right - line.left) / line.font.size for line in lines_in(side)]
     wide = [width for width in widths if width > tolerances.COLUMN_WIDTH]
     return len(wide) > 1 and sum(wide) > _PROSE * sum(widths)
 
 
-def have_titles(left: list[Piece], right: list[Piece], under: Piece) -> bool:
+def _are_two_lines(left: Element, right: Element) -> bool:
+    """Whether two phrases in a row are both long, and too far apart for a stretched space."""
+    return is_prose([left, right]) and right.left - left.right > tolerances.WIDEST_STRETCH * (left.bottom - left.top)
+
+
+def _is_justified(side: list[Element]) -> bool:
+    edge = max(element.right for element in side)
+    flush = [element for element in side if element.right > edge - 2 * tolerances.ALIGNED]
+    return len(flush) > max(_FEWEST_JUSTIFIED, len(side) / 2) and is_prose(flush)
+
+
+def have_titles(left: list[Element], right: list[Element], under: Element) -> bool:
     """Whether both sides start with a title in one type, over plainer text, as cards do."""
     if not (left and right and left[0].line and right[0].line and under.regions[0].lines):
         return False
@@ -120,7 +138,7 @@ def have_titles(left: list[Piece], right: list[Piece], under: Piece) -> bool:
     return stands_out and title.font == right[0].line.font
 
 
-def _level_pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[int, int]]:
+def _level_pairs(lefts: list[Element], rights: list[Element]) -> Iterator[tuple[int, int]]:
     """Yield the indexes of the lines that stand in one row. Both sides run from the top down."""
     j = 0
     for i, left in enumerate(lefts):
@@ -130,7 +148,7 @@ def _level_pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[int,
             yield i, j
 
 
-def _are_labels_and_values(rows: list[tuple[Piece, Piece]]) -> bool:
+def _are_labels_and_values(rows: list[tuple[Element, Element]]) -> bool:
     """Whether most rows have a label that ends in a colon or is set in another font, or a figure for a value."""
     pairs = [(a.line, b.line) for a, b in rows if a.line and b.line]
     asked = sum(label.text.endswith(_ASKING) and not value.text.endswith(_ASKING) for label, value in pairs)
@@ -142,5 +160,5 @@ def _are_labels_and_values(rows: list[tuple[Piece, Piece]]) -> bool:
     return max(asked, counted, set_apart if len(pairs) > 2 else 0) > tolerances.MOST * len(pairs)
 
 
-def _wraps(above: Piece, below: Piece) -> bool:
+def _wraps(above: Element, below: Element) -> bool:
     return bool(above.line and below.line and wraps(above.line, below.line))

@@ -30,7 +30,7 @@ def attach_strays(page: Page) -> None:
     )
     middles = [_middle(region) for region in lines]
     page_numbers = _page_numbers(lines, page)
-    drawn_next = {id(a): b for a, b in pairwise(page.regions)} if page.has_drawing_order else {}
+    drawn_next = {id(a): b for a, b in pairwise(page.regions)}
 
     def row(top: float, bottom: float) -> list[Region]:
         start = bisect_left(middles, top)
@@ -76,9 +76,7 @@ def _host(line: Line, row: list[Region], is_page_number: bool, drawn_next: Regio
     following = min(after, key=lambda other: other.box.left, default=None)
     preceding = max(before, key=lambda other: other.box.right, default=None)
     # An equation's number at the edge of its column looks like an item's number in the next.
-    ends_equation = _TAIL.fullmatch(line.text) and (
-        drawn_next is not following if drawn_next else preceding and "=" in preceding.lines[0].text
-    )
+    ends_equation = _TAIL.fullmatch(line.text) and drawn_next is not following
     if following and not ends_equation:
         gap = (following.box.left - line.right) / size
         if gap < tolerances.TOUCHING and _is_initial(line, following.lines[0]):
