@@ -45,7 +45,7 @@ _WINGDINGS_2 = dict(zip("£*RSTPO", "☐☐☑☒☒✓✗", strict=True))
 
 def mend_characters(page: Page) -> None:
     """Turn ligatures, dingbats and loose accents into the characters that people type."""
-    has_dingbats = any(_DINGBATS.search(font.name) for font in {word.font for word in page.words})
+    has_dingbats = any(map(_DINGBATS.search, {word.font.name for word in page.words}))
     if has_dingbats or _ODD.search("".join([word.text for word in page.words])):
         mended = (
             _mended(word) if _ODD.search(word.text) or (has_dingbats and len(word.text) == 1) else word

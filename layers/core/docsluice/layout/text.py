@@ -32,6 +32,7 @@ _RAISED, _LOWERED = 0.2, -0.1
 _LEADER_WEIGHT = 0.01  # dots and blanks hardly count toward a line's font
 _MAX_ADDRESS = 200  # characters
 _BEFORE_HEBREW = "\u058f"
+_ANGLE, _LEFT = attrgetter("font.angle"), attrgetter("left")
 _OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
 _SCHEME = re.compile(r"^(?:https?://|mailto:)")
 _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
@@ -47,17 +48,29 @@ def text_of(words: Iterable[Word], emphasis: bool = True) -> str:
 
 def rows_of(words: Iterable[Word]) -> list[list[Word]]:
     """Sort words into rows from the top down, each from left to right. Sideways text has rows of its own."""
-    rows: list[list[tuple[Word, Word]]] = []
-    floor, angle = 0.0, None
-    pairs = [(laid_level(word) if word.font.angle else word, word) for word in words]
-    for pair in sorted(pairs, key=lambda pair: (pair[0].font.angle, pair[0].top + pair[0].bottom)):
-        top, bottom, font = pair[0].top, pair[0].bottom, pair[0].font
-        if font.angle == angle and top + _SAME_ROW * (bottom - top) < floor:
-            rows[-1].append(pair)
+    words = list(words)
+    if not [word for word in words if word.font.angle]:
+        return _level_rows(words)
+    rows = []
+    for _, turned_alike in groupby(sorted(words, key=_ANGLE), key=_ANGLE):
+        level = [(laid_level(word), word) for word in turned_alike]
+        originals = {id(laid): word for laid, word in level}
+        rows += [[originals[id(laid)] for laid in row] for row in _level_rows([laid for laid, _ in level])]
+    return rows
+
+
+def _level_rows(words: list[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    floor = 0.0
+    for word in sorted(words, key=lambda word: word.top + word.bottom):
+        if rows and word.top + _SAME_ROW * (word.bottom - word.top) < floor:
+            rows[-1].append(word)
         else:
-            rows.append([pair])
-            floor, angle = bottom, font.angle
-    return [[word for _, word in sorted(row, key=lambda pair: pair[0].left)] for row in rows]
+            rows.append([word])
+            floor = word.bottom
+    for row in rows:
+        row.sort(key=_LEFT)
+    return rows
 
 
 def laid_level(word: Word) -> Word:
@@ -71,12 +84,15 @@ def laid_level(word: Word) -> Word:
 def line_of(words: list[Word]) -> Line:
     """Make a line of words given from left to right."""
     level = [laid_level(word) for word in words] if words[0].font.angle else words
-    spaces = [False, *map(_has_space, level, level[1:])]
-    if spaces != [word.spaced for word in words]:
-        words = [w if w.spaced == space else w._replace(spaced=space) for w, space in zip(words, spaces, strict=True)]
-    text = _spelled(words)
-    if not text.isascii() and RIGHT_TO_LEFT.search(text):
-        words = _in_reading_order(words)
+    text = " ".join([word.text for word in words])
+    if text.isascii() and not [word for word in words[1:] if not word.spaced]:  # most lines
+        words = [words[0]._replace(spaced=False), *words[1:]] if words[0].spaced else words
+    else:
+        spaces = [False, *map(_has_space, level, level[1:])]
+        if spaces != [word.spaced for word in words]:
+            words = [w if w.spaced == gap else w._replace(spaced=gap) for w, gap in zip(words, spaces, strict=True)]
+        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+            words = _in_reading_order(words)
         text = _spelled(words)
     main, bold = level[0], level[0].font.bold
     if [word for word in level if word.font is not main.font]:
