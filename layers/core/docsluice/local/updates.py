@@ -114,8 +114,12 @@ class Updates:
                 name = job.file.name
                 failure = outcome if isinstance(outcome, Failure) else self._write(name, outcome, self._planned[name])
                 if failure:
-                    seen = self._planned[name].seen if failure.lasting else ""
-                    self._mark(name, self._entry(name)._replace(seen=seen, mount=self._planned[name].mount), failure)
+                    entry, planned = self._entry(name), self._planned[name]
+                    # An old result that still lacks the new metadata must be looked at again, if this run is killed.
+                    is_settled = failure.lasting and (not entry.content or entry.custom_hash == planned.custom_hash)
+                    self._mark(
+                        name, entry._replace(seen=planned.seen if is_settled else "", mount=planned.mount), failure
+                    )
                 elif isinstance(outcome, Parsed):
                     self._report.warnings += [{"path": name, **notice._asdict()} for notice in outcome.notices]
                 watcher.on_file(name, failure or outcome)
