@@ -8,7 +8,7 @@ import platform
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("reports", "quality", "answers", "ocr", "speed", "chunks", "stack")
+BENCHMARKS = ("reports", "quality", "answers", "ocr", "formats", "speed", "chunks", "local", "stack", "sizing")
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"No benchmark is called {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")

@@ -45,8 +45,10 @@ def run(parser, label, paths, warm_up, repeats=1, with_chunks=False):
         *paths,
     ]
     environment = {**os.environ, "WITH_CHUNKS": "1" * with_chunks}
-    printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    return Run(**json.loads(printed.splitlines()[-1]), markdown=output)
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if not done.stdout.endswith("}\n"):  # xberg sometimes aborts on its way out, after its result
+        raise RuntimeError(f"{parser} gave no result:\n{done.stderr[-2000:]}")
+    return Run(**json.loads(done.stdout.splitlines()[-1]), markdown=output)
 
 
 def table(header, rows):

@@ -68,8 +68,11 @@ def xberg_parser():
 
     config = xberg.ExtractionConfig(output_format="markdown", use_cache=False, disable_ocr=True)
 
+    def whole(result):  # attachments are results of their own
+        return "\n\n".join([result.content, *(whole(child.result) for child in result.children or ())])
+
     def convert(path):
-        return asyncio.run(xberg.extract(xberg.ExtractInput(kind="uri", uri=path), config)).results[0].content, list
+        return whole(asyncio.run(xberg.extract(xberg.ExtractInput(kind="uri", uri=path), config)).results[0]), list
 
     return convert
 

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from docsluice.model import Metadata
 from docsluice.readers.html.page import Page
+from docsluice.readers.metadata import tidy_metadata
 
 # The names that HTML, Dublin Core, Open Graph and the site generators use, in the order they are trusted.
 _AUTHOR = ("author", "authors", "creator")
@@ -16,7 +17,6 @@ _LANGUAGE = ("lang", "language", "contentlanguage")
 _CREATED = ("created", "date", "publishedtime", "datepublished", "pubdate", "publishdate", "issued")
 _MODIFIED = ("modified", "modifiedtime", "datemodified", "lastmod", "lastmodified", "lastmodifiedat", "updated")
 _PREFIX = re.compile(r"^(?:dc|dcterms|og|article)[.:]|[-_ ]")
-_LIST_SEPARATOR = re.compile(r"[,;，；、]")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 _SPELLED_DATES = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%a %d %b %Y %H:%M:%S GMT")
 
@@ -37,18 +37,17 @@ def metadata_of(fields: Mapping[str, object]) -> Metadata:
         if texts := _texts(value):
             values.setdefault(_PREFIX.sub("", name.lower()), texts)
 
-    def first(*names: str) -> str | None:
-        return next((", ".join(values[name]) for name in names if name in values), None)
+    def first(*names: str) -> str:
+        return next((", ".join(values[name]) for name in names if name in values), "")
 
-    keywords = (keyword.strip() for keyword in _LIST_SEPARATOR.split(first(*_KEYWORDS) or ""))
-    return Metadata(
+    return tidy_metadata(
         title=first("title"),
         author=first(*_AUTHOR),
         subject=first(*_SUBJECT),
-        keywords=tuple(filter(None, keywords)) or None,
+        keywords=first(*_KEYWORDS),
         language=first(*_LANGUAGE),
-        created=_iso_date(first(*_CREATED) or ""),
-        modified=_iso_date(first(*_MODIFIED) or ""),
+        created=_iso_date(first(*_CREATED)) or "",
+        modified=_iso_date(first(*_MODIFIED)) or "",
     )
 
 
