@@ -138,6 +138,8 @@ def _is_under(phrase: Phrase, above: Phrase) -> bool:
 
 def _level_with(a: Word, b: Word) -> bool:
     """Whether two words share a line, as a superscript does and a large initial does not."""
+    if a.top == b.top and a.bottom == b.bottom:
+        return True
     small, large = sorted((a.bottom - a.top, b.bottom - b.top))
     return min(a.bottom, b.bottom) - max(a.top, b.top) > _SCRIPT_OVERLAP * small and large < _INITIAL * small
 

@@ -19,12 +19,12 @@ _LONG_LINE = 36  # characters
 
 def uncaptioned_drawings(page: Page) -> Iterator[Box]:
     """Yield the shapes that lie together, if several are bars, slices or arrows. Panels and rules are no figures."""
-    shapes = [shape for shape in page.shapes if _shows(shape) and _is_inside(shape.box, page)]
-    walls = text_walls(page) if len(shapes) > 1 else []
-    for left, top, right, bottom in (widened(wall, tolerances.EDGE) for wall in walls):
-        shapes = [
-            s for s in shapes if (box := s.box).top > bottom or box.bottom < top or box.left > right or box.right < left
-        ]
+    shapes = _outside([region.box for region in page.regions if region.table], page.shapes)
+    shapes = [shape for shape in shapes if _shows(shape) and _is_inside(shape.box, page)]
+    # Most pages have nothing but underlines and dots.
+    if len(shapes) < 2 or not any(shape.box.height > tolerances.DOT for shape in shapes):
+        return
+    shapes = _outside(walls := text_walls(page), shapes)
     shortest, longest = tolerances.SMALLEST_DRAWING
     for box, members in _clear_of(walls, shapes):
         if (
@@ -38,6 +38,14 @@ def uncaptioned_drawings(page: Page) -> Iterator[Box]:
             yield _with_labels(box, widened(box, *tolerances.LABEL_ROOM), walls, page)
         else:
             decorate(page, box, "panels or frames, with no bars, curves or arrows")
+
+
+def _outside(walls: list[Box], shapes: list[Shape]) -> list[Shape]:
+    for left, top, right, bottom in (widened(wall, tolerances.EDGE) for wall in walls):
+        shapes = [
+            s for s in shapes if (box := s.box).top > bottom or box.bottom < top or box.left > right or box.right < left
+        ]
+    return shapes
 
 
 def _clear_of(walls: list[Box], shapes: list[Shape]) -> Iterator[tuple[Box, list[Shape]]]:

@@ -19,11 +19,11 @@ def split_into_phrases(page: Page) -> None:
     owners = {id(word): region for region in settled for word in region.words}
     waiting = {id(region): region for region in settled}
     page.regions = []
-    for phrase in (phrase for run in page.runs for phrase in run.phrases):
+    for phrase in [phrase for run in page.runs for phrase in run.phrases]:
         free = [word for word in phrase if id(word) not in owners] if owners else phrase
         if free:
             page.regions.append(line_region(free))
-        if len(free) < len(phrase):
+        if waiting and len(free) < len(phrase):
             met = (waiting.pop(id(owners[id(word)]), None) for word in phrase if id(word) in owners)
             page.regions += filter(None, met)
     page.regions += waiting.values()

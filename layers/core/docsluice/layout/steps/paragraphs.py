@@ -61,7 +61,7 @@ def _right_edge(stack: list[Line], boxes: list[Box]) -> float:
     """Return how far the lines could have run, by what is around them. Running text shows that itself."""
     if len(stack) == 1 or stack[0].font.angle or RIGHT_TO_LEFT.match(stack[0].text):
         return -inf
-    left, right, size = min(line.left for line in stack), max(line.right for line in stack), stack[0].font.size
+    left, right, size = min([line.left for line in stack]), max([line.right for line in stack]), stack[0].font.size
     full = left + tolerances.FULL_LINE * (right - left)
     is_wide = full > left + tolerances.RUNNING_LINE * size
     if is_wide and sum(above.right > full and _is_mid_sentence(above, below) for above, below in pairwise(stack)) > 1:
