@@ -7,6 +7,7 @@ from PIL import Image, ImageChops
 from docsluice.errors import ParseError
 from docsluice.geometry import Box, area, holds
 from docsluice.model import Block
+from docsluice.ocr.drawings import may_hold_words
 from docsluice.ocr.figures import blocks_by_page, content_pictures
 from docsluice.readers import pictures
 from docsluice.reading import Reading
@@ -17,12 +18,11 @@ _LOGO_SIDE = 0.2
 _LOGO_AREA = 0.05
 _MARGIN = 0.15
 
-_ICON_BYTES = 12_000
 _LOOK_PIXELS = 1_000_000
-_STEP = 3  # from one scale to the next
+_STEP = 2  # from one scale to the next
 _CELL = (16, 3)  # pixels: a slice of a few letters
 _LINE_ROWS = 4  # of cells
-_FEWEST_CELLS = 6
+_FEWEST_CELLS = 5
 # Tables for `Image.point`.
 _SHARP = [255 * (step > 32) for step in range(256)]
 _BUSY = [255 * (share > 0.25 * 255) for share in range(256)]
@@ -53,15 +53,10 @@ def pictures_with_print(reading: Reading, settings: Settings) -> dict[str, Block
                 picture = pictures.decoded(reading.asset_bytes[asset_id], settings, _LOOK_PIXELS)
                 has_print = looks_printed(picture)
             except ParseError:
-                has_print = is_large_drawing(block, reading.asset_bytes[asset_id])
+                has_print = may_hold_words(reading.asset_bytes[asset_id])
             if has_print:
                 found[asset_id] = block
     return found
-
-
-def is_large_drawing(block: Block, data: bytes) -> bool:
-    """Whether a picture that cannot be decoded is more than an icon or an equation, and so worth a warning."""
-    return block.kind == "figure" and len(data) > _ICON_BYTES
 
 
 def looks_printed(picture: Image.Image) -> bool:

@@ -13,8 +13,6 @@ from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Block, Origin
 from docsluice.ocr.scan import Scan, ScanLine
 
-ORIGIN = Origin(reader="rapidocr", type="ocr")
-
 _BODY_POINTS = 10  # the layout's tolerances are made for text of about this size
 _SAME_SIZE = 1.13  # sizes that are measured closer than this are one size
 _FULL_PAGE = 300  # characters: enough to tell the size of a page's body text
@@ -100,7 +98,13 @@ def _is_near(size: float, other: float) -> bool:
 def _page(sheet: Sheet, scale: float, sizes: list[float]) -> Page:
     scan = sheet.scan
     width, height = scan.upright_size
-    page = Page(sheet.number, width * scale, height * scale, has_drawing_order=False, origin=ORIGIN)
+    page = Page(
+        sheet.number,
+        width * scale,
+        height * scale,
+        has_drawing_order=False,
+        origin=Origin(reader=scan.reader, type="ocr"),
+    )
     fonts: dict[Font, Font] = {}  # the layout compares them by identity first
     lines = _row_by_row(scan.lines)
     for index, (line, bold) in enumerate(zip(lines, _bold_lines(lines), strict=True)):

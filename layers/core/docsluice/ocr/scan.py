@@ -44,6 +44,8 @@ class Scan(Frozen):
     rulings: tuple[Box, ...] = ()
     illegible: tuple[Box, ...] = ()
     """The lines that were found but could not be read."""
+    reader: str = "rapidocr"
+    """What its blocks name as their origin."""
 
     def turned_back(self, box: Box) -> Box:
         """Return the box around the same place in the picture as it was given."""

@@ -9,9 +9,10 @@ from PIL import Image
 from docsluice.errors import ParseError
 from docsluice.model import Locator
 from docsluice.ocr import check_page_limit
+from docsluice.ocr.drawings import drawn_text, may_hold_words
 from docsluice.ocr.figures import has_words
 from docsluice.ocr.fitting import fitted_among_typed
-from docsluice.ocr.looks import is_large_drawing, looks_printed, pictures_to_read
+from docsluice.ocr.looks import looks_printed, pictures_to_read
 from docsluice.ocr.page_words import with_page_words
 from docsluice.ocr.photos import add_photos
 from docsluice.ocr.picture_words import with_picture_words
@@ -86,9 +87,7 @@ class OcrWork:
         try:
             picture = picture_pixels(self._file, self._reading, asset_id, block)
         except ParseError:
-            if not is_large_drawing(block, self._reading.asset_bytes[asset_id]):
-                return _NOTHING
-            return _unread("A picture was not read: it is damaged, too large, or in EMF, WMF or SVG.", final=True)
+            return _drawing(self._reading.asset_bytes[asset_id])
         is_all_there_is = not (self._file.depth or self._reading.parts or has_words(self._reading))
         if is_blank(picture) or (self._is_paid and not is_all_there_is and not looks_printed(picture)):
             return _NOTHING
@@ -127,6 +126,15 @@ class OcrWork:
 
 
 _NOTHING = Answer(body="{}")
+
+
+def _drawing(data: bytes) -> Answer:
+    """Return the answer for a picture that has no pixels to read."""
+    if not may_hold_words(data):
+        return _NOTHING
+    if scan := drawn_text(data):
+        return Answer(body=Transcript(size=scan.size, scan=scan).model_dump_json())
+    return _unread("A picture was not read: it is damaged, too large, or a drawing without plain text.", final=True)
 
 
 def _unread(message: str, final: bool) -> Answer:
