@@ -23,9 +23,9 @@ from docsluice.tables.grid import cell_text
 if TYPE_CHECKING:
     import pypdfium2
 
-_DPI = 200
-_SHARPEST_DPI = 300  # for what is smaller than a page: it has often been shrunk to fit, and its print with it
-_PAGE_PIXELS = 3_700_000  # a letter or A4 page at 200 dpi
+_DPI = 200  # for a vision model, which charges by the pixel, and for a large sheet
+_SHARPEST_DPI = 300  # small print needs it, and the local engine's time hardly grows with it
+_PAGE_PIXELS = 9_000_000  # a letter or A4 page at 300 dpi
 _PICTURE_PIXELS = 16_000_000
 _SAMPLE = 4  # letters
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -75,7 +75,7 @@ def _drawn(file: File, reading: Reading, number: int, box: Box | None) -> Image.
                 if typed:
                     _hide_typed_text(page, typed)
                 fitting = POINTS_PER_INCH * sqrt(_PAGE_PIXELS / max(area(box or Box(0, 0, *page.get_size())), 1))
-                sharpest = _DPI if file.settings.ocr_engine == "vision" else _SHARPEST_DPI  # it charges by the pixel
+                sharpest = _DPI if file.settings.ocr_engine == "vision" else _SHARPEST_DPI
                 return draw(page, min(max(fitting, _DPI), sharpest), file.settings.max_pixels, box)
         except PdfiumError:
             raise ParseError("corrupt", f"Page {number} of the PDF is damaged. Export the file again.") from None

@@ -12,7 +12,7 @@ from PIL import Image, ImageStat
 from docsluice.markup.scripts import UNSPACED
 from docsluice.ocr.local.detector import Strip, find_lines, has_lines, joined
 from docsluice.ocr.local.ink import Grey, find_bullet, find_rulings, is_dot, split_at_gutters
-from docsluice.ocr.local.marks import dash_in, framed, missed_marks
+from docsluice.ocr.local.marks import dash_in, fitted, missed_marks
 from docsluice.ocr.local.models import Models, load_models
 from docsluice.ocr.local.recogniser import Character, confidence, glance, recognise
 from docsluice.ocr.local.words import measured_line
@@ -33,19 +33,20 @@ def scan_picture(picture: Image.Image, settings: Settings) -> Scan:
     picture, strips, turn = _upright(picture.convert("RGB"), models)
     if not strips:
         return Scan(size=size, upright_size=size)
-    height = median(strip.thickness for strip in strips)
     grey = numpy.asarray(picture.convert("L"))
+    strips, height = fitted(joined(strips), grey)
     rulings = find_rulings(grey, strips, height)
-    strips = [
-        strip for strip in split_at_gutters(joined(strips), grey, rulings, height) if not is_dot(strip, grey, height)
-    ]
-    strips = framed(strips, height)
+    strips = [strip for strip in split_at_gutters(strips, grey, rulings, height) if not is_dot(strip, grey, height)]
     missed = missed_marks(strips, grey, height) if strips else []
+    dashes = {strip: dash for strip in (*strips, *missed) if (dash := dash_in(strip, grey))}
+    missed = [strip for strip in missed if strip not in dashes]
     # One thread for each line: threads that share so small a job spin in wait, and starve other processes.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        results = list(pool.map(partial(_read, picture, models), strips))
-        marks = pool.map(partial(_read, picture, models), missed)
-        results += (mark for mark in marks if _is_plain_number(mark[1]) or dash_in(mark[0], grey))
+        read = partial(_read, picture, models)
+        results = list(pool.map(read, (strip for strip in strips if strip not in dashes)))
+        if len(missed) <= len(strips):  # or else they are the grain of a picture
+            results += (mark for mark in pool.map(read, missed) if _is_plain_number(mark[1]))
+    results += ((strip, [Character(dash, strip.length / 2, 1)]) for strip, dash in dashes.items())
     lines = list(_lines(results, picture, grey))
     return Scan(
         size=size,
@@ -65,10 +66,11 @@ def may_hold_text(picture: Image.Image, settings: Settings) -> bool:
 def _lines(results: list[tuple[Strip, list[Character]]], picture: Image.Image, grey: Grey) -> Iterator[ScanLine]:
     """Yield the legible lines, measured, each with its bullet."""
     boxes, texts = [strip.box for strip, _ in results], [_text(characters) for _, characters in results]
-    is_chinese = any(len(UNSPACED.findall(text)) > 1 for text in texts)
+    twos = [strip for (strip, _), text in zip(results, texts, strict=True) if text == "二"]
     for (strip, characters), text in zip(results, texts, strict=True):
-        if (dash := dash_in(strip, grey)) and not (is_chinese and text == "一"):  # that is the number one
-            characters = [Character(dash, strip.length / 2, 1)]
+        if text in ("一", "—"):  # a dash, and the Chinese number one, which has a two in its column or its row
+            is_one = any(min(abs(two.x - strip.x), abs(two.y - strip.y)) < strip.thickness / 2 for two in twos)
+            characters = [Character("一" if is_one else "—", strip.length / 2, 1)]
         if confidence(characters) >= (_SURE_MARK if len(text) == 1 and not text.isdigit() else _LEGIBLE):
             line = measured_line(characters, strip, strip.cut_from(picture))
             if dot := find_bullet(strip, boxes, grey):

@@ -1,6 +1,7 @@
 """Characters that stand alone, as a digit or a dash does in a table. The detector often misses or misjudges them."""
 
 from collections.abc import Iterator
+from statistics import median
 
 import numpy
 
@@ -8,7 +9,10 @@ from docsluice.geometry import Box, distance
 from docsluice.ocr.local.detector import Strip
 from docsluice.ocr.local.ink import INK_CONTRAST, Grey
 
+_INK_SHARE = 0.6  # of a well-fitted strip's thickness
+_FEWEST_LINES = 5
 # In line heights.
+_LOOSE = 1.2
 _LONE = 1.25  # the longest side of a lone character's strip
 _FRAME = 0.8  # and its least width
 _BAND = 0.33  # from the middle of a row to the top and bottom of its characters
@@ -17,19 +21,29 @@ _NARROWEST = 0.06
 _DASH_THICKNESS, _LONGEST_HYPHEN = 0.18, 0.35
 
 
-def framed(strips: list[Strip], line_height: float) -> list[Strip]:
-    """Return the strips with each lone character's in line with its row. In a tight one, "-" is read as "1"."""
-    lines = [strip for strip in strips if strip.is_level and strip.length > _LONE * line_height]
+def fitted(strips: list[Strip], grey: Grey) -> tuple[list[Strip], float]:
+    """Return the strips fitted to their ink, and the height of the usual line.
 
-    def in_row(strip: Strip) -> Strip:
-        beside = (
-            line for line in lines if abs(line.y - strip.y) < line_height / 2 and line.thickness < 1.4 * line_height
-        )
-        nearest = min(beside, key=lambda line: abs(line.x - strip.x) - line.length / 2, default=strip)
-        box, y = strip.box, nearest.y if abs(nearest.y - strip.y) > line_height / 5 else strip.y
-        return Strip(strip.x, y, max(box.width, _FRAME * line_height), max(box.height, line_height), 0)
+    Around a short word the detector leaves too much room. Around a lone character it leaves too little, or stands off
+    its middle, and then "-" is read as "1".
+    """
+    extents = {strip: extent for strip in strips if strip.angle % 90 == 0 and (extent := _ink_rows(strip, grey))}
+    heights = [
+        (bottom - top) / _INK_SHARE for strip, (top, bottom) in extents.items() if strip.length > 1.2 * strip.thickness
+    ]
+    line_height = median(strip.thickness for strip in strips)
+    if len(heights) >= _FEWEST_LINES:
+        line_height = min(line_height, max(median(heights), line_height / 2))
 
-    return [strip if strip.length > _LONE * line_height else in_row(strip) for strip in strips]
+    def fit(strip: Strip) -> Strip:
+        box = strip.box
+        top, bottom = extents.get(strip, (box.top, box.bottom))
+        y, thickness = (top + bottom) / 2, max(line_height, (bottom - top) / _INK_SHARE)
+        if strip.length <= _LONE * line_height:
+            return Strip(strip.x, y, max(box.width, _FRAME * line_height), line_height, 0)
+        return Strip(strip.x, y, box.width, thickness, 0) if box.height > _LOOSE * thickness else strip
+
+    return list(map(fit, strips)), line_height
 
 
 def missed_marks(strips: list[Strip], grey: Grey, line_height: float) -> list[Strip]:
@@ -42,7 +56,7 @@ def missed_marks(strips: list[Strip], grey: Grey, line_height: float) -> list[St
         for mark in _marks(grey, y, line_height):
             if left < mark.x < right and all(distance(mark, box) > 0 for box in near):
                 found.append(Strip(mark.x, y, max(mark.width + line_height / 4, _FRAME * line_height), line_height, 0))
-    return found if len(found) <= len(strips) else []  # or else it is the grain of a picture
+    return found
 
 
 def dash_in(strip: Strip, grey: Grey) -> str:
@@ -60,6 +74,24 @@ def dash_in(strip: Strip, grey: Grey) -> str:
         thick < _DASH_THICKNESS * height and long > 2 * thick and abs(rows.mean() - len(shades) / 2) < 0.2 * height
     )
     return "" if not is_dash else "—" if long > _LONGEST_HYPHEN * height else "-"
+
+
+def _ink_rows(strip: Strip, grey: Grey) -> tuple[int, int] | None:
+    """Return the top and bottom of the ink in a strip, without rulings or what reaches in from above and below."""
+    left, top, right, bottom = (max(round(side), 0) for side in strip.box)
+    shades = grey[top:bottom, left:right]
+    if not shades.size:
+        return None
+    ink = abs(shades - numpy.median(shades)) > INK_CONTRAST / 2
+    ink &= ink.mean(axis=0) < 0.95
+    rows = numpy.flatnonzero(ink.any(axis=1) & (ink.mean(axis=1) < 0.9))
+    runs = numpy.split(rows, numpy.flatnonzero(numpy.diff(rows) > 1) + 1) if len(rows) else []
+    own = [run for run in runs if run[0] > 0 and run[-1] < len(shades) - 1]
+    if not own or any(
+        run[0] <= len(shades) / 2 <= run[-1] for run in runs if run[0] == 0 or run[-1] == len(shades) - 1
+    ):
+        return None
+    return top + int(own[0][0]), top + int(own[-1][-1]) + 1
 
 
 def _rows(strips: list[Strip], line_height: float) -> Iterator[float]:

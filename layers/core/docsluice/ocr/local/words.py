@@ -28,6 +28,7 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 
 # Gaps in the ink that part two words although the model saw no space, in type sizes.
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
+_NO_GAP = 0.2  # after a digit, the model may see a space where the ink has none
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
@@ -60,7 +61,7 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     for before, after in pairwise(marks):
         start, end = _gap(columns, before.x, after.x)
         is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
-        if after in raised and end - start < _LATIN_GAP * size:
+        if end - start < (_LATIN_GAP if after in raised else _NO_GAP if before.text.isdigit() else 0) * size:
             is_space = False
         if is_space or (before in raised) != (after in raised):
             words.append(
