@@ -6,6 +6,9 @@ usage: python -m tools.capacity.measure
 import json
 import platform
 from collections import Counter, defaultdict
+from io import BytesIO
+
+import pypdfium2
 
 from tools.benchmarks.inputs.pdf import pdf_file
 from tools.capacity.model import MEASURED
@@ -14,15 +17,26 @@ from tools.localstack.providers import stack_with_fakes
 from tools.localstack.stack import end_on_signals
 from tools.paths import ROOT
 
-REPEATS = 4
+REPEATS = 3
 POLLS_IN_A_MINUTE = 9
+
+
+def without_pictures(pdf):
+    document = pypdfium2.PdfDocument(pdf)
+    for page in document:
+        for picture in list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+            page.remove_obj(picture)
+            page.gen_content()
+    document.save(saved := BytesIO())
+    return saved.getvalue()
 
 
 def files():
     samples = ROOT / "samples"
     return {
         "Markdown": ("md", (samples / "handbook.md").read_bytes()),
-        "Ten-page PDF": ("pdf", pdf_file(10)),
+        "Ten-page PDF": ("pdf", without_pictures(pdf_file(10))),
+        "The same with a picture": ("pdf", pdf_file(10)),
         "PDF with one scanned page": ("pdf", (samples / "scan.pdf").read_bytes()),
         "Document Mind, a minute a job": ("docx", damaged_docx()),
     }
@@ -58,7 +72,9 @@ def measure(stack, name, suffix, data):
         "tasks": states["TaskStateEntered"] / REPEATS,
         "cpu_seconds": {function: round(seconds[function] / REPEATS, 3) for function in sorted(requests)},
         "requests": {
-            function: {operation: number / REPEATS for operation, number in sorted(requests[function].items())}
+            function: {
+                operation: round(number / REPEATS, 1) for operation, number in sorted(requests[function].items())
+            }
             for function in sorted(requests)
         },
     }

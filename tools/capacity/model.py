@@ -25,7 +25,8 @@ MEMORY = {"Reader": 3008 / 1024, "Publisher": 3008 / 1024, "Ocr": 2560 / 1024}
 USUAL_MEMORY = 1769 / 1024
 
 # Default quotas in us-east-1, a second.
-EXECUTIONS, TRANSITIONS, EVENTS, TABLE_WRITES, PARTITION_WRITES, PREFIX_WRITES = 300, 1_500, 10_000, 4_000, 1_000, 3_500
+EXECUTIONS, TRANSITIONS, EVENTS = 300, 5_000, 10_000
+TABLE_WRITES, PARTITION_WRITES, PREFIX_WRITES = 40_000, 1_000, 3_500
 
 # List prices in us-east-1, in US dollars a million.
 PRICES = {
@@ -53,7 +54,7 @@ class Caps(NamedTuple):
 
 
 DEFAULTS = Caps(10, 2, 3, 2, 10)
-RAISED = Caps(1_000, 100, 700, 400, 2_000)
+RAISED = Caps(1_000, 100, 600, 600, 2_000)
 
 
 class Kind:
@@ -75,7 +76,7 @@ class Kind:
 
     @property
     def write_units(self):
-        """Those of the table of records. A write in a transaction counts twice."""
+        """The units that the table of records takes. A write in a transaction counts twice."""
         return RECORD_KILOBYTES * (self.record_writes + self.requests["TransactWriteItems"])
 
     def slot_seconds(self):
@@ -103,7 +104,7 @@ class Kind:
             "Lambda executions at once": (caps.account, self.seconds.total()),
             "Executions started": (EXECUTIONS, self.executions),
             "State transitions": (TRANSITIONS, self.transitions),
-            "A new table's writes": (TABLE_WRITES, self.write_units),
+            "A table's writes": (TABLE_WRITES, self.write_units),
             "An index partition's writes": (PARTITION_WRITES * SHARDS, self.record_writes),
             "An S3 prefix's writes": (PREFIX_WRITES, self.requests["PutObject"]),
             "Events": (EVENTS, self.requests["PutEvents"]),
