@@ -165,6 +165,7 @@ def test_a_changed_folder_is_caught_up_with_and_failures_are_told(tmp_path, monk
     assert refresher.refresh() is None
     write(Path("in"), {"bad.pdf": "%PDF-1.7 cut"})
     assert "bad.pdf: error (corrupt)" in refresher.refresh()
+    assert refresher.refresh() is None
     refresher.stop()
 
 

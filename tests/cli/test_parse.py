@@ -182,6 +182,7 @@ def test_pages_and_an_encoding_can_be_chosen(run, tmp_path):
     (tmp_path / "a.txt").write_bytes("Привет".encode("koi8-r"))
     assert run("a.pdf", "--pages", "1, 3-").stdout == "One is here.\n\nThree is here.\n"
     assert run("a.txt", "--encoding", "koi8-r").stdout == "Привет\n"
+    assert "all of the file was read" in run("a.txt", "--pages", "2").stderr
 
 
 @pytest.mark.parametrize("command", ["parse", "sync"])

@@ -1,7 +1,6 @@
 """`sync` in another process, so that the server starts at once and goes on answering while files are parsed."""
 
 import subprocess
-from collections import deque
 from collections.abc import Mapping, Sequence
 from threading import Thread
 from time import monotonic
@@ -17,18 +16,21 @@ _REST_FACTOR, _LONGEST_REST_SECONDS = 5, 60
 class Refresher:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         self._command, self._environment = command, environment
+        self._told: list[str] = []
         self._start()
 
     def refresh(self) -> str | None:
-        """Catch up with the folder if it is time to, and return what an agent should know of how that stands."""
+        """Catch up with the folder if it is time to. Return a note if that goes on, or if other files fail now."""
         if not self._reader.is_alive() and monotonic() >= self._due:
             self._start()
         self._reader.join(max(0, self._started + _SECONDS_TO_WAIT - monotonic()))
         if self._reader.is_alive():
             return "Files are still being parsed, so this may be incomplete. Ask again later."
-        if not self._errors:
+        told, self._told = self._told, sorted(self._errors)
+        if not self._errors or told == self._told:
             return None
-        return f"Some files could not be read, and are missing or out of date here. {' '.join(self._errors)}"
+        count = f"{len(self._told):,} in all"
+        return f"Some files could not be read ({count}). {' '.join(self._told[:_SHOWN_ERRORS])}"
 
     def stop(self) -> None:
         self._process.terminate()
@@ -36,7 +38,7 @@ class Refresher:
 
     def _start(self) -> None:
         self._started = self._due = monotonic()
-        self._errors: deque[str] = deque(maxlen=_SHOWN_ERRORS)
+        self._errors: list[str] = []
         self._process = subprocess.Popen(
             self._command,
             env=self._environment,

@@ -16,10 +16,10 @@ from docsluice.agent.passages import (
     shortened,
 )
 from docsluice.agent.served import Served, Stored
-from docsluice.crops import crop_png
+from docsluice.crops import crop_png, has_page_pictures
 from docsluice.errors import ParseError
 from docsluice.local.search import Hit, list_documents, search
-from docsluice.model import Block, Locator
+from docsluice.model import Block, Locator, Metadata
 from docsluice.readers import pictures
 from docsluice.writers.citations import describe_place
 
@@ -103,7 +103,8 @@ class Tools:
         if block is None:
             raise ParseError("invalid_request", "The document has no block with this id. Search again.")
         asset = next((asset for asset in stored.document.assets if asset.id == block.asset_id), None)
-        if asset and not (block.locator.page and self._served.sources):
+        formats = {None: stored.document.source.format} | {part.path: part.format for part in stored.document.parts}
+        if asset and not (self._served.sources and has_page_pictures(formats.get(block.locator.part, ""))):
             return self._bounded(self._served.asset_bytes(stored, asset))
         pages = stored.document.pages_of(block.locator.part)
         return self._bounded(crop_png(self._served.source_file(stored), block, pages, page=page))
@@ -131,10 +132,12 @@ def _passage(hit: Hit) -> Item:
 
 
 def _listed(fields: Item) -> Item:
+    # An archive has no text of its own, so its first passage has the title and author of a file inside it.
+    of_a_part = {"part", *Metadata.model_fields} if "part" in fields else set()
     return {
         name: value[:_MAX_LISTED] if isinstance(value, list) else value
         for name, value in fields.items()
-        if name != "stale" or value
+        if name not in of_a_part and (name != "stale" or value)
     }
 
 

@@ -15,7 +15,7 @@ from docsluice.integrations.sources import OnError, SourcedChunk, report, unread
 def stack_chunks(
     name: str, prefix: str = "", region: str | None = None, profile: str | None = None, on_error: OnError | None = None
 ) -> Iterator[SourcedChunk]:
-    """A file that is not wholly parsed is reported, and then whatever result it has is loaded."""
+    """Yield a stack's chunks. A file that is not wholly parsed is reported, and gives whatever result it has."""
     with explaining_aws_errors():
         stack = connect(name, region, profile)
         for file, (fault, chunks) in in_parallel(lambda file: _load(stack, file), under(stack, prefix)):

@@ -58,6 +58,7 @@ def local_chunks(
     on_error: OnError | None = None,
     metadata: Mapping[str, object] | None = None,
 ) -> Iterator[SourcedChunk]:
+    """Parse files and folders in this process, one file at a time, and yield their chunks."""
     settings = settings or load_settings()
     for path, name in _as_given(paths).items():
         try:

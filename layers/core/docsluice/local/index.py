@@ -14,7 +14,7 @@ from typing import Any
 from docsluice.errors import ParseError
 from docsluice.local.results import CLOCK_TICK_NS, SOURCE_FILE, STATE_FOLDER, Manifest, read_manifest
 from docsluice.local.terms import indexed_text
-from docsluice.writers.citations import beside
+from docsluice.writers.citations import beside, flat_place
 from docsluice.writers.folder import CHUNKS, MANIFEST
 
 INDEX_FILE = f"{STATE_FOLDER}/search.db"
@@ -178,19 +178,21 @@ def _add_passages(index: sqlite3.Connection, key: bytes, folder: Path, manifest:
     for metadata, run in groupby(passages, key=lambda passage: passage[0]):
         rows = [(number, *passage[1:]) for number, passage in enumerate(run, row + 1)]
         index.executemany("INSERT INTO passages (rowid, terms, id, offset) VALUES (?, ?, ?, ?)", rows)
-        fields = json.dumps({"format": manifest.format, **beside(ours, metadata), "stale": bool(manifest.stale)})
+        fields = json.dumps({"format": manifest.format, **ours, **metadata, "stale": bool(manifest.stale)})
         index.execute("INSERT INTO runs VALUES (?, ?, ?, ?)", (row + 1, row + len(rows), key, fields))
         row += len(rows)
     return True
 
 
 def _passages(folder: Path, manifest: Manifest) -> Iterator[tuple[dict[str, Any], str, str, int]]:
-    """Yield each chunk's metadata, terms, id and offset. The folders above its file are among its terms."""
+    """Yield each chunk's fields, terms, id and offset. The folders above its file are among its terms."""
     offset = 0
     with (folder / CHUNKS).open("rb") as lines:
         for line in lines:
             chunk = json.loads(line)
             # The first release put no file name into `embed_text`.
             path = manifest.source.rpartition("/" if "source" in chunk else ".")[0]
-            yield chunk.get("metadata", {}), indexed_text(f"{path}\n{chunk['embed_text']}"), chunk["id"], offset
+            part = flat_place(chunk["locators"][:1]).get("part")
+            fields = beside({"part": part} if part else {}, chunk.get("metadata", {}))
+            yield fields, indexed_text(f"{path}\n{chunk['embed_text']}"), chunk["id"], offset
             offset += len(line)

@@ -89,6 +89,8 @@ def _work(
         Notice(warning.code, warning.message, describe_place([warning.locator] if warning.locator else []))
         for warning in document.warnings
     ]
+    if options.settings.pages and not document.pages:
+        notices.append(Notice("page_range", "This format has no fixed pages, so all of the file was read.", ""))
     return Parsed(value, notices, document.is_partial)
 
 
