@@ -132,3 +132,20 @@ def test_a_row_cut_by_the_page_break_is_mended(last, first, whole):
 def test_a_row_with_blanks_is_still_a_row(first):
     last = ("Sales", "Visits shops.", "4")
     assert rows_after_joining(last, first) == (last, first)
+
+
+@pytest.mark.parametrize("labels", [("Meadow", ""), ("", "Meadow")])
+def test_a_merged_label_reaches_over_the_page_break_on_whichever_side_it_stands(labels):
+    header, tall = ("Area", "Plot", "Plants"), (Merge(row=1, column=0, rows=2),)
+    upper = piece(1, header, (labels[0], "a", "10"), ("", "b", "20"), merges=tall)
+    lower = piece(2, header, (labels[1], "c", "30"), ("", "d", "40"), merges=tall)
+    (block,) = join_split_tables([upper, lower])
+    assert [row[0] for row in block.table.rows] == ["Area", "Meadow", "", "", ""]
+    assert block.table.merges == (Merge(row=1, column=0, rows=4),)
+
+
+@pytest.mark.parametrize(("title", "tables"), [("Balance sheet", 1), ("Cash flows", 2)])
+def test_only_the_same_title_may_stand_between_two_pieces(title, tables):
+    first = [text("heading", "Balance sheet"), piece(1, HEADER, PENS), text("paragraph", "See accompanying notes.")]
+    blocks = join_split_tables([*first, text("heading", title, page=2), piece(2, HEADER, INK)])
+    assert sum(bool(block.table) for block in blocks) == tables

@@ -192,3 +192,28 @@ def test_a_large_title_in_the_frame_is_no_row():
     look = [*GRID, ("SPAN", (0, 0), (1, 0)), ("FONT", (0, 0), (1, 0), "Helvetica", 18)]
     document = flowed(table([("Checks", ""), *rows], look))
     assert (document.blocks[0].text, only_table(document).rows) == ("Checks", rows)
+
+
+def test_chinese_cells_that_touch_are_parted_at_their_border():
+    def draw(canvas):
+        canvas.setFont(CHINESE, 10)
+        canvas.grid([100, 160, 190, 300], [714, 698, 682, 666])
+        write_rows(canvas, [("科目", "变动", "原因")], [102, 162, 192], top=702)
+        write_rows(canvas, [("存货", "大幅度订单增加"), ("费用", "小幅度汇兑收益")], [102, 160], top=686)
+
+    assert only_table(drawn(draw)).rows[1:] == (("存货", "大幅度", "订单增加"), ("费用", "小幅度", "汇兑收益"))
+
+
+def test_a_band_across_a_frame_starts_a_table_with_other_columns():
+    holders = (("Holder", "Kind", "Shares"), ("Acme", "Company", "1,200"), ("Doe", "Person", "300"))
+    classes = (("Class", "Votes"), ("Common", "1,400"), ("Preferred", "100"))
+
+    def draw(canvas):
+        canvas.grid([95, 195, 295, 400], [712, 696, 680, 664])
+        canvas.rect(95, 648, 305, 16)
+        canvas.grid([95, 245, 400], [648, 632, 616, 600])
+        write_rows(canvas, holders, [100, 200, 300])
+        write_rows(canvas, [("By class", ""), *classes], [100, 250], top=652)
+
+    first, second = (block.table.rows for block in drawn(draw).blocks if block.table)
+    assert (first, second[-3:]) == (holders, classes)

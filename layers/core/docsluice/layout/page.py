@@ -109,9 +109,6 @@ class PhraseRun(NamedTuple):
     box: Box
 
 
-Run = PhraseRun
-
-
 @dataclass
 class Region:
     """A block in the making. A table has `table`; the text of any other kind is made from its words at the end."""

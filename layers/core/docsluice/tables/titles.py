@@ -9,7 +9,7 @@ from docsluice.model import Block
 
 _MAX_LINES = 5
 _MAX_LENGTH = 160
-_MAX_WORDS = 14
+_MAX_WORDS = 22
 _ABBREVIATIONS = ("inc.", "ltd.", "corp.", "co.", "l.p.", "s.a.", "n.v.", "p.l.c.", "cont.")
 
 

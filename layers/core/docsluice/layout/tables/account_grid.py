@@ -145,7 +145,7 @@ def _is_same_row(row: list[TableLine], line: TableLine, padding: float, limit: f
         return bool(above) and label.words[0].font.size < upper.words[0].font.size - tol.FLUSH  # a remark on an item
     if gap < padding + tol.OVERLAP or label.text[0].islower():
         return gap < padding + tol.OVERLAP or pair.reads_on or bool(above) or len(row) > 1 or len(upper.words) > 1
-    return pair.reads_on or (not above and pair.is_full(words=3))
+    return pair.reads_on or (not above and pair.is_full(words=3) and not upper.text.endswith("."))
 
 
 def _figure_columns(lines: list[TableLine]) -> set[int]:

@@ -128,7 +128,7 @@ def _reason_to_end(body: Body, lines: list[TableLine]) -> str | None:
     """Return why the last of the lines is no row of the table, if it is none. The first is its last row so far."""
     _, *others, line = lines
     gaps = [(lower.top - upper.bottom) / body.size for upper, lower in pairwise(lines)]
-    if max(gaps) > tol.BLANK_ROWS or len(others) > tol.MAX_HEADER_LINES:
+    if max(gaps) > tol.BLANK_ROWS or len(others) > tol.LONG_TABLE:
         return "the last ones are far above"
     if is_caption(line) or any(is_caption(other) or other.size > tol.TITLE_SIZE * body.size for other in others):
         return "a title stands over them"
@@ -136,10 +136,10 @@ def _reason_to_end(body: Body, lines: list[TableLine]) -> str | None:
         return None
     body = replace(body, left=min(body.left, _figures(line)[0].left))
     crossing = [other for other in others if body.is_crossed_by(other)]
-    has_colon = any(o.text.endswith((":", "：")) and gap > tol.TIGHT for o, gap in zip(others, gaps[1:], strict=True))
-    is_lead_in = has_colon and any(map(body.is_filled_by, crossing))
+    ends = [other.text[-1] for other, gap in zip(others, gaps[1:], strict=True) if gap > body.padding + tol.NEW_GAP]
     has_sentence = any(o.text.endswith((".", "。")) and word_count(o.phrases[-1]) > tol.LABEL_WORDS for o in others)
-    if has_sentence or is_lead_in or len(crossing) > 1:
+    is_paragraph = any(map(body.is_filled_by, crossing)) and (len(crossing) > 1 or ":" in ends or "：" in ends)
+    if is_paragraph or (has_sentence and (crossing or "." in ends or "。" in ends)):
         return "prose stands over them"
     has_amounts = len(body.records) > 1 or sum(is_amount(phrase.text) for phrase in body.records[0].phrases) > 1
     is_all_header = not has_amounts and max(gaps) < tol.BLANK_LINE

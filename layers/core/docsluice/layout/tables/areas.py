@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Area(NamedTuple):
     """Whether rulings, and not just its words, point to it."""
     ceiling: float = -inf
     floor: float = inf
-    """Where the accounts above and below it end, which it may not grow into."""
+    """Where the tables above and below it end, which it may not grow into."""
 
 
 def areas(page: Page, free: list[Word], rulings: Rulings, accounts: list[Box]) -> Iterator[Area]:
@@ -32,7 +33,8 @@ def areas(page: Page, free: list[Word], rulings: Rulings, accounts: list[Box]) -
         box = whole.box
         beside = sorted((other for other in taken if in_one_column(other, box)), key=lambda other: other.top)
         ceilings, floors = [-inf, *(other.bottom for other in beside)], [*(other.top for other in beside), inf]
-        for ceiling, floor in zip(ceilings, floors, strict=True):
+        for upper, lower in zip(ceilings, floors, strict=True):
+            ceiling, floor = max(upper, whole.ceiling), min(lower, whole.floor)
             part = box._replace(top=max(box.top, ceiling), bottom=min(box.bottom, floor))
             if part.height > 0:
                 yield whole._replace(box=part, ceiling=ceiling, floor=floor)
@@ -50,7 +52,8 @@ def _signs(page: Page, free: list[Word], rulings: Rulings) -> Iterator[Area]:
     for box, own_rulings in framed:
         wide = widened(box, tabbed, free)
         has_room = all(other is box or distance(wide, other) > 0 for other, _ in framed)
-        yield Area(wide if has_room else box, own_rulings, is_ruled=True)
+        for ceiling, floor in pairwise([-inf, *_title_bands(box, own_rulings), inf]):
+            yield Area(wide if has_room else box, own_rulings, True, ceiling, floor)
     for stack in stacks(rulings.horizontal):
         if any(stack[0].at < row.y < stack[-1].at for row in (*tabbed, *rows)):  # most enclose only prose
             yield from (Area(widened(box, tabbed, free), rulings, is_ruled=True) for box in areas_between(stack, free))
@@ -77,6 +80,19 @@ def _lattices(rulings: Rulings) -> list[tuple[Box, Rulings]]:
         if between(joined.vertical, box.left + 2 * tol.SNAP, box.right - 2 * tol.SNAP):
             found.append((box, joined))
     return sorted(found, key=lambda lattice: area(lattice[0]))
+
+
+def _title_bands(box: Box, rulings: Rulings) -> Iterator[float]:
+    """Yield where a frame starts another table: at a band right across it, over rows with columns of their own."""
+    inner = between(rulings.vertical, box.left + tol.SNAP, box.right - tol.SNAP)
+    edges = [ruling.at for ruling in rulings.horizontal if ruling.length > box.width - 2 * tol.SNAP]
+    bands = [(top, {v.at for v in inner if v.covers((top + bottom) / 2)}) for top, bottom in pairwise(edges)]
+    runs = [list(run) for _, run in groupby(bands, key=lambda band: bool(band[1]))]
+    for above, across, below in zip(runs, runs[1:], runs[2:], strict=False):
+        upper, lower = (set().union(*(sides for _, sides in run)) for run in (above[-1:], below[:3]))
+        is_regular = len(below) > 2 and below[1][1] == below[2][1]
+        if is_regular and upper - lower and lower - upper:
+            yield across[-1][0]
 
 
 def _is_row_under(box: Box, rulings: Rulings, upper: Box, above: Rulings) -> bool:

@@ -180,7 +180,7 @@ def _unjammed(phrase: Phrase, gutters: list[Gutter]) -> list[Phrase]:
     space = min((word.left - before.right for before, word in pairwise(phrase.words)), default=0)
     for before, word in pairwise(phrase.words):
         size, gap = word.font.size, word.left - before.right
-        is_figure_next = is_amount(word.text) or (
+        is_figure_next = is_amount(word.text.rstrip("-–")) or (
             is_value(word.text) and is_value(before.text) and before.text[-1] != ","
         )
         is_wide = gap > tol.SPACE * size or (gap > _WIDER * space and not word.text[0].islower())

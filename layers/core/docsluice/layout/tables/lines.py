@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from docsluice.conventions.amounts import LEADING_SIGN, TRAILING_SIGN, is_amount, is_figure, is_value
 from docsluice.geometry import Box
@@ -143,6 +143,9 @@ def word_rows(words: list[Word]) -> list[list[Word]]:
 
 def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
     """Return the row's phrases. Text that overflows its cell is measured only up to the cell's borders."""
+    space = tol.SPACE * row[0].font.size
+    if not stops and not [1 for before, word in pairwise(row) if not 0 <= word.left - before.right < space]:
+        return [Phrase(row, row[0].left, row[-1].right)]  # prose, mostly
     phrases: list[Phrase] = []
     edges = [float("-inf"), *stops, float("inf")]
     room = -1

@@ -9,19 +9,20 @@ from statistics import median
 
 from docsluice.conventions.amounts import LEADING_SIGN, is_value
 from docsluice.geometry import Box
-from docsluice.layout.page import Page, Run, Word
+from docsluice.layout.page import Page, PhraseRun, Word
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import lines_of, words_in
 from docsluice.layout.tables.prose import is_running
 
 _NOTE_WIDTH, _LINE_LENGTH = 12, 30  # font sizes: the least for a paragraph, and for a line of prose that wraps
+_LABELS = 0.12  # of the page's width: numbers further left are those of items and footnotes
 _TOP = attrgetter("top")
 _ENDINGS = frozenset("0123456789)%-–—")
 
 
 def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
     """Yield the words around each run of figures down the page, with room for their labels and their header."""
-    figures = sorted(_lone_figures(words), key=_TOP)
+    figures = sorted((word for word in _lone_figures(words) if word.left > _LABELS * page.width), key=_TOP)
     if len(figures) < 2:
         return
     size = median(word.font.size for word in figures)
@@ -47,7 +48,7 @@ def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
                     yield [word for word in panel if id(word) not in notes]
 
 
-def _is_note(run: Run, figures: list[Word]) -> bool:
+def _is_note(run: PhraseRun, figures: list[Word]) -> bool:
     """Whether a paragraph stands beside several rows of figures, as a note does beside an invoice's totals."""
     if len(run.phrases) < 2 or not run.phrases[-1][-1].text.endswith((".", "。", "!")):
         return False
@@ -100,7 +101,8 @@ def _partings(words: list[Word], figures: list[Word], size: float, has_drawing_o
 
 def _are_apart(strips: list[list[Word]], gap: int, with_figures: set[int], in_order: bool, size: float) -> bool:
     """Whether prose stands on one side of the gap, or the lines on its two sides are not level."""
-    for side in (gap, gap + 1):
+    are_labels = gap + 1 == min(with_figures)  # however long they are, figures need them
+    for side in () if are_labels else (gap, gap + 1):
         phrases = [phrase for line in lines_of(strips[side]) for phrase in line.phrases]
         if len(phrases) > 1 and is_running(phrases):
             return True

@@ -3,18 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from docsluice.geometry import Box, holds
+from docsluice.geometry import Box, distance, holds
 from docsluice.layout.page import WHITE, Page, Shape
 from docsluice.layout.tables.tolerances import CELL_PADDING, SNAP
 
 _CLEAR = "00"
 _TOUCHING = 0.3  # points
 _MAX_BAR = 2  # points
+_MAX_DARK_SHADES = 50  # each pale bar is held against them
 _TILES = 24  # shades are looked up by tiles, this many to the side of the page
 
 _Stroke = tuple[float, float, float]  # a ruling, as a plain tuple: a page may have tens of thousands
@@ -56,14 +57,14 @@ def rulings_of(page: Page) -> Rulings:
     fills = [shape for shape in page.shapes if shape.fill and not shape.curved and not shape.fill.startswith(_CLEAR)]
     bars = [shape for shape in fills if _is_thin(shape.box)]
     shades = [s for s in fills if s.fill != WHITE and not _is_thin(s.box) and not _is_backdrop(s.box, page)]
-    colours = {shade.fill for shade in shades if shade.fill}
-    # A thin bar of a pale shade is a spacer cell, and a white one shows only on a dark shade.
-    unseen = {colour for colour in colours if min(colour[2::2]) >= "a"}
-    unseen |= {WHITE} if unseen == colours else set()
-    lines = [edge.box for edge in page.rulings if edge.stroked] + [bar.box for bar in bars if bar.fill not in unseen]
-    lines += _bars_in_one_path([edge for edge in page.rulings if edge.fill not in unseen and is_coloured(edge)])
+    # A thin bar of a pale shade is a spacer cell, and a white one shows only against a dark shade.
+    pale = {shade.fill for shade in shades if shade.fill and min(shade.fill[2::2]) >= "a"} | {WHITE}
+    dark = [shade.box for shade in shades if shade.fill not in pale][:_MAX_DARK_SHADES]
+    seen = [bar.fill not in pale or any(distance(bar.box, box) < 1 for box in dark) for bar in bars]
+    spacers = [bar for bar, is_seen in zip(bars, seen, strict=True) if not is_seen]
+    lines = [edge.box for edge in page.rulings if edge.stroked] + [bar.box for bar in compress(bars, seen)]
+    lines += _bars_in_one_path([edge for edge in page.rulings if edge.fill not in pale and is_coloured(edge)])
     drawn = _verticals(lines)
-    spacers = [bar for bar in bars if bar.fill in unseen]
     lines += [bar.box for bar in spacers if bar.fill == WHITE or bar.box.width > SNAP]
     lines += _edges_of_shading(_bands(shades + [bar for bar in spacers if bar.fill != WHITE]), drawn, page)
     return Rulings(_horizontals(lines), _verticals(lines) if shades or spacers else drawn, drawn)

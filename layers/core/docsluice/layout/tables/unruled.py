@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from docsluice.geometry import Box, distance, enclosing_box, in_one_column
-from docsluice.layout.page import Run, Word, bounds
+from docsluice.layout.page import PhraseRun, Word, bounds
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import TableLine, lines_of
 from docsluice.layout.tables.prose import interrupts, is_maths
@@ -27,7 +27,7 @@ def tabbed_lines(words: list[Word]) -> list[Box]:
     return [*found, bounds(words[start:])] if is_tabbed else found
 
 
-def wrapped_rows(runs: list[Run]) -> list[Box]:
+def wrapped_rows(runs: list[PhraseRun]) -> list[Box]:
     """Return the rows that the file writes cell by cell, however many lines each cell has."""
     rows: list[list[Box]] = []
     for _, cell in runs:
