@@ -1,4 +1,4 @@
-"""Financial statements as filings set them: shaded bands, blank rows, signs in cells of their own, tiers of headings."""
+"""Financial statements as filings set them: shaded bands, blank rows, loose signs and tiers of headings."""
 
 import pytest
 from hypothesis import given, settings

@@ -16,8 +16,9 @@ from docsluice.layout.tables.prose import is_running
 
 _NOTE_WIDTH, _LINE_LENGTH = 12, 30  # font sizes: the least for a paragraph, and for a line of prose that wraps
 _LABELS = 0.12  # of the page's width: numbers further left are those of items and footnotes
+_SAMPLE = 20  # words
 _TOP = attrgetter("top")
-_ENDINGS = frozenset("0123456789)%-–—")
+_STARTS = frozenset("0123456789($€£¥￥-−–—")
 
 
 def figure_panels(page: Page, words: list[Word]) -> Iterator[list[Word]]:
@@ -62,7 +63,7 @@ def _is_note(run: PhraseRun, figures: list[Word]) -> bool:
 def _lone_figures(words: list[Word]) -> Iterator[Word]:
     """Yield the values that are no part of a sentence: the file sets no other word close before them."""
     for before, word in pairwise(words):
-        if word.text[-1] in _ENDINGS and not word.font.angle:
+        if word.text[0] in _STARTS and not word.font.angle:
             is_close = (
                 abs(word.top - before.top) < tol.LEVEL
                 and -1 < word.left - before.right < tol.WIDE_SPACE * word.font.size
@@ -91,7 +92,8 @@ def _partings(words: list[Word], figures: list[Word], size: float, has_drawing_o
         for gap in range(after, before):
             returns[gap] += 1
     rows = len({round(word.top) for word in figures})
-    with_figures = {bisect_left(gaps, word.left) for word in figures}
+    samples = [strip[:: len(strip) // _SAMPLE + 1] for strip in strips]
+    with_figures = {at for at, some in enumerate(samples) if 3 * sum(is_value(word.text) for word in some) > len(some)}
     return [
         x
         for gap, x in enumerate(gaps)
@@ -100,18 +102,13 @@ def _partings(words: list[Word], figures: list[Word], size: float, has_drawing_o
 
 
 def _are_apart(strips: list[list[Word]], gap: int, with_figures: set[int], in_order: bool, size: float) -> bool:
-    """Whether prose stands on one side of the gap, or the lines on its two sides are not level."""
-    are_labels = gap + 1 == min(with_figures)  # however long they are, figures need them
-    for side in () if are_labels else (gap, gap + 1):
-        phrases = [phrase for line in lines_of(strips[side]) for phrase in line.phrases]
-        if len(phrases) > 1 and is_running(phrases):
-            return True
-    if in_order and gap in with_figures and gap + 1 not in with_figures and max(with_figures) > gap and gap:
-        return True  # the labels of a second table
-    sides = [
-        sorted({round(word.y) for strip in side for word in strip}) for side in (strips[: gap + 1], strips[gap + 1 :])
-    ]
-    slack = -tol.OVERLAP * size
-    few, many = sorted(sides, key=len)
-    level = sum(bisect_right(many, y + slack) > bisect_left(many, y - slack) for y in few)
-    return 5 * level < 3 * len(few)
+    """Whether prose stands on one side of the gap, or a second table, or the lines on its sides are not level."""
+    beside = ([phrase for line in lines_of(strips[side]) for phrase in line.phrases] for side in (gap, gap + 1))
+    has_prose = any(len(phrases) > 1 and is_running(phrases) for phrases in beside)
+    sides = ({round(word.y) for strip in side for word in strip} for side in (strips[: gap + 1], strips[gap + 1 :]))
+    (few, many), slack = sorted(map(sorted, sides), key=len), -tol.OVERLAP * size
+    is_level = 5 * sum(bisect_right(many, y + slack) > bisect_left(many, y - slack) for y in few) >= 3 * len(few)
+    if gap + 1 in with_figures:
+        return has_prose and not is_level  # figures need their labels, however long those are
+    starts_table = in_order and 0 < gap < max(with_figures, default=0) and gap in with_figures
+    return has_prose or starts_table or not is_level
