@@ -55,13 +55,16 @@ def result_files(
     result: "Result", chunks: Sequence["Chunk"], changes: Mapping[str, object] | None = None
 ) -> dict[str, ResultFile]:
     """Return each file by its path. The manifest comes last: write it last, and it marks a whole folder."""
+    from pydantic_core import to_json
+
     from docsluice.writers.markdown import to_markdown
 
     document = result.document
     files = {
-        DOCUMENT: ResultFile(document_json(document).encode(), _JSON),
+        # Straight to bytes: as one string, a large document takes up to four times the memory.
+        DOCUMENT: ResultFile(to_json(document, exclude_none=True) + b"\n", _JSON),
         MARKDOWN: ResultFile(to_markdown(document).encode(), "text/markdown; charset=utf-8"),
-        CHUNKS: ResultFile(chunks_jsonl(chunks).encode(), "application/x-ndjson"),
+        CHUNKS: ResultFile(b"".join(chunks_jsonl([chunk]).encode() for chunk in chunks), "application/x-ndjson"),
         TRACE: _json_file(result.trace),
         **({CHANGES: _json_file(changes)} if changes is not None else {}),
         **{name: ResultFile(data, _JSON) for name, data in result.attachments.items()},
