@@ -149,7 +149,7 @@ def _zip_format(data: bytes, claimed: Format | None, settings: Settings) -> Form
         with ZipFile(BytesIO(data)) as archive:
             names = [name.replace("\\", "/").lstrip("/").lower() for name in archive.namelist()]
             declared = _declared_format(archive)
-    except (BadZipFile, NotImplementedError, ValueError):
+    except (BadZipFile, NotImplementedError, ValueError, OverflowError):
         if claimed and claimed in OOXML_FORMATS:
             return claimed  # its route may salvage something
         raise ParseError("corrupt", "The file is a damaged zip archive. Export or upload it again.") from None

@@ -1,5 +1,6 @@
 """What LibreOffice does not write: old versions, XLSB, embedded objects, and strings across records."""
 
+import re
 import struct
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from docsluice import ParseError
 from docsluice.compound import Compound, write_compound
 from docsluice.readers.binary.xls.records import Strings, packed_number
-from tests.readers.converted.build import biff, codes, read, saved_bytes, tables, texts, xlsb
+from tests.readers.converted.build import biff, codes, read, saved, saved_bytes, tables, texts, xlsb
 from tests.support import corpus_files
 
 START, END = (0x809, struct.pack("<2H12x", 0x600, 0x10)), (0xA, b"")
@@ -115,3 +116,14 @@ def test_an_embedded_workbook_becomes_a_part(path):
 def test_formulas_that_no_spreadsheet_has_calculated_are_warned_of(stamp, expected):
     cells = [(0x204, struct.pack("<4HB", 0, 0, 0, 5, 0) + b"Total"), (6, struct.pack("<3H16x", 0, 1, 0))]
     assert codes(read(biff(START, *stamp, *cells, END), "a.xls")) == expected
+
+
+def test_a_table_whose_rows_are_stored_with_no_height_keeps_them():
+    def flattened(anchor):
+        left, top, right, bottom = struct.unpack("<4i", anchor[2])
+        return anchor[1] + struct.pack("<4i", left, top // 200, right, bottom // 200)
+
+    streams = Compound(saved_bytes("deck.ppt")).streams()
+    stream, count = re.subn(rb"(?s)(\0\0\x0f\xf0\x10\0\0\0)(.{16})", flattened, streams["PowerPoint Document"])
+    assert count > 9
+    assert tables(read(write_compound(streams | {"PowerPoint Document": stream}), "a.ppt")) == tables(saved("deck.ppt"))

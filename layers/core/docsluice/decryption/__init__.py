@@ -3,8 +3,6 @@
 msoffcrypto-tool does much of this, but it logs the keys and writes the opened document to a temporary file.
 """
 
-import struct
-import zlib
 from pkgutil import resolve_name
 
 from docsluice.compound import SIGNATURE, Compound
@@ -25,8 +23,8 @@ def decrypted(data: bytes, password: str | None, settings: Settings) -> bytes:
         compound = Compound(data)
         if any(map(compound.has, _RIGHTS_MANAGEMENT)):
             raise under_rights_management()
-        method, arguments = _method(compound), (compound,)
-        return _opened(method, arguments, password) if method else data
+        method = _method(compound)
+        return _opened(method, (compound,), password) if method else data
     if data.startswith(b"PK\x03\x04") and b"META-INF/manifest.xml" in data:
         from docsluice.decryption.opendocument import is_encrypted
 
@@ -63,7 +61,9 @@ def _opened(method: str, arguments: tuple[object, ...], password: str | None) ->
         for candidate in filter(None, (password, *_BUILT_IN_PASSWORDS)):
             if opened := decrypt(*arguments, candidate):
                 return bytes(opened)
-    except (ValueError, LookupError, TypeError, OverflowError, SyntaxError, struct.error, zlib.error):
+    except ParseError:
+        raise
+    except Exception:  # noqa: BLE001 (a method unpacks without checking, and its error might quote a key)
         raise ParseError(
             "encrypted",
             "The file has a password, but is damaged or encrypted by a method that is not supported. "

@@ -1,6 +1,7 @@
 """ODT, ODS and ODP with a password. The manifest says how each entry was packed and then encrypted."""
 
 import hashlib
+import struct
 import zlib
 from base64 import b64decode
 from io import BytesIO
@@ -15,7 +16,7 @@ _MANIFEST = "META-INF/manifest.xml"
 _MAX_MANIFEST_BYTES = 16 * 1024 * 1024
 _MAX_ROUNDS, _MAX_KIB_PASSES = 100_000_000, 1024 * 1024  # of key derivation, in all
 _WHOLE = "encrypted-package"
-_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, struct.error)
 
 Lock = dict[str, str]
 """The attributes of an entry in the manifest and of all inside it, without their namespaces."""

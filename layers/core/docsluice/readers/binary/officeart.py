@@ -88,6 +88,7 @@ class Shape:
 
     record: Record
     id: int = 0
+    kind: int = 0
     flags: int = 0
     properties: dict[int, int] = field(default_factory=dict)
     blobs: dict[int, bytes] = field(default_factory=dict)
@@ -140,8 +141,9 @@ def shapes_in(drawing: Record) -> list[Shape]:
 
 
 def read_shape(record: Record) -> Shape:
-    number, flags = record.find(_SHAPE_HEAD).numbers("<II")
-    shape = Shape(record, number, flags)
+    head = record.find(_SHAPE_HEAD)
+    number, flags = head.numbers("<II")
+    shape = Shape(record, number, head.instance, flags)
     for table in record.all(*_PROPERTY_TABLES):
         at = min(table.instance, len(table.data) // 6) * 6
         for key, value in struct.iter_unpack("<HI", table.data[:at]):

@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.geometry import Box
@@ -12,6 +14,7 @@ from docsluice.tables.grid import Cell, check_cells
 UNITS_PER_POINT = 12_700
 _BASELINES = {"superscript": ' baseline="30000"', "subscript": ' baseline="-25000"', "baseline": ""}
 _MAX_FONT_NAME_LENGTH = 64
+_PLACE = attrgetter("row", "column")
 
 
 class Frame(NamedTuple):
@@ -93,15 +96,19 @@ class ShapeWriter:
         return self.graphic(frame, f'<p:oleObj r:id="{self.conversion.embed(data)}">{picture}</p:oleObj>')
 
     def table(self, frame: Frame, cells: Sequence[Cell]) -> str:
-        """A cell's `text` is its paragraphs."""
+        """A cell's `text` is its paragraphs. Cells in one place are joined."""
         height = max((cell.row + cell.rows for cell in cells), default=0)
         width = max((cell.column + cell.columns for cell in cells), default=0)
         check_cells(height * width, self.conversion.settings)
         self.conversion.budget.spend_blank_cells(height * width)
         rows = [['<a:tc hMerge="1"/>'] * width for _ in range(height)]
-        for cell in cells:
-            spans = f'rowSpan="{cell.rows}" gridSpan="{cell.columns}"'
-            rows[cell.row][cell.column] = f"<a:tc {spans}><a:txBody>{cell.text}</a:txBody></a:tc>"
+        for (row, column), together in groupby(sorted(cells, key=_PLACE), _PLACE):
+            alike = list(together)
+            spans, text = (
+                f'rowSpan="{alike[0].rows}" gridSpan="{alike[0].columns}"',
+                "".join(cell.text for cell in alike),
+            )
+            rows[row][column] = f"<a:tc {spans}><a:txBody>{text}</a:txBody></a:tc>"
         content = "".join(f"<a:tr>{''.join(row)}</a:tr>" for row in rows)
         return self.graphic(frame, f"<a:tbl>{content}</a:tbl>")
 

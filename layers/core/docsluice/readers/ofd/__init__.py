@@ -13,6 +13,7 @@ from docsluice.layout.page import Page as LayoutPage
 from docsluice.layout.page import Region
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator, Metadata, Page
+from docsluice.readers.conversion.package import faults_as_damage
 from docsluice.readers.metadata import tidy_metadata
 from docsluice.readers.ofd.page import PageReader
 from docsluice.readers.ofd.resources import Document, located
@@ -38,7 +39,7 @@ def read_ofd(file: File) -> Reading:
     drafts, notes = list[Draft](), list[Block]()
     for number, (document, listed) in enumerate(pages, 1):
         if file.settings.wants_page(number):
-            with tolerating_damage(reading, f"Page {number}", Locator(page=number)):
+            with tolerating_damage(reading, f"Page {number}", Locator(page=number)), faults_as_damage():
                 found = PageReader(document, listed, number)
                 drafts += _drafts(found, reading)
                 notes += (Block(kind="note", text=escape(text), locator=Locator(page=number)) for text in found.remarks)

@@ -22,7 +22,7 @@ _SEGMENT = re.compile(r"([SMLQBAC])([^SMLQBAC]*)")
 _ESCAPE = re.compile(r"\\(00[01][0-9A-Fa-f]|0020)")
 _ASCENT = 0.85  # of the font's size
 _MAX_GAP, _MAX_BENDS, _LETTER_SEGMENTS = 0.3, 16, 15
-_THIN, _ASKEW = 3.0, 0.5  # points
+_THIN, _ASKEW, _HUGE = 3.0, 0.5, 100_000.0  # points
 _BYTES_PER_OBJECT = 200
 
 
@@ -117,13 +117,14 @@ class PageReader:
         is_unseen = element.get("Visible") == "false" or font.size <= 0
         for text, left, right, baseline, is_spaced in self._stretches(element, size):
             box = _around([matrix.at(x, baseline + size * y) for x in (left, right) for y in (-_ASCENT, 1 - _ASCENT)])
-            is_on_page = (
-                box.right >= 0 and box.bottom >= 0 and box.left <= self.page.width and box.top <= self.page.height
-            )
-            if is_on_page and font.size > 0 and (not is_unseen or self._file.settings.include_hidden):
+
+            if self._is_on_page(box) and font.size > 0 and (not is_unseen or self._file.settings.include_hidden):
                 yield Word(text, *box, font, is_spaced)
             else:
                 self.has_hidden_text = True
+
+    def _is_on_page(self, box: Box) -> bool:
+        return box.right >= 0 and box.bottom >= 0 and box.left <= self.page.width and box.top <= self.page.height
 
     def _stretches(self, element: Element, size: float) -> Iterator[tuple[str, float, float, float, bool]]:
         """Yield each word with its left, its right and its baseline, and whether a space is before it."""
@@ -161,6 +162,8 @@ class PageReader:
         edges = [line for line in lines if min(line.width, line.height) < _ASKEW]
         bends = len(lines) - len(edges) + sum(kind in "QBA" for kind, _ in segments)
         box = _around([point for _, point in segments])
+        if not self._is_on_page(box) or box.width + box.height > _HUGE:
+            return
         if bends <= _MAX_BENDS and (is_stroked or (len(edges) > 4 and min(box.width, box.height) > _THIN)):
             self.page.rulings += (Shape(edge, fill, is_stroked, False) for edge in edges)
         self.page.shapes.append(Shape(box, fill, is_stroked, bool(bends)))

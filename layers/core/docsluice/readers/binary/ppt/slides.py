@@ -32,7 +32,8 @@ _BLANK_FIELDS = dict.fromkeys((_NUMBER_FIELD, _DATE_FIELD, _FOOTER_FIELD, 4087, 
 _GROUP_SPACE, _TABLE = 0xF009, 0x39F
 _ROLES = {7: "dt", 8: "sldNum", 9: "ftr", 10: "hdr"}
 _HIDDEN, _SHOWS_MASTER, _HAS_FOOTER = 4, 1, 0x20
-_SLIP = 2  # points
+_LINES = (20, 32)  # kinds of shape
+_SLIP = 2.0  # points
 _PAGE = (Box(0, 0, UNITS_PER_POINT, UNITS_PER_POINT), Box(0, 0, 1, 1))
 
 Space = tuple[Box, Box]
@@ -144,18 +145,19 @@ class SlideWriter:
 
     def _cells(self, members: list[Shape], canvas: _Canvas, space: Space) -> list[Cell]:
         """A table is a group of rectangles and lines. The grid is where the rectangles start."""
-        boxes = [
-            (box, shape) for shape in members if (box := _box(shape, space)) and min(box.width, box.height) > _SLIP
-        ]
-        tops, lefts = _lines([box.top for box, _ in boxes]), _lines([box.left for box, _ in boxes])
+        boxes = [(box, shape) for shape in members if shape.kind not in _LINES and (box := _box(shape, space))]
+        # A row that takes its height from its text may be stored with next to none.
+        slip = min([_SLIP, *(side / 2 for box, _ in boxes for side in (box.width, box.height) if side)])
+        tops, lefts = _lines([box.top for box, _ in boxes], slip), _lines([box.left for box, _ in boxes], slip)
         cells = []
         for box, shape in boxes:
-            row, end_row = (bisect_left(tops, side - _SLIP) for side in (box.top, box.bottom))
-            column, end_column = (bisect_left(lefts, side - _SLIP) for side in (box.left, box.right))
+            row, end_row = (bisect_left(tops, side - slip) for side in (box.top, box.bottom))
+            column, end_column = (bisect_left(lefts, side - slip) for side in (box.left, box.right))
             text = "".join(
                 self._text(part, canvas).xml(self._shapes, canvas.styles) for part in (shape, *shape.members)
             )
-            cells.append(Cell(text, row, column, max(end_row - row, 1), max(end_column - column, 1)))
+            if text or (box.width and box.height):
+                cells.append(Cell(text, row, column, max(end_row - row, 1), max(end_column - column, 1)))
         return cells
 
 
@@ -183,9 +185,9 @@ def _box(shape: Shape, space: Space) -> Box | None:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _lines(places: list[float]) -> list[float]:
+def _lines(places: list[float], slip: float) -> list[float]:
     lines: list[float] = []
     for place in sorted(places):
-        if not lines or place - lines[-1] > _SLIP:
+        if not lines or place - lines[-1] > slip:
             lines.append(place)
     return lines
