@@ -114,7 +114,7 @@ def test_two_thousand_pages_fit_in_500_mb(tmp_path):
     command = [
         sys.executable,
         "-P",
-        ROOT / "tests" / "benchmarks" / "worker.py",
+        ROOT / "tools" / "benchmarks" / "worker.py",
         "docsluice",
         tmp_path,
         "1",
