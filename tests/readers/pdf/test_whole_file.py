@@ -6,7 +6,6 @@ import pypdfium2
 import pytest
 
 from docsluice import ParseError
-from docsluice.readers.pdf.metadata import iso_date
 from docsluice.readers.pdf.sharing import shared_pages
 from tests.readers.pdf.pages import numbered, pdf, photo, raw_pdf, read, stream
 from tests.support import convert
@@ -70,7 +69,8 @@ def test_metadata():
     ],
 )
 def test_dates_are_iso_8601(written, date):
-    assert iso_date(written) == date
+    data = raw_pdf("BT /F 10 Tf 72 700 Td (Terms) Tj ET", more=[f"<</ModDate({written})>>"])
+    assert read(data.replace(b"/Root", b"/Info 5 0 R/Root")).metadata.modified == date
 
 
 def test_only_the_wanted_pages_are_read():

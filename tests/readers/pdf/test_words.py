@@ -99,7 +99,11 @@ def audited(layer, said):
     ],
 )
 def test_the_audit_sees_words_that_are_joined_split_lost_or_garbled(said, lost):
-    assert audited("Cost of sales rose", said) == (lost, ["text_lost"])
+    assert audited("Cost of sales rose " * 4, f"{said} " * 4) == (4 * lost, ["text_lost"])
+
+
+def test_one_joined_word_is_counted_but_is_no_warning():
+    assert audited("Cost of sales rose", "Cost ofsales rose") == (7, [])
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from docsluice.reading import Reading
 
 _MIN_KEPT = 0.995
 _MIN_LOST = 3  # letters; a dingbat is stored as one
+_MIN_MISCUT = 16  # letters; with one word, the text layer may as well be the one that is wrong
 _MAX_CHECKED = 2_000  # pictures and outlines on a page
 
 _MARKUP = re.compile(r"\]\([^)]*\)|</?(?:em|strong|del)>|[*~\\]")
@@ -46,12 +47,13 @@ def audit_words(page: Page, drafts: list[Draft], reading: Reading) -> Tally:
     source, kept = Counter(page.layer_words), Counter(said.split())
     # Nearly all words are the same on both sides. Only the rest are looked at closely.
     missing, surplus = (_spelled(words) for words in (source - kept, kept - source))
-    lost = said.count("\ufffd")
+    lost, miscut = said.count("\ufffd"), 0
     if missing:
         lost += max(_absent_letters(missing, surplus, page, said), page.unreadable)
-        lost += _miscut_letters(missing, surplus, page.layer_words, said)
+        miscut = _miscut_letters(missing, surplus, page.layer_words, said)
+    is_notable, lost = lost >= _MIN_LOST or miscut >= _MIN_MISCUT, lost + miscut
     total = max(len(_NOT_A_LETTER.sub("", "".join(page.layer_words))), lost)
-    if lost >= _MIN_LOST and lost > (1 - _MIN_KEPT) * total:
+    if is_notable and lost > (1 - _MIN_KEPT) * total:
         message = f"{lost:,} of the {total:,} letters and digits on page {page.number} were lost or garbled."
         reading.warn("text_lost", message, Locator(page=page.number))
     return Tally(total, lost)
