@@ -24,14 +24,18 @@ class Row(NamedTuple):
     """Whether Document Mind takes it."""
     last_resort: tuple[str, ...] = ()
     """Readers that try only after Document Mind."""
+    weight: int = 0
+    """How many times each byte counts against `max_text_bytes`, for the memory that reading it takes."""
+    marks: bytes = b""
+    """The characters that each start a line, a tag or a cell. Their number is limited too."""
 
 
 _NO_ROW = Row()
 _OOXML = "application/vnd.openxmlformats-officedocument"
 
 
-def _text(reader: str, names: str) -> Row:
-    return Row((reader,), names, text=True, inline=True)
+def _text(reader: str, names: str, weight: int = 1, marks: bytes = b"\n") -> Row:
+    return Row((reader,), names, text=True, inline=True, weight=weight, marks=marks)
 
 
 def _image(signature: bytes, names: str) -> Row:
@@ -64,14 +68,17 @@ class Format(StrEnum):
         return format
 
     TXT = "txt", _text("readers.text:read_text", "text log text/plain")
-    MD = "md", _text("readers.markdown:read_markdown", "markdown mdown mkd text/markdown text/x-markdown")
-    HTML = "html", _text("readers.html:read_html", "htm xhtml mht mhtml text/html application/xhtml+xml")
+    MD = (
+        "md",
+        _text("readers.markdown:read_markdown", "markdown mdown mkd text/markdown text/x-markdown", 3, b"\n|<[]*"),
+    )
+    HTML = "html", _text("readers.html:read_html", "htm xhtml mht mhtml text/html application/xhtml+xml", 2, b"<")
     CSV = "csv", _text("readers.delimited:read_delimited", "text/csv application/csv")
     TSV = "tsv", _text("readers.delimited:read_delimited", "tab text/tab-separated-values")
-    JSON = "json", _text("readers.data:read_json", "geojson application/json")
-    JSONL = "jsonl", _text("readers.data:read_json", "ndjson application/jsonl application/x-ndjson")
-    YAML = "yaml", _text("readers.data:read_yaml", "yml application/yaml application/x-yaml text/yaml")
-    XML = "xml", _text("readers.data:read_xml", "rss atom application/xml text/xml")
+    JSON = "json", _text("readers.data:read_json", "geojson application/json", 2, b"")
+    JSONL = "jsonl", _text("readers.data:read_json", "ndjson application/jsonl application/x-ndjson", 2, b"")
+    YAML = "yaml", _text("readers.data:read_yaml", "yml application/yaml application/x-yaml text/yaml", 2, b"")
+    XML = "xml", _text("readers.data:read_xml", "rss atom application/xml text/xml", 2, b"")
     CODE = "code", _text("readers.code:read_code", _SOURCE_CODE)
     EML = "eml", Row(("readers.mail:read_eml",), "message/rfc822", text=True)
     MSG = "msg", Row(("readers.mail:read_msg",), "application/vnd.ms-outlook", ole_streams=("__properties_version1.0",))
