@@ -27,11 +27,15 @@ def fitted(strips: list[Strip], grey: Grey) -> tuple[list[Strip], float]:
     Around a short word the detector leaves too much room. Around a lone character it leaves too little, or stands off
     its middle, and then "-" is read as "1".
     """
-    extents = {strip: extent for strip in strips if strip.angle % 90 == 0 and (extent := _ink_rows(strip, grey))}
+    line_height = median(strip.thickness for strip in strips)
+    extents = {
+        strip: extent
+        for strip in strips
+        if strip.angle % 90 == 0 and (extent := _ink_rows(strip.box, line_height, grey))
+    }
     heights = [
         (bottom - top) / _INK_SHARE for strip, (top, bottom) in extents.items() if strip.length > 1.2 * strip.thickness
     ]
-    line_height = median(strip.thickness for strip in strips)
     if len(heights) >= _FEWEST_LINES:
         line_height = min(line_height, max(median(heights), line_height / 2))
 
@@ -76,9 +80,12 @@ def dash_in(strip: Strip, grey: Grey) -> str:
     return "" if not is_dash else "—" if long > _LONGEST_HYPHEN * height else "-"
 
 
-def _ink_rows(strip: Strip, grey: Grey) -> tuple[int, int] | None:
+def _ink_rows(box: Box, line_height: float, grey: Grey) -> tuple[int, int] | None:
     """Return the top and bottom of the ink in a strip, without rulings or what reaches in from above and below."""
-    left, top, right, bottom = (max(round(side), 0) for side in strip.box)
+    across, down = max(box.width, _LONE * line_height) / 2, max(box.height, line_height) / 2
+    left, top, right, bottom = (
+        max(round(side), 0) for side in (box.x - across, box.y - down, box.x + across, box.y + down)
+    )
     shades = grey[top:bottom, left:right]
     if not shades.size:
         return None

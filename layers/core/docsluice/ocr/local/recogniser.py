@@ -13,6 +13,7 @@ from docsluice.ocr.local.models import FULL_HEIGHT, Models
 _QUICK_WIDTH = 0.86  # of the width at full height
 _SHORT_LINE = 6  # heights; it has little context and is often a number, so it keeps its full width
 _SURE = 0.8
+_TWINS, _SURE_OF_TWIN = frozenset("iIl1oO0"), 0.95  # these differ by a pixel or two
 _CROWDED = 0.74  # characters for each step of the output; above this, letters are dropped without a sign
 _ROOMY = 0.6
 _STEP = 8  # pixels
@@ -49,7 +50,7 @@ def recognise(line: Image.Image, models: Models) -> list[Character]:
 
 
 def _is_doubtful(character: Character) -> bool:
-    return character.confidence < _SURE and character.text.isalnum()
+    return character.text.isalnum() and character.confidence < (_SURE_OF_TWIN if character.text in _TWINS else _SURE)
 
 
 def _closer(line: Image.Image, left: int, right: int, quick: list[Character], models: Models) -> list[Character]:

@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from statistics import fmean, median
+from statistics import fmean
 from typing import TypeAlias
 from unicodedata import normalize
 
@@ -28,7 +28,6 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 
 # Gaps in the ink that part two words although the model saw no space, in type sizes.
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
-_NO_GAP = 0.2  # after a digit, the model may see a space where the ink has none
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
@@ -61,7 +60,7 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     for before, after in pairwise(marks):
         start, end = _gap(columns, before.x, after.x)
         is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
-        if end - start < (_LATIN_GAP if after in raised else _NO_GAP if before.text.isdigit() else 0) * size:
+        if end - start < _LATIN_GAP * size and after in raised:
             is_space = False
         if is_space or (before in raised) != (after in raised):
             words.append(
@@ -153,17 +152,19 @@ def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]
         kinds.pop(0)
     for chosen, share, reach in kinds:
         if extents := [extent for mark in chosen if (extent := _extent(ink, mark.x, reach * height))]:
-            size = _middle_mean([bottom - top for top, bottom in extents]) / share
+            # A character's place is known only roughly, so some windows miss the stem that makes it tall.
+            tops, bottoms = (sorted(edges) for edges in zip(*extents, strict=True))
+            bottom = _mean_near(bottoms, bottoms[(len(bottoms) - 1) // 2])
+            size = (bottom - _mean_near(tops, tops[len(tops) // 4])) / share
             if 0.4 * height < size < 1.3 * height:
                 descent = _IDEOGRAPH_DESCENT * size if chosen is ideographs else 0
-                return size, median(bottom for _, bottom in extents) - descent
+                return size, bottom - descent
     return _SIZE_OF_STRIP * height, height / 2 + (_ASCENT - 0.5) * _SIZE_OF_STRIP * height
 
 
-def _middle_mean(values: list[int]) -> float:
-    """Return the mean of the values near the median, which is finer than whole pixels."""
-    middle = sorted(values)[len(values) // 2]
-    return fmean(value for value in values if abs(value - middle) <= max(1, middle / 12))
+def _mean_near(values: list[int], middle: int) -> float:
+    """Return the mean of the values within a pixel of one, which is finer than whole pixels."""
+    return fmean(value for value in values if abs(value - middle) <= 1)
 
 
 def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> set[Character]:
