@@ -38,15 +38,24 @@ def recognise(line: Image.Image, models: Models) -> list[Character]:
     quick = _read(line, narrowed, models.quick_height, models)
     if not quick or len(quick) * _STEP > _CROWDED * narrowed:
         return _closer(line, 0, line.width, quick, models)
-    spaces = [index for index, character in enumerate(quick) if character.text == " "]
-    words = [(before + 1, after) for before, after in pairwise([-1, *spaces, len(quick)])]
-    doubtful = [(start, end) for start, end in words if any(map(_is_doubtful, quick[start:end]))]
-    if 3 * len(doubtful) > len(words):
+    doubtful = _doubtful_stretches(quick)
+    if 2 * sum(end - start for start, end in doubtful) > len(quick):
         return _closer(line, 0, line.width, quick, models)
     for start, end in reversed(doubtful):
         left, right = round(quick[start - 1].x) if start else 0, round(quick[end].x) if end < len(quick) else line.width
         quick[start:end] = _closer(line, left, right, quick[start:end], models)
     return quick
+
+
+def _doubtful_stretches(characters: list[Character]) -> list[tuple[int, int]]:
+    """Return where each doubtful word ends, and where the word before it starts, which gives the model context."""
+    spaces = [-1, *(index for index, character in enumerate(characters) if character.text == " "), len(characters)]
+    stretches: list[tuple[int, int]] = []
+    for index, (before, end) in enumerate(pairwise(spaces)):
+        if any(map(_is_doubtful, characters[before + 1 : end])):
+            start = spaces[max(index - 1, 0)] + 1
+            stretches.append((stretches.pop()[0] if stretches and start <= stretches[-1][1] else start, end))
+    return stretches
 
 
 def _is_doubtful(character: Character) -> bool:

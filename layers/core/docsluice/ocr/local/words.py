@@ -28,6 +28,7 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 
 # Gaps in the ink that part two words although the model saw no space, in type sizes.
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
+_SURE_OF_DOT, _SHOWS_DOT = 0.95, 24  # a confidence, and a type size in pixels
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
@@ -56,7 +57,7 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     inked = numpy.flatnonzero(columns)
     first, last = (float(inked[0]), float(inked[-1] + 1)) if len(inked) else (0, len(columns))
     words: list[ScanWord] = []
-    text, left, has_space = marks[0].text, max(first, marks[0].x - size), True
+    text, left, has_space = _initial(marks[0], ink, size), max(first, marks[0].x - size), True
     for before, after in pairwise(marks):
         start, end = _gap(columns, before.x, after.x)
         is_space = after in spaced or end - start > _widest_gap(before.text, after.text) * size
@@ -67,7 +68,7 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
                 ScanWord(_in_reading_order(text), box(left, max(start, left + 1)), has_space, before in raised)
             )
             text, left, has_space = "", end if is_space else start, is_space
-        text += after.text
+        text += after.text if text else _initial(after, ink, size)
     words.append(
         ScanWord(
             _in_reading_order(text),
@@ -86,6 +87,15 @@ def _plain_digits(characters: list[Character]) -> tuple[list[Character], set[Cha
     places = {index for mark in _NOTE_NUMBER.finditer(text) for index in range(*mark.span())}
     plain = [c._replace(text=normalize("NFKC", c.text)) if index in places else c for index, c in enumerate(characters)]
     return plain, {plain[index] for index in places}
+
+
+def _initial(mark: Character, ink: Mask, size: float) -> str:
+    """Return a word's first letter. The model may take a sans-serif "I" for an "i", though it has no dot."""
+    if mark.text == "i" and mark.confidence < _SURE_OF_DOT and size >= _SHOWS_DOT:
+        rows = numpy.flatnonzero(_glyph(ink, mark.x, size).any(axis=1))
+        if len(rows) > 0.9 * _TALL * size and len(rows) == rows[-1] - rows[0] + 1:
+            return "I"
+    return mark.text
 
 
 def _in_reading_order(word: str) -> str:
@@ -132,14 +142,14 @@ def _extent(ink: Mask, x: float, reach: float) -> tuple[int, int] | None:
     return (int(rows[0]), int(rows[-1]) + 1) if len(rows) else None
 
 
-def _glyph_extent(ink: Mask, x: float, size: float) -> tuple[int, int] | None:
-    """Return the top and bottom of the narrow character at a column: of the ink up to the nearest gap on each side."""
+def _glyph(ink: Mask, x: float, size: float) -> Mask:
+    """Return the ink of the narrow character at a column, up to the nearest gap on each side."""
     start = max(round(x - 0.3 * size), 0)
     window = ink[:, start : round(x + 0.3 * size) + 1]
     edges = numpy.flatnonzero(numpy.diff(window.any(axis=0), prepend=False, append=False)).tolist()
     runs = list(zip(edges[::2], edges[1::2], strict=True))
     left, right = min(runs, key=lambda run: abs(start + sum(run) / 2 - x), default=(0, 0))
-    return _extent(window[:, left:right], 0, size)
+    return window[:, left:right]
 
 
 def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]:
@@ -171,14 +181,14 @@ def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> 
     """Return the digits that stand above the baseline, as a footnote's number does."""
     raised = set()
     for mark in marks if len(marks) > 3 else ():
-        if mark.text.isascii() and mark.text.isdigit() and (extent := _glyph_extent(ink, mark.x, size)):
+        if mark.text.isascii() and mark.text.isdigit() and (extent := _extent(_glyph(ink, mark.x, size), 0, size)):
             top, bottom = extent
             if baseline - bottom > _RAISED * size and bottom - top > 0.3 * size and baseline - top > 0.6 * size:
                 raised.add(mark)
     # A number is raised whole or not at all.
     for order in (marks, marks[::-1]):
         for before, after in pairwise(order):
-            if before.text.isdigit() and before not in raised and abs(after.x - before.x) < 0.7 * size:
+            if before.text.isdigit() and before not in raised and abs(after.x - before.x) < size:
                 raised.discard(after)
     for number in _BRACKETED.finditer("".join("^" if mark in raised else mark.text[0] for mark in marks)):
         raised.update(marks[number.start() : number.end()])
