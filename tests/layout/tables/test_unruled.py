@@ -225,3 +225,15 @@ def test_fields_between_two_rules_are_rows():
         canvas.lines([(95, y, 420, y) for y in (711, 696, 668, 654)])
 
     assert only_table(drawn(draw)).rows == rows
+
+
+def test_figures_set_right_part_from_the_words_set_left_beside_them():
+    rows = (("Item", "Qty", "Owner"), ("Ink", "583", "Finance"), ("Pens", "4", "Sales"), ("Paper", "1,020", "Legal"))
+
+    def draw(canvas):
+        for number, (item, quantity, owner) in enumerate(rows):
+            canvas.drawString(100, 700 - 14 * number, item)
+            canvas.drawRightString(250, 700 - 14 * number, quantity)
+            canvas.drawString(253, 700 - 14 * number, owner)
+
+    assert only_table(drawn(draw)).rows == rows

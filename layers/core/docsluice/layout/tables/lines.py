@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -91,10 +92,27 @@ def is_cut_amount(parts: list[str]) -> bool:
 
 def lines_of(words: list[Word], verticals: Sequence[Ruling] = ()) -> list[TableLine]:
     """Return the words as lines, without dot leaders and typed rulings. A phrase also ends at any of `verticals`."""
-    return [line for row in word_rows(words) if (line := line_of(row, verticals))]
+    rows = word_rows(words)
+    seams = _seams(rows) if len(rows) > 2 else set()
+    return [line for row in rows if (line := line_of(row, verticals, seams))]
 
 
-def line_of(row: list[Word], verticals: Sequence[Ruling] = ()) -> TableLine | None:
+def _seams(rows: list[list[Word]]) -> set[int]:
+    """Return where a column set left starts right beside one of figures set right, as on a printed sheet."""
+    pairs = defaultdict(list)
+    for before, word in (pair for row in rows for pair in pairwise(row) if pair[0].text[-1].isdecimal()):
+        is_close = word.left - before.right < tol.WIDE_SPACE * word.font.size
+        if is_close and word.text[0].isalpha() and not word.text[0].islower() and is_value(before.text):
+            pairs[round(word.left), round(before.right)].append((len(before.text), word.text))
+    # Texts that are alike, such as a number and its unit, line up in any column.
+    return {
+        x
+        for (x, _), found in pairs.items()
+        if len(found) > 2 and all(len(set(side)) > 1 for side in zip(*found, strict=True))
+    }
+
+
+def line_of(row: list[Word], verticals: Sequence[Ruling] = (), seams: Collection[int] = ()) -> TableLine | None:
     row = _without_leaders(row)
     if not row:
         return None
@@ -105,7 +123,7 @@ def line_of(row: list[Word], verticals: Sequence[Ruling] = ()) -> TableLine | No
     stops = [vertical.at for vertical in verticals if vertical.covers((top + bottom) / 2)]
     if stops:
         row = [part for word in row for part in _cut_at(stops, word)]
-    return TableLine(_phrases(row, stops), top, bottom, main.font.size)
+    return TableLine(_phrases(row, stops, seams), top, bottom, main.font.size)
 
 
 def is_flush(phrase: Phrase, lines: list[TableLine]) -> bool:
@@ -141,15 +159,16 @@ def word_rows(words: list[Word]) -> list[list[Word]]:
     return sorted(rows + rows_of(word for word in words if not word.font.angle), key=lambda row: row[0].y)
 
 
-def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
+def _phrases(row: list[Word], stops: list[float], seams: Collection[int]) -> list[Phrase]:
     """Return the row's phrases. Text that overflows its cell is measured only up to the cell's borders."""
     space = tol.SPACE * row[0].font.size
-    if not stops and not [1 for before, word in pairwise(row) if not 0 <= word.left - before.right < space]:
+    if not (stops or seams) and not [1 for before, word in pairwise(row) if not 0 <= word.left - before.right < space]:
         return [Phrase(row, row[0].left, row[-1].right)]  # prose, mostly
     phrases: list[Phrase] = []
     edges = [float("-inf"), *stops, float("inf")]
     room = -1
     joins = dict.fromkeys(_stretched_spaces(row), True) | _signs(row)
+    joins |= {index: False for index, word in enumerate(row if seams else ()) if round(word.left) in seams}
     for index, word in enumerate(row):
         before, room = room, bisect_left(stops, word.x) if stops else 0
         right = min(word.right, edges[room + 1])
@@ -157,7 +176,9 @@ def _phrases(row: list[Word], stops: list[float]) -> list[Phrase]:
             phrases[-1].words.append(word)
             phrases[-1].right = max(right, phrases[-1].right)
         else:
-            left = word.left if joins.get(index, True) else word.x  # a sign may touch the figure before
+            left = (
+                word.x if index in joins and LEADING_SIGN.fullmatch(word.text) else word.left
+            )  # a sign may touch the figure before
             phrases.append(Phrase([word], max(left, edges[room]), right))
     return phrases
 

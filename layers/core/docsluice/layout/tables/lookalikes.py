@@ -39,7 +39,8 @@ def why_no_account(grid: Grid, page: Page, rulings: Rulings) -> str | None:
         return "too few figures to go by them alone"
     labels = sum(not is_figure(row[0].text) for row in body)
     is_leftward = 2 * labels < len(body) > 2 * sum(row[-1].is_value for row in body)
-    if is_leftward or not (labels or grid.header_rows):
+    is_headed = any(not is_figure(cell.text) for row in rows[: grid.header_rows] for cell in row)
+    if is_leftward or not (labels or is_headed):
         return "the figures have no labels on their left"
     if _is_contents(grid, rulings):
         return "a table of contents"

@@ -109,6 +109,8 @@ def _are_apart(strips: list[list[Word]], gap: int, with_figures: set[int], in_or
     (few, many), slack = sorted(map(sorted, sides), key=len), -tol.OVERLAP * size
     is_level = 5 * sum(bisect_right(many, y + slack) > bisect_left(many, y - slack) for y in few) >= 3 * len(few)
     if gap + 1 in with_figures:
-        return has_prose and not is_level  # figures need their labels, however long those are
-    starts_table = in_order and 0 < gap < max(with_figures, default=0) and gap in with_figures
+        # The first figures need their labels, however long those are.
+        return not is_level and (has_prose or min(with_figures) <= gap)
+    are_labels = sum(word.text[0].isalpha() and not word.text[0].islower() for word in strips[gap + 1]) > 2
+    starts_table = in_order and are_labels and gap in with_figures and 0 < gap < max(with_figures)
     return has_prose or starts_table or not is_level
