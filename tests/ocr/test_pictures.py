@@ -12,6 +12,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from docsluice import ParseError, Settings
+from docsluice.describe import check_figure_limit
 from docsluice.pipeline import read_file
 from docsluice.reading import open_file
 from docsluice.stages import OCR
@@ -171,6 +172,7 @@ sys.modules["numpy"] = sys.modules["onnxruntime"] = None
 from docsluice import Settings
 from docsluice.ocr.scan import Scan, ScanLine, ScanWord
 from docsluice.ocr.transcript import Transcript
+from docsluice.describe import check_figure_limit
 from docsluice.pipeline import read_file
 from docsluice.reading import Answer, open_file
 from docsluice.stages import OCR
@@ -182,3 +184,16 @@ print([block.text for block in work.merge(dict.fromkeys(work.tasks(), answer)).b
 """
     command = [sys.executable, "-c", script, CASES / "seen" / "pdf_picture_words.pdf"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "1\n"
+
+
+def test_the_providers_limit_holds_for_the_files_of_an_archive_together(vision):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for number in range(3):
+            archive.writestr(f"{number}.html", f"<p>Boiler {number}</p><p>{image(NOTICE)}</p>")
+    with pytest.raises(ParseError, match="MAX_PROVIDER_PAGES"):
+        read(vision, buffer.getvalue(), "a.zip", max_provider_pages=2)
+    assert vision.calls == 0
+    file = open_file(buffer.getvalue(), "a.zip", Settings(max_provider_pages=2, **vision.settings))
+    with pytest.raises(ParseError, match="figures to send"):
+        check_figure_limit(read_file(file), file.settings)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from docsluice.errors import ParseError
 from docsluice.geometry import holds
 from docsluice.model import Block, Frozen, Origin, ParseWarning
-from docsluice.ocr.cleaning import read_answer
+from docsluice.ocr.cleaning import read_reply
 from docsluice.ocr.figures import (
     DESCRIPTION,
     TRANSCRIPT,
@@ -65,7 +65,7 @@ class DescribeWork:
         if pictures.is_blank(picture):
             return Answer(body=_Description().model_dump_json())
         try:
-            found = read_answer(ask(settings.vision_model, _PROMPT, picture, settings), _ORIGIN, settings)
+            found = read_reply(ask(settings.vision_model, _PROMPT, picture, settings), _ORIGIN, settings)
         except ParseError as error:
             if error.code == "provider_unavailable":
                 self._outage = error

@@ -10,10 +10,20 @@ def needs_ocr(reading: Reading, settings: Settings) -> bool:
 
 
 def check_page_limit(reading: Reading, settings: Settings) -> None:
-    """Refuse a file that, with the files inside it, has more scanned pages than a provider may be sent."""
-    pages = sum(len(found.unread_pages) for found in reading.with_parts())
-    if settings.ocr_engine == "vision" and pages > settings.max_provider_pages:
-        raise too_large("scanned pages to send to a provider", settings.max_provider_pages, "max_provider_pages")
+    """Refuse a file that, with the files inside it, has more pages and pictures than a provider may be sent.
+
+    A lone document's pictures do not count: those past the limit get a warning.
+    """
+    if settings.ocr_engine != "vision":
+        return
+    count = sum(len(found.unread_pages) for found in reading.with_parts())
+    if reading.parts and settings.ocr_pictures:
+        from docsluice.ocr.looks import pictures_to_read
+
+        count += sum(len(pictures_to_read(found, settings)) for found in reading.with_parts())
+    if count > settings.max_provider_pages:
+        what = "scanned pages and pictures" if reading.parts else "scanned pages"
+        raise too_large(f"{what} to send to a provider", settings.max_provider_pages, "max_provider_pages")
 
 
 def warn_of_unread_pictures(reading: Reading, settings: Settings) -> None:

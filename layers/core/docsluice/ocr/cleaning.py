@@ -1,4 +1,4 @@
-"""A model's answer as blocks. What it wraps around the words goes; the words themselves are never changed."""
+"""A vision model's reply as blocks. What it wraps around the words goes; the words themselves are never changed."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ _DISPLAY_LATEX = re.compile(r"^\\\[\s(.{1,2000}?)\s\\\] *$", re.DOTALL | re.MULT
 _PICTURE = re.compile(r"!\[((?:\\.|[^\]\\\n]){0,999})\]\([^)\s]*\)")
 
 
-def read_answer(answer: Reply, origin: Origin, settings: Settings) -> Reading:
+def read_reply(answer: Reply, origin: Origin, settings: Settings) -> Reading:
+    """Return a reply's blocks, with a warning if it was cut off."""
     reading = Reading()
     if answer.cut_off:
         reading.warn("reply_cut_off", "The model reached its longest reply, so the end is missing.")

@@ -1,4 +1,4 @@
-"""Photographs and charts on a scanned page, which its words would otherwise replace."""
+"""Cut out the photographs and charts of a scanned page, which its words would otherwise replace."""
 
 from collections.abc import Iterator
 

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 _DPI = 200  # for a vision model, which charges by the pixel, and for a large sheet
 _SHARPEST_DPI = 300  # small print needs it, and the local engine's time hardly grows with it
 _PAGE_PIXELS = 9_000_000  # a letter or A4 page at 300 dpi
-_PICTURE_PIXELS = 16_000_000
+_PICTURE_PIXELS = 40_000_000
+_SHORT_SIDE = 4_000  # pixels
 _SAMPLE = 4  # letters
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -34,7 +35,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 def page_pixels(file: File, reading: Reading, number: int) -> Image.Image:
     """Return a page as it is displayed, without the typed text that the reading already has."""
     if file.format is not Format.PDF:
-        return image_page(file, number)[0]
+        return _manageable(image_page(file, number)[0])
     return _drawn(file, reading, number, None)
 
 
@@ -43,7 +44,7 @@ def picture_pixels(file: File, reading: Reading, asset_id: str, block: Block) ->
     place = block.locator
     if reading.reader == "pdf" and block.kind == "figure" and place.page and place.bbox:
         return _drawn(file, reading, place.page, place.bbox)
-    return pictures.decoded(reading.asset_bytes[asset_id], file.settings, _PICTURE_PIXELS)
+    return _manageable(pictures.decoded(reading.asset_bytes[asset_id], file.settings, _PICTURE_PIXELS))
 
 
 def letters(text: str) -> str:
@@ -60,6 +61,12 @@ def is_among(text: str, typed: str) -> bool:
     own = letters(text)
     samples = [own[start : start + _SAMPLE] for start in range(max(len(own) - _SAMPLE, 0) + 1)]
     return bool(own) and 2 * sum(sample in typed or sample[::-1] in typed for sample in samples) > len(samples)
+
+
+def _manageable(picture: Image.Image) -> Image.Image:
+    """Return a picture no sharper than print needs. It goes by the short side, so a long screenshot stays legible."""
+    scale = _SHORT_SIDE / min(picture.size)
+    return pictures.scaled_down(picture, round(picture.width * picture.height * scale**2))
 
 
 def _drawn(file: File, reading: Reading, number: int, box: Box | None) -> Image.Image:

@@ -3,7 +3,7 @@
 from PIL import Image
 
 from docsluice.model import Origin
-from docsluice.ocr.cleaning import read_answer
+from docsluice.ocr.cleaning import read_reply
 from docsluice.providers.vision import Reply, ask
 from docsluice.readers.pictures import is_blank, row_between_lines, scaled_down, strips
 from docsluice.reading import Reading
@@ -25,7 +25,7 @@ def transcribe(picture: Image.Image, settings: Settings) -> Reading:
     reading = Reading()
     for _, strip in strips(picture, _MAX_PIXELS):
         for answer in () if is_blank(strip) else _answers(strip, settings):
-            part = read_answer(answer, _TRANSCRIBED, settings)
+            part = read_reply(answer, _TRANSCRIBED, settings)
             reading.blocks += part.blocks
             reading.warnings += part.warnings
     return reading
