@@ -1,13 +1,20 @@
 """The one budget of a file and of all that is inside it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from zipfile import ZipInfo
 
 from docsluice.errors import ParseError, too_large
+from docsluice.formats import Format
+from docsluice.model import Block
 from docsluice.settings import MB, Settings
 
 _RATIO_APPLIES_OVER = 10 * MB
 _BLANKS_PER_CELL = 5
+_MARKS_PER_MB = 40_000
+_PICTURE_DATA = re.compile(r";base64,[A-Za-z0-9+/=%\s]++")
+_MARK_NAMES = {Format.HTML: "tags", Format.MD: "lines, table cells and marks such as * and ["}
 
 
 class Budget:
@@ -17,6 +24,7 @@ class Budget:
         self.settings = settings
         self._bytes_by_ratio = _RATIO_APPLIES_OVER + file_size * settings.max_zip_ratio
         self._bytes = self._entries = self._pages = self._cells = self._blank_cells = self._characters = 0
+        self._text_bytes = self._marks = self._blocks = self._block_characters = 0
 
     @property
     def cells_left(self) -> int:
@@ -44,6 +52,37 @@ class Budget:
         if self._entries > self.settings.max_zip_entries:
             raise too_large("files inside it", self.settings.max_zip_entries, "max_zip_entries")
 
+    def spend_text(self, text: str, format: Format) -> None:
+        """Count a text's UTF-8 bytes and its marks, by its format's weight, before it is parsed."""
+        weight, limit = format.row.weight, self.settings.max_text_bytes
+        size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+        marks = sum(map(text.count, format.row.marks.decode()))
+        if b"\n" in format.row.marks and "\r" in text:  # old Macs end a line with it alone
+            marks += text.count("\r") - text.count("\r\n")
+        if format in (Format.HTML, Format.MD):  # their pictures become assets, which cost little
+            size -= sum(found.end() - found.start() for found in _PICTURE_DATA.finditer(text))
+        self._text_bytes += size * weight
+        self._marks += marks * weight
+        if self._text_bytes > limit:
+            raise too_large(f"bytes of {format.name}", limit // weight, "max_text_bytes")
+        if self._marks > (most := max(limit, MB) * _MARKS_PER_MB // MB):
+            raise too_large(_MARK_NAMES.get(format, "lines"), most // weight, "max_text_bytes")
+
+    def take_blocks(self, blocks: Iterable[Block]) -> list[Block]:
+        """Return the blocks as a list, or refuse as soon as they are too many. The route spends them afterwards."""
+        taken = list(islice(blocks, self.settings.max_blocks - self._blocks + 1))
+        check_blocks(self._blocks + len(taken), self.settings)
+        return taken
+
+    def spend_blocks(self, blocks: Sequence[Block]) -> None:
+        """Count what a reader of any format found: its blocks, and the characters in them."""
+        self._blocks += len(blocks)
+        check_blocks(self._blocks, self.settings)
+        rows = chain.from_iterable(block.table.rows for block in blocks if block.table)
+        self._block_characters += sum(len(block.text) for block in blocks) + sum(map(len, chain.from_iterable(rows)))
+        if self._block_characters > self.settings.max_text_bytes:
+            raise too_large("characters of text", self.settings.max_text_bytes, "max_text_bytes")
+
     def spend_pages(self, count: int) -> None:
         self._pages += count
         if self._pages > self.settings.max_pages:
@@ -68,3 +107,8 @@ class Budget:
 
     def _too_dense(self) -> ParseError:
         return too_large("unzipped bytes for each zipped byte", self.settings.max_zip_ratio, "max_zip_ratio")
+
+
+def check_blocks(count: int, settings: Settings) -> None:
+    if count > settings.max_blocks:
+        raise too_large("blocks, such as paragraphs, items and records", settings.max_blocks, "max_blocks")

@@ -57,6 +57,7 @@ def follow_route(file: File, route: Sequence[Reader], declined: tuple[Attempt, .
                 raise
             declined = (*declined, Attempt(name, error.code, error.message))
         else:
+            file.budget.spend_blocks(reading.blocks)
             reading.reader, reading.declined = name, declined
             return reading
     raise _out_of_readers(declined)

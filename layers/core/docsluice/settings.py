@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     chunk_overlap: NonNegativeInt = 64
 
     max_file_bytes: PositiveInt = 150 * MB
+    max_text_bytes: PositiveInt = 90 * MB
+    max_blocks: PositiveInt = 300_000
     max_pages: PositiveInt = 5_000
     max_sheets: PositiveInt = 1_000
     max_cells: PositiveInt = 5_000_000

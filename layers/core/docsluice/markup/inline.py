@@ -30,6 +30,7 @@ _BARE_BRACKET = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_EARLY_WORD = re.compile(r"[^<&(]*?[^\W_]")  # before any tag, entity or address
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _BACKTICKS = re.compile(r"`+")
 _URL_BREAKERS = re.compile(r"[\s\x00-\x1f\x7f()<>\\|`]")
@@ -82,6 +83,11 @@ def external_image(alt: str, url: str) -> str:
 def linked_assets(markdown: str) -> list[str]:
     """Return the ids of the assets that the Markdown shows, in order. A link that is escaped or in code is text."""
     return [asset for _, asset in _ASSET_LINK.findall(markdown) if asset] if "asset://" in markdown else []
+
+
+def has_text(markdown: str) -> bool:
+    """Return whether inline Markdown shows any text. Most starts with a word, and need not be parsed."""
+    return bool(_EARLY_WORD.match(markdown) or plain_text(markdown).strip())
 
 
 def plain_text(markdown: str) -> str:

@@ -14,6 +14,7 @@ from lxml import etree
 
 from docsluice.decryption import under_rights_management
 from docsluice.errors import too_large
+from docsluice.formats import Format
 from docsluice.markup.inline import escape, plain_text
 from docsluice.model import Block, Locator, Metadata
 from docsluice.readers.decoding import decode
@@ -131,7 +132,9 @@ class _Book:
         return b"".join(self._archive.chunks(path)) if path in self._archive.entries else b""
 
     def _text(self, path: str) -> str:
-        return decode(data, self._reading) if (data := self._bytes(path)) else ""
+        text = decode(data, self._reading) if (data := self._bytes(path)) else ""
+        self._file.budget.spend_text(text, Format.HTML)
+        return text
 
     def _xml(self, path: str) -> Element:
         """Return a part's root, or an empty one. Books are often not well-formed, and reading systems forgive that."""

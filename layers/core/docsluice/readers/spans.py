@@ -6,6 +6,8 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from docsluice.model import Locator, Span
+from docsluice.readers.decoding import decode_file
+from docsluice.reading import File, Reading
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _STRIDE = 256
@@ -19,10 +21,10 @@ class SourceText:
         self.line_starts = array("q", [0])
         self.line_starts.extend(match.end() for match in _LINE_END.finditer(text))
         strides = (len(text[start : start + _STRIDE].encode()) for start in range(0, len(text), _STRIDE))
-        self._bytes_before = array("q", accumulate(strides, initial=0))
+        self._bytes_before = None if text.isascii() else array("q", accumulate(strides, initial=0))
 
     def line_end(self, line: int) -> int:
-        """Where the line's text stops, before its line end."""
+        """Return where the line's text stops, before its line end."""
         if line + 1 >= len(self.line_starts):
             return len(self.text)
         following = self.line_starts[line + 1]
@@ -35,11 +37,14 @@ class SourceText:
         return end - len(stretch.lstrip()), end
 
     def byte(self, offset: int) -> int:
+        """Return how many UTF-8 bytes stand before the character at `offset`."""
+        if self._bytes_before is None:
+            return offset
         stride = offset // _STRIDE
         return self._bytes_before[stride] + len(self.text[stride * _STRIDE : offset].encode())
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
-        """Both from 1, as editors show them."""
+        """Return the line and the column, both from 1, as editors show them."""
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
@@ -53,6 +58,13 @@ class SourceText:
 
     def locator(self, start: int, end: int) -> Locator:
         return Locator(span=self.span(start, end))
+
+
+def source_text(file: File, reading: Reading) -> SourceText:
+    """Return a text file's text, once its size has been counted. Doubts about its encoding go to `reading`."""
+    text = decode_file(file, reading)
+    file.budget.spend_text(text, file.format)
+    return SourceText(text)
 
 
 def with_newlines(text: str) -> str:

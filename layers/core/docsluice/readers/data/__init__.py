@@ -8,8 +8,7 @@ from docsluice.readers.code import code_blocks
 from docsluice.readers.data.json_tree import json_lines_tree, json_tree
 from docsluice.readers.data.records import record_blocks
 from docsluice.readers.data.tree import Malformed, Node, TreeBuilder
-from docsluice.readers.decoding import decode_file
-from docsluice.readers.spans import SourceText
+from docsluice.readers.spans import source_text
 from docsluice.reading import File, Reading
 
 
@@ -32,12 +31,12 @@ def read_xml(file: File) -> Reading:
 def _read(file: File, parse: Callable[[str, TreeBuilder], Node]) -> Reading:
     """Return the file's records or, if it breaks its format's rules, all of its text as typed."""
     reading = Reading()
-    source, builder = SourceText(decode_file(file, reading)), TreeBuilder(file.budget)
+    source, builder = source_text(file, reading), TreeBuilder(file.budget)
     try:
-        reading.blocks = list(record_blocks(parse(source.text, builder), source, file.budget))
+        reading.blocks = file.budget.take_blocks(record_blocks(parse(source.text, builder), source, file.budget))
     except Malformed as fault:
         builder.faults = [fault.offset]
-        reading.blocks = list(code_blocks(source, file.format))
+        reading.blocks = file.budget.take_blocks(code_blocks(source, file.format))
     except RecursionError:
         raise too_large("levels of nesting", file.settings.max_depth, "max_depth") from None
     if builder.faults:

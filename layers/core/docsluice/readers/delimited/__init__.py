@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from docsluice.budget import check_blocks
 from docsluice.errors import too_large
 from docsluice.formats import Format
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Locator, Table
-from docsluice.readers.decoding import decode_file
 from docsluice.readers.delimited.headers import (
     MAX_CAPTION_ROWS,
     header_index,
@@ -17,7 +17,7 @@ from docsluice.readers.delimited.headers import (
     split_tables,
 )
 from docsluice.readers.delimited.records import Record, find_separator, split_records
-from docsluice.readers.spans import SourceText
+from docsluice.readers.spans import SourceText, source_text
 from docsluice.reading import File, Reading
 from docsluice.settings import Settings
 from docsluice.tables.grid import check_cells, column_letters
@@ -28,7 +28,7 @@ _SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n|\Z)')
 
 def read_delimited(file: File) -> Reading:
     reading = Reading()
-    source, settings = SourceText(decode_file(file, reading)), file.settings
+    source, settings = source_text(file, reading), file.settings
     if declared := _SEPARATOR_LINE.match(source.text):
         separator, start = declared[1], declared.end()
     else:
@@ -39,6 +39,7 @@ def read_delimited(file: File) -> Reading:
     for table in split_tables(records):
         for block in _blocks(table, separator, source, settings):
             blocks.append(block)
+            check_blocks(len(blocks), settings)
             if block.table:
                 head = block.table.rows[: block.table.header_rows]
                 rows = len(block.table.rows) - len(head) * (len(blocks) > 1)

@@ -1,6 +1,7 @@
 """HTML as a browser shows it with scripts off. Nothing is fetched or run."""
 
 from docsluice.detection import is_web_archive
+from docsluice.formats import Format
 from docsluice.model import FURNITURE, Block
 from docsluice.readers.decoding import decode_file
 from docsluice.readers.html.dialects import rewrite_dialects
@@ -18,6 +19,7 @@ def read_html(file: File) -> Reading:
     reading = Reading()
     is_archive = is_web_archive(file.data)
     html = _unpacked(file) if is_archive else decode_file(file, reading)
+    file.budget.spend_text(html, Format.HTML)
     page = parse_page(html, reading, file.settings)
     if not is_archive:
         page.places = Places(html, page.root)

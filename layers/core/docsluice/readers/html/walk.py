@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from docsluice.budget import check_blocks
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import PLAIN, Style
 from docsluice.model import NOWHERE, Block, Kind, Locator
@@ -89,6 +90,7 @@ class Walk:
     def end_paragraph(self) -> None:
         if not self.line.runs:
             return
+        check_blocks(len(self.outline.blocks), self.page.settings)
         if self.title is None:
             self.outline.add_paragraph(self.line.take(), self.locator)
         elif text := self.line.take(bold=False):

@@ -1,5 +1,6 @@
 """CommonMark and GitHub Flavored Markdown, with footnotes, maths, front matter and embedded HTML."""
 
+from docsluice.formats import Format
 from docsluice.readers.decoding import decode_file
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.markdown.blocks import read_blocks
@@ -15,7 +16,9 @@ from docsluice.settings import Settings
 
 def read_markdown(file: File) -> Reading:
     doubts = Reading()
-    reading = markdown_reading(decode_file(file, doubts), file.settings)
+    text = decode_file(file, doubts)
+    file.budget.spend_text(text, Format.MD)
+    reading = markdown_reading(text, file.settings)
     reading.warnings += doubts.warnings
     return reading
 

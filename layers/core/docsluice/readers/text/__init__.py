@@ -11,8 +11,7 @@ from docsluice.detection import TERMINAL_CODE
 from docsluice.markup.inline import escape, plain_text
 from docsluice.markup.scripts import UNSPACED
 from docsluice.model import Block, Metadata
-from docsluice.readers.decoding import decode_file
-from docsluice.readers.spans import SourceText, with_newlines
+from docsluice.readers.spans import SourceText, source_text, with_newlines
 from docsluice.readers.text.headings import Heading, find_headings, is_name
 from docsluice.reading import File, Reading
 
@@ -30,8 +29,9 @@ _TERMINAL_CODE = re.compile(TERMINAL_CODE)
 
 def read_text(file: File) -> Reading:
     reading = Reading()
-    source = SourceText(decode_file(file, reading))
-    reading.blocks = list(_blocks(source, with_newlines(source.text).split("\n"), file.settings.max_depth))
+    source = source_text(file, reading)
+    lines = with_newlines(source.text).split("\n")
+    reading.blocks = file.budget.take_blocks(_blocks(source, lines, file.settings.max_depth))
     reading.metadata = Metadata(title=_title(reading.blocks))
     return reading
 

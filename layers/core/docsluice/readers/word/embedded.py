@@ -1,6 +1,7 @@
 """Whole files that stand in the text and that Word converts on opening: HTML, web archives, text, RTF and DOCX."""
 
 from docsluice.errors import ParseError
+from docsluice.formats import Format
 from docsluice.markup.inline import escape
 from docsluice.model import Block
 from docsluice.readers.decoding import decode
@@ -42,7 +43,9 @@ def _read(story: Story, part: Part) -> list[Block]:
     if "html" in part.content_type or part.name.endswith((".htm", ".html", ".xhtml")):
         return _html_blocks(story, decode(data, story.reading))
     if part.content_type == "text/plain" or part.name.endswith(".txt"):
-        return [Block(kind="paragraph", text=escape(line.strip())) for line in decode(data, story.reading).splitlines()]
+        text, budget = decode(data, story.reading), story.part.package.file.budget
+        budget.spend_text(text, Format.TXT)
+        return budget.take_blocks(Block(kind="paragraph", text=escape(line.strip())) for line in text.splitlines())
     story.place.skip("An embedded document of an unknown kind")
     return []
 
@@ -50,4 +53,5 @@ def _read(story: Story, part: Part) -> list[Block]:
 def _html_blocks(story: Story, html: str) -> list[Block]:
     from docsluice.readers.html import read_fragment  # few files need its libraries
 
+    story.part.package.file.budget.spend_text(html, Format.HTML)
     return read_fragment(html, story.reading, story.settings)
