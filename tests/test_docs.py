@@ -38,7 +38,8 @@ def test_examples_run(page, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", pages_needing("extras"), ids=page_name)
-def test_examples_with_the_extras_run(page, tmp_path):
+def test_examples_with_the_extras_run(page, tmp_path, monkeypatch):
+    monkeypatch.delenv("DOCSLUICE_OCR")
     run_examples(page, tmp_path, ["extras"])
 
 
