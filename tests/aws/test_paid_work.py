@@ -221,6 +221,19 @@ def test_a_retry_asks_again_only_for_the_description_that_could_not_be_had(world
     assert world.faults() == []
 
 
+def test_a_task_that_met_an_outage_asks_again_when_it_is_retried_in_the_same_process(world, monkeypatch):
+    monkeypatch.setattr("docsluice.providers.retries._PAUSES", ())
+    world.change_settings(ocr_pictures=False)
+    state = world.start("a.md", markdown_with_pictures(1).removeprefix(b"Words.").replace(b"chart", b""), "VisionTasks")
+    world.vision.inject(vision.SERVER_ERROR)
+
+    with pytest.raises(ProviderBusy):
+        world.step(state)
+    world.run(state)
+
+    assert world.vision.description.encode() in world.read("a.md", "document.md")
+
+
 def test_a_change_of_metadata_pays_no_provider_again_even_while_the_job_is_being_submitted(world):
     world.docmind.layouts = [text_layout("Words."), world.docmind.figure_layout(png())]
     state = world.start("a.docx", damaged_docx(), until="Submit")

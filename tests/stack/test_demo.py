@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -12,6 +13,7 @@ from docsluice.reading import open_file
 from tests.support import ROOT
 from tools.localstack.demo import files_by_key, run_demo
 from tools.localstack.stack import local_stack
+from tools.localstack.tools import run
 
 SAMPLES = ROOT / "samples"
 HAS_OCR = find_spec("onnxruntime") is not None
@@ -106,3 +108,10 @@ def test_a_missing_file_or_two_of_one_name_stop_the_demo_before_it_starts(tmp_pa
         files_by_key([tmp_path / "missing.pdf"])
     with pytest.raises(SystemExit, match="Two files are named"):
         files_by_key([tmp_path / "stock.csv", SAMPLES / "stock.csv"])
+
+
+def test_the_demo_the_stack_and_the_soak_import_nothing_of_the_tests():
+    modules = "tools.localstack.demo, tools.localstack.serve, tools.localstack.providers, tools.soak.verdict"
+    loaded = run(sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)").split()
+
+    assert [name for name in loaded if name.partition(".")[0] in ("tests", "pytest")] == []

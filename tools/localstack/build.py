@@ -41,7 +41,7 @@ def functions_of(template):
 
 @contextmanager
 def one_build_at_a_time():
-    """Builds share uv, the layer's libraries and SAM's own folder, and the first one sets them up."""
+    """Wait for other builds. They share uv, the layers' libraries and SAM's own folder."""
     with (TOOLS / "build.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield

@@ -22,7 +22,7 @@ class ColdStart(NamedTuple):
 
 
 def cold_start(stack, function, event=None, load="import app"):
-    """With no event, the function is only loaded."""
+    """Return what a new process takes to load a function and, if one is given, to handle an event."""
     printed = run(
         *(sys.executable, "-S", "-P", "-c", _PROBE.format(load=load), json.dumps(event)),
         **stack.emulator.environment | stack.variables(function),
@@ -32,6 +32,6 @@ def cold_start(stack, function, event=None, load="import app"):
 
 
 def s3_event(bucket, key):
-    """An upload, as it reaches the router from its queue."""
+    """Return an upload's event, as it reaches the router from its queue."""
     body = {"source": "aws.s3", "detail": {"bucket": {"name": bucket}, "object": {"key": key}}}
     return {"Records": [{"eventSource": "aws:sqs", "messageId": "1", "body": json.dumps(body)}]}

@@ -25,7 +25,7 @@ class Emulator:
 
 @contextmanager
 def run_emulator(folder, wait_scale=1.0):
-    """`wait_scale` shortens the state machine's waits and its pauses between retries."""
+    """Yield a running emulator. `wait_scale` shortens the state machine's waits and its pauses between retries."""
     port = free_port()
     emulator = Emulator(port)
     with server(

@@ -157,7 +157,7 @@ class LocalStack:
             self.sweep()
 
     def variables(self, function):
-        """The environment that a deployed function has."""
+        """Return the environment that a deployed function has."""
         configuration = self.client("lambda").get_function_configuration(FunctionName=self.resources[function])
         return {name: str(value) for name, value in configuration["Environment"]["Variables"].items()}
 

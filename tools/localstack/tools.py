@@ -27,7 +27,7 @@ AWS_ENVIRONMENT = {
 
 
 def environment(**more):
-    """This process's environment, without its own AWS account or docsluice settings."""
+    """Return this process's environment, without its own AWS account or docsluice settings."""
     ours = ("AWS_", "DOCSLUICE_", "STACK_", "PYTHON", "MAKE", "MFLAGS")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return {**kept, **AWS_ENVIRONMENT, "SAM_CLI_TELEMETRY": "0", **more}

@@ -166,9 +166,7 @@ def _drain(stack):
     overdue = [partition for agenda in OVERDUE_AFTER for partition in partitions(agenda)]
     for _ in range(10):
         stack.wait_until_idle(1_800)
-        if stack.ledger.holders() or stack.records.counts()["processing"]:
-            stack.sweep(seconds_ahead=120)  # first what frees and fills slots, and expires no claim of a live run
-            stack.wait_until_idle(1_800)
-        elif not any(stack.records.oldest(partition, 1) for partition in overdue):
+        is_at_work = stack.ledger.holders() or stack.records.counts()["processing"]
+        if not (is_at_work or any(stack.records.oldest(partition, 1) for partition in overdue)):
             return
         stack.sweep(seconds_ahead=2 * LEASE_SECONDS)

@@ -105,7 +105,7 @@ class Records:
 
     def oldest(self, partition: str, limit: int, before: float = _END_OF_TIME, after: Decimal | int = 0) -> list[Entry]:
         """Return the first entries of one partition of an agenda, of those that last changed between two times."""
-        entries = self._query(partition, limit + bool(after), Decimal(after), Decimal(int(before)), forward=True)
+        entries = self._query(partition, limit + bool(after), Decimal(after), Decimal(f"{before:.3f}"), forward=True)
         return [entry for entry in entries if entry.position > after]
 
     def scan(self, after: str = "") -> RecordPage:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from functools import partial
-from time import monotonic
+from time import time
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -64,13 +65,13 @@ def dead_lettered(stack: Stack, hints: Iterable[Hint]) -> None:
 
 def sweep(stack: Stack, now: float) -> None:
     """Free the slots that crashes left taken, fill the free ones, take over expired claims, and finish chores."""
-    deadline = monotonic() + _SWEEP_SECONDS
+    started = time()
     stack.connect()
     with ThreadPoolExecutor(PARALLEL_REQUESTS) as threads:
         list(threads.map(partial(_check_on, stack), _silent_holders(stack, now)))
         list(threads.map(lambda group: _fill(stack, *group), _free_slots(stack)))
-        overdue = _overdue(stack, now)
-        while monotonic() < deadline and (document_ids := next(overdue, None)):
+        overdue = _overdue(stack, now, started)
+        while time() < started + _SWEEP_SECONDS and (document_ids := next(overdue, None)):
             list(threads.map(partial(_attend, stack, now), document_ids))
     lines = (partition for pool in POOLS for partition in partitions(line(pool, backfill=False)))
     if any(stack.records.oldest(partition, 1, now - _LONG_WAIT_SECONDS) for partition in lines):
@@ -124,14 +125,14 @@ def _fill(stack: Stack, pool: Pool, slots: list[str]) -> None:
         fill(stack, pool, slots)
 
 
-def _overdue(stack: Stack, now: float) -> Iterator[list[str]]:
-    """Yield the ids of all the records that should have left their agendas by now, some at a time."""
+def _overdue(stack: Stack, now: float, started: float) -> Iterator[list[str]]:
+    """Yield the ids of all the records that should have left their agendas, but none that this sweep has changed."""
     for agenda, seconds in OVERDUE_AFTER.items():
         for partition in partitions(agenda):
-            entries = stack.records.oldest(partition, _ENTRIES_PER_QUERY, now - seconds)
-            while entries:
+            after = Decimal(0)
+            while entries := stack.records.oldest(partition, _ENTRIES_PER_QUERY, min(now - seconds, started), after):
                 yield [entry.document_id for entry in entries]
-                entries = stack.records.oldest(partition, _ENTRIES_PER_QUERY, now - seconds, entries[-1].position)
+                after = entries[-1].position
 
 
 def _attend(stack: Stack, now: float, document_id: str) -> None:

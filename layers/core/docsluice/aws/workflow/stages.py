@@ -66,10 +66,11 @@ def answering(settings_of: Callable[[Stack], Settings]) -> Step:
         task, lasting = plan.tasks[state.tasks[0]], lasting_store(claim, plan.store)
         if lasting.find(task, Answer) is None:
             key = (claim.run.id, stage.name)
-            if key not in _warm_work:
-                _warm_work.clear()
-                _warm_work[key] = _resumed(claim, stage, settings_of(claim.stack))[1]
-            found = _warm_work[key].answer(task)
+            work = _warm_work.pop(key, None)
+            _warm_work.clear()
+            work = work or _resumed(claim, stage, settings_of(claim.stack))[1]
+            found = work.answer(task)
+            _warm_work[key] = work  # not after an error, which the work might remember when the task is retried
             (lasting if found.final else _passing_store(claim, stage)).put(task, found)
         return state
 
