@@ -93,7 +93,9 @@ def merge(claim: Claim, state: State) -> State:
 def normalize(claim: Claim, state: State) -> State:
     """Assemble the document and publish it."""
     draft = run_store(claim).require("draft", Draft)
-    publish(claim, assemble(draft.reading, draft.source, state.document_id))
+    result = assemble(draft.reading, draft.source, state.document_id)
+    del draft  # its blocks take as much memory as the result's
+    publish(claim, result)
     settle(claim.stack, state.document_id)
     return state.then("Done")
 

@@ -41,7 +41,9 @@ class WorkStore:
     prefix: str
 
     def put(self, name: str, value: BaseModel) -> None:
-        self.results.write(f"{self.prefix}{name}.json", value.model_dump_json().encode())
+        # Most of a block's fields are empty. What outlasts the run is written in full, in case a default changes.
+        data = value.model_dump_json(exclude_defaults=isinstance(value, Draft)).encode()
+        self.results.write(f"{self.prefix}{name}.json", data)
 
     def find(self, name: str, model: type[Model]) -> Model | None:
         data = self.results.read(f"{self.prefix}{name}.json")
