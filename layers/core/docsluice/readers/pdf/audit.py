@@ -23,6 +23,7 @@ _MARKUP = re.compile(r"\]\([^)]*\)|</?(?:em|strong|del)>|[*~\\]")
 _SCRIPT = re.compile("</?su[bp]>")
 _LATIN_WORD = re.compile("[a-zA-ZÀ-ÖØ-öø-ɏ]{2,}")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 @dataclass
@@ -44,25 +45,39 @@ class Tally:
 def audit_words(page: Page, drafts: list[Draft], reading: Reading) -> Tally:
     """Count what is missing, nonsense, or in words that were run together or split, and warn if it is much."""
     said = " ".join([_said(draft) for draft in drafts if draft.kind != "figure"])
-    source, kept = Counter(page.layer_words), Counter(said.split())
-    # Nearly all words are the same on both sides. Only the rest are looked at closely.
-    missing, surplus = (_spelled(words) for words in (source - kept, kept - source))
+    missing, surplus = map(_spelled, _differences(page.layer_words, said.split()))
     lost, miscut = said.count("\ufffd"), 0
     if missing:
         lost += max(_absent_letters(missing, surplus, page, said), page.unreadable)
         miscut = _miscut_letters(missing, surplus, page.layer_words, said)
     is_notable, lost = lost >= _MIN_LOST or miscut >= _MIN_MISCUT, lost + miscut
-    total = max(len(_NOT_A_LETTER.sub("", "".join(page.layer_words))), lost)
+    total = max(_count_letters("".join(page.layer_words)), lost)
     if is_notable and lost > (1 - _MIN_KEPT) * total:
         message = f"{lost:,} of the {total:,} letters and digits on page {page.number} were lost or garbled."
         reading.warn("text_lost", message, Locator(page=page.number))
     return Tally(total, lost)
 
 
+def _differences(before: list[str], after: list[str]) -> tuple[Counter[str], Counter[str]]:
+    """Return the words that only the first has, and those that only the second has. Nearly all are on both sides."""
+    if before == after:
+        return Counter(), Counter()
+    source, kept = Counter(before), Counter(after)
+    missing = {word: lack for word, count in source.items() if (lack := count - kept.pop(word, 0))}
+    surplus = {word: -lack for word, lack in missing.items() if lack < 0}
+    return +Counter(missing), Counter({**kept, **surplus})
+
+
 def _said(draft: Draft) -> str:
     if draft.table:
         return " ".join([*(cell for row in draft.table.rows for cell in row), draft.table.caption or ""])
     return draft.text
+
+
+def _count_letters(text: str) -> int:
+    """Count the letters and digits. Bytes lose their ASCII punctuation far sooner than a pattern finds it."""
+    rest = text.encode(errors="ignore").translate(None, _ASCII_SIGNS).decode()
+    return len(rest if rest.isalnum() else _NOT_A_LETTER.sub("", rest))
 
 
 def _spelled(words: Counter[str]) -> str:

@@ -79,6 +79,8 @@ def _crossed(bar: Box, nearby: Nearby) -> list[int]:
         for index, word in nearby.between(y - _REACH, y + _REACH)
         if word.left < bar.right and word.right > bar.left and abs(word.y - y) < _OFF_MIDDLE * word.font.size
     ]
+    if not crossed:
+        return []
     words = [word for _, word in crossed if not (word.font.angle or word.font.invisible)]
     if not any(character.isalnum() for word in words for character in word.text):
         return []

@@ -1,10 +1,11 @@
 """The PDFium functions that run once for each word or object.
 
 They take and return handles as plain addresses, which can be compared and hashed, and cost half as much to call.
+Where one fills the items of a buffer, `pointers` to them follow the declared arguments, and so need no conversion.
 """
 
 from collections.abc import Callable
-from ctypes import PYFUNCTYPE, Array, addressof, c_char, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
+from ctypes import PYFUNCTYPE, Array, byref, c_char, c_double, c_int, c_uint, c_ulong, c_void_p, cast, sizeof
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ object_font = _bind(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 object_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 object_mark = _bind(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
 object_type = _bind(raw.FPDFPageObj_GetType, c_int, c_void_p)
-object_bounds = _bind(raw.FPDFPageObj_GetBounds, c_int, *[c_void_p] * 5)
+object_bounds = _bind(raw.FPDFPageObj_GetBounds, c_int, c_void_p)
 object_matrix = _bind(raw.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
 object_clip = _bind(raw.FPDFPageObj_GetClipPath, c_void_p, c_void_p)
 set_active = _bind(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
@@ -33,13 +34,13 @@ clip_segments = _bind(raw.FPDFClipPath_CountPathSegments, c_int, c_void_p, c_int
 clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, c_void_p, c_void_p, c_int, c_int)
 form_objects = _bind(raw.FPDFFormObj_CountObjects, c_int, c_void_p)
 form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)
-fill_colour = _bind(raw.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
-stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, c_int, *[c_void_p] * 5)
+fill_colour = _bind(raw.FPDFPageObj_GetFillColor, c_int, c_void_p)
+stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, c_int, c_void_p)
 stroke_width = _bind(raw.FPDFPageObj_GetStrokeWidth, c_int, c_void_p, c_void_p)
 path_segments = _bind(raw.FPDFPath_CountSegments, c_int, c_void_p)
-path_draw_mode = _bind(raw.FPDFPath_GetDrawMode, c_int, c_void_p, c_void_p, c_void_p)
+path_draw_mode = _bind(raw.FPDFPath_GetDrawMode, c_int, c_void_p)
 path_segment = _bind(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
-segment_point = _bind(raw.FPDFPathSegment_GetPoint, c_int, c_void_p, c_void_p, c_void_p)
+segment_point = _bind(raw.FPDFPathSegment_GetPoint, c_int, c_void_p)
 segment_type = _bind(raw.FPDFPathSegment_GetType, c_int, c_void_p)
 tag_type = _bind(raw.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)
 tag_children = _bind(raw.FPDF_StructElement_CountChildren, c_int, c_void_p)
@@ -54,10 +55,9 @@ def font_name(face: int) -> str:
     return buffer.value.decode(errors="replace")
 
 
-def addresses(array: Array[Any]) -> range:
-    """Return the address of each item, for a function that returns its results through pointers."""
-    start = addressof(array)
-    return range(start, start + sizeof(array), sizeof(array) // len(array))
+def pointers(array: Array[Any]) -> list[Any]:
+    """Return a pointer to each item, for a function that returns its results through them."""
+    return [byref(array, offset) for offset in range(0, sizeof(array), sizeof(array) // len(array))]
 
 
 def _bind_untyped(function: Any, result: Any) -> Callable[..., Any]:

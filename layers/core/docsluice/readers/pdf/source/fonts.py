@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from math import atan2, degrees, hypot, isfinite
 from typing import Any
@@ -38,6 +39,10 @@ class Fonts:
         self._matrix = (ctypes.c_float * 6)()
         self._at_matrix, self._turn = ctypes.byref(self._matrix), memoryview(self._matrix).cast("B")[:16]
         self._type3 = Type3Fonts(layer, partial(_size_and_angle, layer.ask, self._rotation))
+
+    def __iter__(self) -> Iterator[Font]:
+        """Yield each font that has been looked up."""
+        return iter(set(self._known.values()))
 
     def of(self, face: int, mode: int, character: int) -> Font:
         """Return a character's font, given its text object's face and render mode. Equal fonts are one object."""

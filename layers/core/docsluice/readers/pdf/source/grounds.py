@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile
+from struct import Struct
 from typing import NamedTuple
 
 from pypdfium2 import raw
@@ -68,6 +69,7 @@ class Grounds:
     def __init__(self, pieces: Pieces, painting: Painting, surfaces: list[Surface]) -> None:
         self._pieces, self._painting = pieces, painting
         self._colours = _fill_colours(pieces.drawers)
+        self._inks = set(self._colours.values())
         self.under: dict[int, Surface] = {}
         """The last surface that is painted before a piece, where it stands."""
         self.covered: set[int] = set()
@@ -79,10 +81,11 @@ class Grounds:
 
     def _lay(self, surfaces: list[Surface]) -> None:
         nearby, drawers, orders = Nearby(self._pieces.words), self._pieces.drawers, self._painting.orders
-        comparisons = 0
+        comparisons, heights = 0, None
         for surface in surfaces:
             (left, top, right, bottom), order, colour, is_picture = surface
-            level = nearby.between(top, bottom)
+            if heights != (top, bottom):  # the cells of a row follow each other
+                heights, level = (top, bottom), nearby.between(top, bottom)
             if (comparisons := comparisons + len(level)) > _MAX_COMPARISONS:
                 self.covered.update(range(len(drawers)))
                 break
@@ -91,9 +94,10 @@ class Grounds:
                     continue
                 if is_picture:
                     self.at_pictures.add(index)
-                slack = min(_SLACK * word.font.size, (word.right - word.left) / 2)
-                if word.right - slack < left or word.left + slack > right:
-                    continue
+                if word.left < left or word.right > right:
+                    slack = min(_SLACK * word.font.size, (word.right - word.left) / 2)
+                    if word.right - slack < left or word.left + slack > right:
+                        continue
                 if orders.get(drawers[index], 0) > order:
                     self.under[index] = surface
                 elif is_picture:
@@ -103,6 +107,8 @@ class Grounds:
 
     def inkless(self) -> list[int]:
         """Return the pieces that paint nothing: those in the invisible mode, and those with no opacity."""
+        if all(colour[3] for colour in self._inks) and not any(font.invisible for font in self._pieces.fonts):
+            return []
         clear = {drawer for drawer, colour in self._colours.items() if not colour[3]}
         pairs = enumerate(zip(self._pieces.words, self._pieces.drawers, strict=True))
         return [index for index, (word, drawer) in pairs if word.font.invisible or drawer in clear]
@@ -110,7 +116,7 @@ class Grounds:
     def blending(self) -> list[int]:
         """Return the pieces whose colour is like that of the paper or the shape under them."""
         grounds = {_PAPER, *(surface.colour for surface in self.under.values() if surface.colour)}
-        risky = {colour for colour in set(self._colours.values()) if any(_blends(colour, g) for g in grounds)}
+        risky = {colour for colour in self._inks if any(_blends(colour, g) for g in grounds)}
         if not risky:
             return []
         colours = enumerate(map(self._colours.__getitem__, self._pieces.drawers))
@@ -135,17 +141,22 @@ class Grounds:
 
     @cached_property
     def _in_windows(self) -> list[tuple[int, Word, Box]]:
-        """Each piece that is clipped to less than the page, with its index and its window."""
+        """Each piece that reaches outside a clip that is smaller than the page, with its index and its window."""
         painting, drawers = self._painting, list(self._colours)
         counts = map(calls.clip_paths, map(calls.object_clip, drawers))
         clipped = [d for d, count in zip(drawers, counts, strict=True) if count > 0 or d in painting.forms]
         windows = {drawer: window for drawer in clipped if (window := painting.window(drawer)) != painting.page.window}
         pairs = enumerate(zip(self._pieces.words, self._pieces.drawers, strict=True)) if windows else ()
-        return [(index, word, windows[drawer]) for index, (word, drawer) in pairs if drawer in windows]
+        return [
+            (index, word, box)
+            for index, (word, drawer) in pairs
+            if (box := windows.get(drawer))
+            and not (box.left < word.left and word.right < box.right and box.top < word.top < word.bottom < box.bottom)
+        ]
 
     def mark_faint(self) -> None:
         """Set `faint` in large type that is pale or translucent on a light ground, as watermarks are."""
-        words = self._pieces.words
+        words = self._pieces.words if any(font.size > _LARGE_TYPE for font in self._pieces.fonts) else []
         for index in [index for index, word in enumerate(words) if word.font.size > _LARGE_TYPE]:
             colour, ground, word = self._colours[self._pieces.drawers[index]], self._ground(index), words[index]
             if ground and _brightness(ground) > _PALE and (_brightness(colour) > _PALE or colour[3] < 128):
@@ -184,10 +195,10 @@ def is_off_page(word: Word, page: Box) -> bool:
 
 def _fill_colours(drawers: list[int]) -> dict[int, Colour]:
     values, ask = (ctypes.c_uint * 4)(), calls.fill_colour
-    red, green, blue, alpha = calls.addresses(values)
-    black = (0, 0, 0, 255)
+    red, green, blue, alpha = calls.pointers(values)
+    black, read = (0, 0, 0, 255), Struct("4I").unpack
     return {
-        drawer: tuple(values[:]) if ask(drawer, red, green, blue, alpha) else black for drawer in dict.fromkeys(drawers)
+        drawer: read(values) if ask(drawer, red, green, blue, alpha) else black for drawer in dict.fromkeys(drawers)
     }
 
 

@@ -14,4 +14,4 @@ class Nearby:
     def between(self, top: float, bottom: float) -> list[tuple[int, Word]]:
         """Return each word whose middle is between two heights, with its index."""
         indexes = self._indexes[bisect_left(self._middles, top) : bisect_right(self._middles, bottom)]
-        return [(index, self._words[index]) for index in indexes]
+        return [(index, self._words[index]) for index in indexes] if indexes else []

@@ -1,6 +1,7 @@
 """The objects that a page paints, in their order, and where they land on the upright page."""
 
 import ctypes
+import re
 from functools import cached_property
 from itertools import count, repeat
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from docsluice.layout.page import Picture
 from docsluice.readers.pdf.source import calls
 
 _UNCROPPED = 0.98  # of an image's area
+_NOT_TEXT = re.compile(b"[^%c]" % raw.FPDF_PAGEOBJ_TEXT)  # among kinds of objects, a byte for each
 
 
 class Space(NamedTuple):
@@ -73,19 +75,21 @@ class Painting:
         for path in range(calls.clip_paths(clip)):
             key = calls.clip_segment(clip, path, 0)  # objects share their clip paths
             if key not in self._clips:
-                self._clips[key] = _clip_box(clip, path, space)
-            window = intersection(window, self._clips[key])
+                self._clips[key] = intersection(space.window, _clip_box(clip, path, space))
+            window = self._clips[key] if window is space.window else intersection(window, self._clips[key])
         return window
 
     def bounds(self, handle: int) -> Box:
         """Return an object's box before it is clipped."""
         sides = (ctypes.c_float * 4)()
-        calls.object_bounds(handle, *calls.addresses(sides))
+        calls.object_bounds(handle, *calls.pointers(sides))
         return Box(*self.forms.get(handle, self.page).matrix.on_rect(*sides))
 
     def _unpack(self, members: list[int], space: Space) -> None:
-        text, done = raw.FPDF_PAGEOBJ_TEXT, 0
-        for at, kind in [pair for pair in enumerate(map(calls.object_type, members)) if pair[1] != text]:
+        kinds, done = bytes(map(calls.object_type, members)), 0
+        for found in _NOT_TEXT.finditer(kinds):
+            at = found.start()
+            kind = kinds[at]
             self.handles += members[done : at + 1]
             done, drawn = at + 1, Drawn(members[at], kind, len(self.handles) - 1, space)
             if kind == raw.FPDF_PAGEOBJ_FORM:  # PDFium bounds how deep they nest
@@ -100,7 +104,7 @@ class Painting:
 
 def _clip_box(clip: int, path: int, space: Space) -> Box:
     point, points = (ctypes.c_float * 2)(), []
-    at_x, at_y = calls.addresses(point)
+    at_x, at_y = calls.pointers(point)
     for index in range(calls.clip_segments(clip, path)):
         calls.segment_point(calls.clip_segment(clip, path, index), at_x, at_y)
         points.append(point[:])

@@ -2,7 +2,9 @@
 
 import ctypes
 from collections.abc import Iterator
+from functools import lru_cache
 from math import sqrt
+from struct import Struct
 from typing import NamedTuple
 
 from pypdfium2 import raw
@@ -23,6 +25,8 @@ _RECTANGLE = 5
 LETTER_SEGMENTS = 15  # more than a box or a circle has
 _MAX_BENDS = 16  # a path with more is artwork, whose straight edges rule nothing
 
+_colour = Struct("4I").unpack_from
+
 
 class Path(NamedTuple):
     """A shape, with what PDFium knows of it."""
@@ -36,7 +40,7 @@ class Path(NamedTuple):
     def points(self) -> Iterator[tuple[int, float, float]]:
         """Yield the kind of each segment, and where it ends on the upright page."""
         point, handle = (ctypes.c_float * 2)(), self.drawn.handle
-        (at_x, at_y), (a, b, c, d, e, f) = calls.addresses(point), self.drawn.matrix.get()
+        (at_x, at_y), (a, b, c, d, e, f) = calls.pointers(point), self.drawn.matrix.get()
         for index in range(self.segments):
             segment = calls.path_segment(handle, index)
             calls.segment_point(segment, at_x, at_y)
@@ -67,7 +71,7 @@ def read_paths(page: Page, painting: Painting) -> list[Path]:
             thickness = _broad_stroke(drawn) if stroke else 0
         paths.append(Path(shape, drawn, count, thickness))
     page.shapes = [path.shape for path in paths]
-    page.outlines = [path.shape.box for path in paths if is_outline(path)]
+    page.outlines = [path.shape.box for path in paths if path.shape.curved and is_outline(path)]
     if any(shape.fill not in (None, WHITE) for shape in page.shapes):  # white shows only between shaded cells
         page.rulings += white_rulings
     return paths
@@ -92,14 +96,14 @@ def _visible(page: Page, painting: Painting) -> Iterator[tuple[Drawn, Box, str |
     The buffers are made once, because a page may have a hundred thousand paths.
     """
     sides, values = (ctypes.c_float * 4)(), (ctypes.c_uint * 6)()
-    at_sides, (red, green, blue, alpha, filled, stroked) = tuple(calls.addresses(sides)), calls.addresses(values)
+    at_sides, (red, green, blue, alpha, filled, stroked) = calls.pointers(sides), calls.pointers(values)
     for drawn in painting.of_kind(raw.FPDF_PAGEOBJ_PATH):
         path, fill, stroke = drawn.handle, None, None
         calls.path_draw_mode(path, filled, stroked)
         if values[4] and calls.fill_colour(path, red, green, blue, alpha) and values[3]:
-            fill = bytes((values[3], *values[:3])).hex()
+            fill = _hex(_colour(values))
         if values[5] and calls.stroke_colour(path, red, green, blue, alpha) and values[3]:
-            stroke = bytes((values[3], *values[:3])).hex()
+            stroke = _hex(_colour(values))
         if not (fill or stroke):
             continue
         calls.object_bounds(path, *at_sides)
@@ -111,6 +115,12 @@ def _visible(page: Page, painting: Painting) -> Iterator[tuple[Drawn, Box, str |
         is_on_page = right >= 0 and bottom >= 0 and left <= page.width and top <= page.height
         if is_on_page and right - left + bottom - top < _HUGE:
             yield drawn, Box(left, top, right, bottom), fill, stroke
+
+
+@lru_cache(maxsize=256)
+def _hex(colour: tuple[int, ...]) -> str:
+    red, green, blue, alpha = colour
+    return bytes((alpha, red, green, blue)).hex()
 
 
 def _edges(path: Path) -> tuple[list[Box], int]:

@@ -25,7 +25,7 @@ _TYPE3_ADVANCE = 0.9  # of a Chinese character, whose ink may be narrow
 _SPACES = " \t\r\n\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u3000"
 # Dot leaders are taken whole.
 _TOKEN = re.compile(rf"(?:\. ){{4,}}\.|[^{_SPACES}{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
-_BEFORE_CHINESE = "\u2e7f"
+_BEFORE_CJK = "\u2e7f"
 _word = partial(tuple.__new__, Word)  # twice as fast as `Word(...)`
 _AFTER_MARK = Word("", 0, 0, 0, 0, Font("", 0))[Word._fields.index("mark") + 1 :]
 _two_boxes = Struct("8f").unpack
@@ -41,7 +41,8 @@ class Pieces:
         self.words: list[Word] = []
         self.spans: list[Span] = []
         self.drawers: list[int] = []
-        self._layer, self._tagged, self._fonts = layer, tagged, Fonts(layer)
+        self.fonts = Fonts(layer)
+        self._layer, self._tagged = layer, tagged
         characters = layer.characters
         self.are_letters = not characters.isascii() and bool(RIGHT_TO_LEFT.search(characters))
         """Whether each is one letter, because the page has Arabic or Hebrew."""
@@ -58,7 +59,9 @@ class Pieces:
         previous, mark, look, is_level = 0, -1, None, False
         for span in spans:
             start, end = span
-            drawer, last_drawer, text = drawer_of(start), drawer_of(end - 1), characters[start:end]
+            text, last_drawer = characters[start:end], drawer_of(end - 1)
+            # An object's characters are listed together.
+            drawer = last_drawer if last_drawer == previous or end - start == 1 else drawer_of(start)
             measure(start, at_first)
             measure(end - 1, at_last)
             left, top, _, bottom, left_2, top_2, right, bottom_2 = _two_boxes(boxes)
@@ -73,23 +76,25 @@ class Pieces:
                 # A box's height follows from the size and the baseline, so most objects need no more questions.
                 its_look = (calls.object_font(drawer), calls.object_render_mode(drawer), top, bottom)
                 if its_look != look or not is_level:
-                    look, font = its_look, self._fonts.of(its_look[0], its_look[1], start)
+                    look, font = its_look, self.fonts.of(its_look[0], its_look[1], start)
                     size, is_level = font.size, bool(font.name) and not (font.angle or layer.frame.rotation)
                     # Fonts overstate their height, some many times over, so go by the baseline.
                     line_top = layer.origin(start)[1] - ASCENT * size
             if is_level and left <= left_2 and top - bottom_2 < _TALLEST_LINE * size:
-                placed = left - page_left, line_top, right - page_left, line_top + size, font
+                left, right, its_font = left - page_left, right - page_left, font
+                top, bottom = line_top, line_top + size
             else:
-                placed = self._placed(span, font)
-            if placed[2] - placed[0] > _SPREAD * size * len(text) > _SPREAD * size and not placed[4].angle:
+                left, top, right, bottom, its_font = self._placed(span, font)
+            if right - left > _SPREAD * size * (end - start) and end - start > 1 and not its_font.angle:
                 self._add(_letters([span]))
                 continue
             if text[-1] in ".\ufffe":
                 text = text.replace(LINE_END_HYPHEN, "-").replace(" ", "")
-            spaced = characters[start - 1] in " \xa0\u3000\t\n" and characters[start - 2 : start] != "\r\n"
-            if spaced and start > 1 and (end - start == 1 or max(text, characters[start - 2]) > _BEFORE_CHINESE):
+            before = characters[start - 1]
+            spaced = before == " " or (before in "\xa0\u3000\t\n" and characters[start - 2 : start] != "\r\n")
+            if spaced and start > 1 and (end - start == 1 or text > _BEFORE_CJK or characters[start - 2] > _BEFORE_CJK):
                 spaced = self._is_space(start - 1, text, font)
-            self.words.append(_word((text, *placed, spaced, None, mark, *_AFTER_MARK)))
+            self.words.append(_word((text, left, top, right, bottom, its_font, spaced, None, mark) + _AFTER_MARK))  # noqa: RUF005 (faster)
             self.spans.append(span)
             self.drawers.append(drawer)
 

@@ -82,7 +82,7 @@ class Type3Fonts:
         """Return the width of each stretch of ink in each row of a text object's pixels, in font sizes."""
         source, (stated, angle) = self._layer.source, self._stated(index)
         scale, bounds = _PIXELS_PER_SIZE / (self.size(face, stated) or 1), (ctypes.c_float * 4)()
-        calls.object_bounds(drawer, *calls.addresses(bounds))
+        calls.object_bounds(drawer, *calls.pointers(bounds))
         if not 0 < (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) * scale**2 < _MAX_DRAWN_PIXELS:
             return []
         drawn = raw.FPDFTextObj_GetRenderedBitmap(source.pdf, source, ctypes.cast(drawer, raw.FPDF_PAGEOBJECT), scale)
