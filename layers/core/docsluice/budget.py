@@ -30,6 +30,10 @@ class Budget:
     def cells_left(self) -> int:
         return self.settings.max_cells - self._cells
 
+    @property
+    def bytes_left(self) -> int:
+        return min(self.settings.max_unzipped_bytes, self._bytes_by_ratio) - self._bytes
+
     def spend_bytes(self, size: int) -> None:
         """Count bytes that are unpacked, and those that are stored once but shown again."""
         self._bytes += size

@@ -67,7 +67,7 @@ class Format(StrEnum):
         format._value_, format.row = value, row
         return format
 
-    TXT = "txt", _text("readers.text:read_text", "text log text/plain")
+    TXT = "txt", _text("readers.text:read_text", "text log ics vcf text/plain text/calendar")
     MD = (
         "md",
         _text("readers.markdown:read_markdown", "markdown mdown mkd text/markdown text/x-markdown", 3, b"\n|<[]*"),
