@@ -29,7 +29,8 @@ def block_markdown(block: Block) -> str:
         return table_markdown(block.table)
     match block.kind:
         case "heading":
-            title = _CLOSING_HASHES.sub(r"\\", text.replace("\n", " "))
+            title = text.replace("\n", " ")
+            title = _CLOSING_HASHES.sub(r"\\", title) if title.endswith("#") else title
             return f"{'#' * min(block.level or 1, 6)} {title}"
         case "code":
             opening, closing = code_fences(block)
@@ -57,6 +58,8 @@ def code_fences(block: Block) -> tuple[str, str]:
 
 def prose(text: str) -> str:
     """Keep inline Markdown from turning into a heading, list, table or code at the start of a line."""
+    if "\n" not in text and not text.startswith((" ", "\t")) and not _BLOCK_START.match(text):
+        return text  # without a search through all of it
     return _BLOCK_START.sub(r"\g<number>\\", _PARAGRAPH_INDENT.sub(r"\1", text))
 
 

@@ -21,6 +21,7 @@ class Style(NamedTuple):
 
 PLAIN = Style()
 MARKDOWN = Style(markdown=True)
+_STYLE, _LINK = attrgetter("style"), attrgetter("style.link")
 
 
 class Run(NamedTuple):
@@ -30,9 +31,12 @@ class Run(NamedTuple):
 
 def render_runs(runs: Iterable[Run]) -> str:
     """Return Markdown that renders as the runs' text, adding no spaces and leaving no stray asterisks."""
+    filled = [run for run in runs if run.text]
+    if len(filled) == 1 and filled[0].style == PLAIN:  # as most paragraphs and cells are
+        return escape(filled[0].text).strip()
     markdown = ""
-    for url, group in groupby((run for run in runs if run.text), key=attrgetter("style.link")):
-        label = _render_styles(list(group))
+    for url, group in groupby(filled, key=_LINK):
+        label = _render_styles(_joined([*map(_without_link, group)]))
         if url and (words := label.strip()):
             start = label.index(words)
             if not start and markdown.endswith("!"):  # "![" would start a picture
@@ -43,9 +47,9 @@ def render_runs(runs: Iterable[Run]) -> str:
 
 
 def _render_styles(runs: list[Run]) -> str:
-    if len(runs) == 1 and _look(runs[0].style) == PLAIN:
+    if len(runs) == 1 and runs[0].style == PLAIN:
         return escape(runs[0].text)
-    parts = _joined(part for run in _joined(runs) for part in _without_loose_ends(run))
+    parts = _joined([part for run in runs for part in _without_loose_ends(run)])
     markdown = ""
     for index, (text, style) in enumerate(parts):
         if style.markdown:
@@ -61,13 +65,18 @@ def _render_styles(runs: list[Run]) -> str:
     return markdown
 
 
-def _joined(runs: Iterable[Run]) -> list[Run]:
-    groups = groupby(runs, key=lambda run: _look(run.style))
-    return [Run("".join([run.text for run in group]), style) for style, group in groups]
+def _joined(runs: list[Run]) -> list[Run]:
+    """Return the runs with each stretch of one style as one."""
+    if len(runs) < 2:
+        return runs
+    return [Run("".join([run.text for run in group]), style) for style, group in groupby(runs, key=_STYLE)]
 
 
-def _look(style: Style) -> Style:
-    return MARKDOWN if style.markdown else style._replace(link=None) if style.link else style
+def _without_link(run: Run) -> Run:
+    text, style = run
+    if style.markdown:
+        return Run(text, MARKDOWN)
+    return Run(text, style._replace(link=None)) if style.link else run
 
 
 def _without_loose_ends(run: Run) -> Iterable[Run]:
@@ -79,6 +88,8 @@ def _without_loose_ends(run: Run) -> Iterable[Run]:
     core = text.strip(loose)
     if not core.strip():
         return (Run(text),)
+    if core == text:
+        return (run,)
     start = len(text) - len(text.lstrip(loose))
     return (part for part in (Run(text[:start]), Run(core, style), Run(text[start + len(core) :])) if part.text)
 

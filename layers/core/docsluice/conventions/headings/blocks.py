@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import islice
 
 from docsluice.conventions.appearance import Appearance
 from docsluice.conventions.headings import assign_levels, find_headings
@@ -34,14 +35,16 @@ def typed_headings(
     """
     body = _body(blocks, appearances)
     real = sum(block.kind == "heading" and bool(block.level) for block in blocks)  # a Word title's level is 0
-    candidates = [block.text for block in blocks if _may_be_heading(block, appearances.get(id(block), body), body)]
-    if len(candidates) <= (limit.TYPED_PER_REAL * real if real > 1 else 1) and not (
+    too_few = limit.TYPED_PER_REAL * real if real > 1 else 1
+    found = (block.text for block in blocks if _may_be_heading(block, appearances.get(id(block), body), body))
+    candidates = list(islice(found, int(too_few) + 1))
+    if len(candidates) <= too_few and not (
         always_numbered and any(section_number(text.replace("**", "")) for text in candidates)
     ):
         return [(block,) for block in blocks]  # as most files are, which need not wait for the rest
     paragraphs = [_paragraph(block, appearances.get(id(block), body), body) for block in blocks]
     find_headings(paragraphs)
-    headings = _sure_ones([found for found in paragraphs if found.is_heading])
+    headings = _sure_ones([paragraph for paragraph in paragraphs if paragraph.is_heading])
     if len(headings) < 2 or (real > 1 and len(headings) <= limit.TYPED_PER_REAL * real):
         headings = [heading for heading in headings if always_numbered and _is_plainly_numbered(heading)]
     assign_levels(headings, len(blocks))
@@ -107,7 +110,8 @@ def _paragraph(block: Block, appearance: Appearance, body: Appearance) -> Paragr
     is_short = len(markdown) <= limit.MAX_DECLARED_TITLE
     is_bold = is_short and bool(_ALL_BOLD.fullmatch(markdown))
     text = _plain(markdown) if is_short else _EMPHASIS.sub("", markdown[: 2 * limit.MIN_CLAUSE])
-    appearance = appearance._replace(bold=is_bold, italic=appearance.italic and markdown.endswith(("*", "</em>")))
+    if appearance.italic or appearance.bold != is_bold:
+        appearance = appearance._replace(bold=is_bold, italic=appearance.italic and markdown.endswith(("*", "</em>")))
     paragraph = Paragraph(text, appearance, body, lines=1 + text.count("\n"), is_table=block.table is not None)
     if block.kind not in ("paragraph", "list") or block.quote_depth:
         paragraph.refusal = "of another kind"

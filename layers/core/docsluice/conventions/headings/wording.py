@@ -35,7 +35,8 @@ def length(text: str) -> int:
 def why_no_title(text: str, number: SectionNumber | None) -> str:
     """Return why these words cannot be a heading, or nothing if they can."""
     is_named = number is not None and bool(number.word)
-    if len(text) > limit.MAX_NAMED_TITLE or length(text) > (limit.MAX_NAMED_TITLE if is_named else limit.MAX_TITLE):
+    longest = limit.MAX_NAMED_TITLE if is_named else limit.MAX_TITLE
+    if len(text) > longest or (3 * len(text) > longest and length(text) > longest):
         return "too long"
     title = number.title if number else text
     if not (is_named or (number and len(number.counts) > 1 and title[:1].isupper())):

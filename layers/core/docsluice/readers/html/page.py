@@ -10,6 +10,7 @@ from docsluice.errors import ParseError, too_large
 from docsluice.readers.html.addresses import Addresses
 from docsluice.readers.html.css import StyleSheet
 from docsluice.readers.html.places import Places
+from docsluice.readers.office.xml import deeper_than
 from docsluice.reading import Reading
 from docsluice.settings import Settings
 
@@ -21,9 +22,10 @@ _MACRO_BODY = re.compile(r"(?s)-body>\s*<!\[CDATA\[(.*?)(?:\]\]>|\Z)")  # Conflu
 _CUT_TAG = re.compile(r"</?[a-zA-Z]")
 # After an element that is left open in a cell, libxml2 puts the following cells and rows inside that cell.
 _HAS_CELL_IN_CELL = etree.XPath(
-    "boolean((//td | //th)[not(parent::tr)][ancestor::td or ancestor::th]"
-    " | //tr[not(parent::tbody or parent::table or parent::thead or parent::tfoot)]"
-    "[ancestor::*[self::td or self::th or self::table][1][not(self::table)]])"
+    "/descendant::td[not(parent::tr)][ancestor::td or ancestor::th]"
+    " or /descendant::th[not(parent::tr)][ancestor::td or ancestor::th]"
+    " or /descendant::tr[not(parent::tbody or parent::table or parent::thead or parent::tfoot)]"
+    "[ancestor::*[self::td or self::th or self::table][1][not(self::table)]]"
 )
 
 
@@ -77,7 +79,7 @@ def _tree(html: str, max_depth: int) -> Element | None:
     if root is None:
         return etree.Element("html")
     # A fatal error is a limit at which libxml2 stopped reading. <html> and <body> are no levels of the author's.
-    if parser.error_log.filter_from_fatals() or root.xpath(f"boolean({'/*' * (min(max_depth, _PARSER_DEPTH) + 3)})"):
+    if parser.error_log.filter_from_fatals() or deeper_than(min(max_depth, _PARSER_DEPTH) + 2)(root):
         return None
     root.extend(list(root.itersiblings()))  # what follows </html>
     return root

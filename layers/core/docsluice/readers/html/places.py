@@ -12,11 +12,12 @@ _PLACED = frozenset(
     {"article", "aside", "blockquote", "caption", "dd", "div", "dt", "figcaption", "figure", "li", "p", "pre"}
     | {"section", "table", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
+_PLACED_TAGS = _PLACED | {f"/{name}" for name in _PLACED}
 # What looks like a tag inside a comment, a script or an attribute is none.
 _MARKUP = re.compile(
     r"""<(?: !--.*?(?:-->|\Z)
            | (?P<raw>script|style|title|textarea|xmp|iframe|noembed|noframes)[\s>].*?(?:</(?P=raw)|\Z)
-           | (?P<name>/?[a-z][^\s/>]*) [^>=]* (?:=\s*(?:"[^"]*"|'[^']*')?[^>=]*)* >?
+           | (?P<name>/?[a-z][^\s/>]*+) [^>=]*+ (?:=\s*+(?:"[^"]*+"|'[^']*+')?[^>=]*+)*+ >?
         )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
@@ -45,7 +46,7 @@ class Places:
 
 def _tags(html: str) -> Iterator[_Tag]:
     for match in _MARKUP.finditer(html):
-        if (name := (match["name"] or "").lower()).removeprefix("/") in _PLACED:
+        if (name := match["name"]) and (name := name.lower()) in _PLACED_TAGS:
             yield name, match.start(), match.end()
 
 

@@ -1,9 +1,11 @@
 """Tables of data become tables; tables that only lay a page out give up their content."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.conventions.lists import NUMBERED, is_list_marker
@@ -70,7 +72,7 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
     cells = [cell for cell in with_signs_joined(list(flow_cells(spanning, page.settings))) if cell.text]
     in_head = sum(len(group) for tag, group in groups if tag == "thead")
     header_rows = _header_rows(rows, cells, in_head)
-    cells = [_unbolded(cell) if cell.row < header_rows and cell.text[0] == "*" else cell for cell in cells]
+    cells = [_unbolded(cell) if cell.row < header_rows else cell for cell in cells]
     if built := build_table(cells, page.settings, header_rows=header_rows, caption=caption or None):
         page.cells += len(built.rows) * len(built.rows[0])
         check_cells(page.cells, page.settings)
@@ -80,7 +82,8 @@ def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
 
 
 def _unbolded(cell: Cell) -> Cell:
-    return cell._replace(text=_ALL_BOLD.sub(r"\1", cell.text))
+    bold = _ALL_BOLD.match(cell.text)
+    return cell._replace(text=bold[1]) if bold else cell
 
 
 def _as_list_item(row: _Row, page: Page) -> list[Block]:
@@ -163,7 +166,7 @@ def _header_rows(rows: list[_Row], cells: list[Cell], in_head: int) -> int:
     marked = in_head or (0 if of_labels <= first else of_labels if of_labels < len(rows) else first + 1)
     if not marked and len(rows) < first + 2:
         return 0
-    top = list(takewhile(lambda cell: cell.row < marked + SAMPLE_ROWS, cells))
+    top = cells[: bisect_left(cells, marked + SAMPLE_ROWS, key=attrgetter("row"))]
     labels = {(at, c.text) for at, row in enumerate(rows[: marked + SAMPLE_ROWS]) for c in row if c.element.tag == "th"}
     bold = {(cell.row, cell.column) for cell in top if (cell.row, cell.text) in labels or _ALL_BOLD.match(cell.text)}
     return count_header_rows(map(_unbolded, top), lambda cell: (cell.row, cell.column) in bold, marked)

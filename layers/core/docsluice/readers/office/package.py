@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -12,7 +12,7 @@ from lxml import etree
 from docsluice.errors import ParseError, too_large
 from docsluice.model import Locator
 from docsluice.readers.office.archive import Archive, damaged, entry_key
-from docsluice.readers.office.xml import Element, choose_alternatives
+from docsluice.readers.office.xml import Element, choose_alternatives, deeper_than
 from docsluice.reading import File, Reading
 
 _USUAL_MAIN_PARTS = ("word/document.xml", "xl/workbook.xml", "ppt/presentation.xml")
@@ -155,7 +155,7 @@ class Part:
     def _check_tree(self, element: Element) -> None:
         if element.getroottree().docinfo.doctype:
             raise damaged("its XML declares a document type, which Office forbids")
-        if _deeper_than(self.package.settings.max_depth)(element):
+        if deeper_than(self.package.settings.max_depth)(element):
             raise self._too_deep()
 
     def _too_deep(self) -> ParseError:
@@ -202,11 +202,6 @@ def _relationship(entry: Element, folder: str) -> Relationship:
 
 def _transitional(xml: bytes) -> bytes:
     return _STRICT_NAMESPACE.sub(_TRANSITIONAL_NAMESPACE, xml) if b"purl.oclc.org" in xml else xml
-
-
-@cache
-def _deeper_than(depth: int) -> etree.XPath:
-    return etree.XPath(f"boolean({'/*' * (depth + 1)})")
 
 
 def _free(elements: list[Element]) -> None:

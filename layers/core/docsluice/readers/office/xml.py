@@ -1,5 +1,7 @@
 """Office's XML: its namespaces, and the few things that every reader does with it."""
 
+from functools import cache
+
 from lxml import etree
 
 Element = etree._Element
@@ -53,6 +55,12 @@ def integer(value: str | None, default: int = 0) -> int:
 
 def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
+
+
+@cache
+def deeper_than(depth: int) -> etree.XPath:
+    """Return a test of whether an element's tree has more levels than this."""
+    return etree.XPath(f"boolean({'/*' * (depth + 1)})")
 
 
 def choose_alternatives(root: Element) -> None:

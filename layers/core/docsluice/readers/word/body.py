@@ -21,7 +21,8 @@ from docsluice.readers.word.tables import is_layout, table_blocks, table_rows
 Setting = Literal["page", "cell", "header cell"]
 """Where blocks will stand. Those in a cell, or a note, are flattened into lines of text."""
 
-_PARAGRAPH = f"{W}p"
+_PARAGRAPH, _MARK, _FRAME, _SECTION = f"{W}p", f"{W}rPr", f"{W}framePr", f"{W}sectPr"
+_WITHOUT_CONTENT = frozenset(W + name for name in ("tcPr", "bookmarkStart", "bookmarkEnd"))
 _MAX_SENTENCE_HEADING_BYTES = 100
 _MAX_HEADING_BYTES = 300
 _MAX_CLAUSE_TITLE_LENGTH = 30
@@ -53,7 +54,7 @@ def _joined_paragraphs(container: Element) -> Iterator[tuple[list[Element], Prop
             if not (properties and _runs_on(properties)):
                 yield waiting, properties
                 waiting = []
-        elif tag not in (f"{W}tcPr", f"{W}bookmarkStart", f"{W}bookmarkEnd"):
+        elif tag not in _WITHOUT_CONTENT:
             if waiting and tag in (f"{W}tbl", f"{W}altChunk"):
                 yield waiting, properties
                 waiting = []
@@ -64,12 +65,12 @@ def _joined_paragraphs(container: Element) -> Iterator[tuple[list[Element], Prop
 
 def _runs_on(properties: Properties) -> bool:
     """Whether the paragraph's end is deleted, or the paragraph is only the next one's large first letter."""
-    frame = properties.get(f"{W}framePr")
+    frame = properties.get(_FRAME)
     return _mark_is_removed(properties) or (frame is not None and frame.get(f"{W}dropCap", "none") != "none")
 
 
 def _mark_is_removed(properties: Properties) -> bool:
-    mark = properties.get(f"{W}rPr")
+    mark = properties.get(_MARK)
     return mark is not None and next(mark.iterchildren(*REMOVED), None) is not None
 
 
@@ -124,7 +125,7 @@ def _read_paragraph(
             yield block
     if line.anchored:
         yield from _read_anchored(story.aside(story.part, line.locator or story.pages.locator), line.anchored, setting)
-    if properties.get(f"{W}sectPr") in story.pages.page_ending_sections:
+    if properties.get(_SECTION) in story.pages.page_ending_sections:
         story.pages.start_page()
 
 
@@ -167,10 +168,10 @@ def _is_prose(line: Line, is_numbered: bool) -> bool:
 
 def _shows_when_empty(story: Story, format: Format, properties: Properties) -> bool:
     """An empty paragraph still takes a list number, unless it is hidden, deleted or only holds a section break."""
-    if not format.list_id or f"{W}sectPr" in properties or _mark_is_removed(properties):
+    if not format.list_id or _SECTION in properties or _mark_is_removed(properties):
         return False
     return story.settings.include_hidden or not switch(
-        properties_of(properties.get(f"{W}rPr")), "vanish", format.look.hidden
+        properties_of(properties.get(_MARK)), "vanish", format.look.hidden
     )
 
 

@@ -14,7 +14,7 @@ from docsluice.readers.word.citations import NoteKind
 from docsluice.readers.word.drawings import drawing_content, floats
 from docsluice.readers.word.fields import with_anchor
 from docsluice.readers.word.pages import RENDERED_BREAK
-from docsluice.readers.word.properties import REMOVED, has_content, properties_of
+from docsluice.readers.word.properties import REMOVED, has_content
 from docsluice.readers.word.story import Story
 from docsluice.readers.word.styles import Look
 
@@ -103,7 +103,7 @@ def _read_run(line: Line, run: Element, link: str | None) -> None:
                 # A line end in the XML is only white space: a break is an element.
                 _add_text(line, as_shown(text.replace("\n", " "), look.font), look, link)
         elif tag == _RUN_PROPERTIES:
-            look = line.story.styles.run(look, properties_of(child))
+            look = line.story.styles.run(look, child)
         elif tag == RENDERED_BREAK:
             line.story.pages.rendered_break()
         elif tag == f"{W}fldChar":

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from docsluice.readers.office.numerals import numeral
@@ -42,6 +44,9 @@ class Numbered(NamedTuple):
     """The levels that start again at this use's first item."""
 
 
+_UNDEFINED = Numbered(-1, {})
+
+
 class Item(NamedTuple):
     """A paragraph's place in a list."""
 
@@ -52,12 +57,11 @@ class Item(NamedTuple):
     indent: int
 
 
-def read_lists(root: Element | None, styles: Styles) -> dict[int, Numbered]:
-    """Return the lists by the id that paragraphs give."""
+def read_lists(root: Element | None, styles: Styles) -> Callable[[int], Numbered]:
+    """Return a look-up of lists by the id that paragraphs give. Most of a file's are never used, and are not read."""
     if root is None:
-        return {}
+        return lambda list_id: _UNDEFINED
     definitions = {integer(found.get(f"{W}abstractNumId")): found for found in root.iterfind(f"{W}abstractNum")}
-    levels = {key: _levels(definition) for key, definition in definitions.items()}
     uses = {integer(use.get(f"{W}numId")): use for use in root.iterfind(f"{W}num")}
     defined_by = {key: integer(attribute(use, f"{W}abstractNumId", VAL)) for key, use in uses.items()}
     # A definition may only point to a list style, which points to the real one.
@@ -68,12 +72,21 @@ def read_lists(root: Element | None, styles: Styles) -> dict[int, Numbered]:
         if (link := attribute(definition, f"{W}numStyleLink", VAL))
     }
     real = {key: redirects.get(definition_id, definition_id) for key, definition_id in defined_by.items()}
-    return {key: _overridden(real[key], levels.get(real[key], {}), use) for key, use in uses.items()}
+
+    @cache
+    def levels(definition_id: int) -> dict[int, Level]:
+        return _levels(definitions[definition_id]) if definition_id in definitions else {}
+
+    @cache
+    def numbered(list_id: int) -> Numbered:
+        return _overridden(real[list_id], levels(real[list_id]), uses[list_id]) if list_id in uses else _UNDEFINED
+
+    return numbered
 
 
 @dataclass
 class ListCounter:
-    lists: dict[int, Numbered]
+    lists: Callable[[int], Numbered]
     _counts: defaultdict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     _begun: set[tuple[int, int]] = field(default_factory=set)
 
@@ -81,7 +94,7 @@ class ListCounter:
         """Count a paragraph. Return None if it shows neither a number nor a bullet."""
         if not paragraph.list_id:
             return None
-        numbered = self.lists.get(paragraph.list_id) or Numbered(-1, {})
+        numbered = self.lists(paragraph.list_id)
         depth = _depth(paragraph, numbered)
         level = numbered.levels.get(depth, Level(pattern="•"))
         counts = self._advance(paragraph.list_id, numbered, depth)

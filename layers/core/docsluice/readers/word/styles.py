@@ -39,6 +39,8 @@ _EFFECTS = frozenset(
     [W + name for name in ("highlight", "outline", "shadow", "emboss", "imprint")]
     + [W14 + name for name in ("textOutline", "textFill", "glow", "shadow")]
 )
+_OF_PARAGRAPHS = frozenset(W + name for name in ("outlineLvl", "numPr", "ind", "shd", "jc", "pageBreakBefore"))
+"""The properties that `_with_paragraph_properties` reads."""
 _SCRIPTS: dict[str | None, Literal["sup", "sub"]] = {"superscript": "sup", "subscript": "sub"}
 
 
@@ -80,6 +82,7 @@ class Styles:
         self._elements = {style.get(f"{W}styleId", ""): style for style in found}
         self._definitions = {style_id: properties_of(style) for style_id, style in self._elements.items()}
         self._formats: dict[str, Format] = {}
+        self._looks: dict[tuple[object, ...], Look] = {}
         run_defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
         self.default_size = number(properties_of(run_defaults), "sz", _DEFAULT_SIZE) / 2
         defaults = (style for style in found if is_true(style.get(f"{W}default")))
@@ -87,9 +90,18 @@ class Styles:
 
     def paragraph(self, properties: Properties) -> Format:
         style = self.style(value(properties, "pStyle") or self._default_id)
-        return _with_paragraph_properties(style, properties) if properties else style
+        return style if _OF_PARAGRAPHS.isdisjoint(properties) else _with_paragraph_properties(style, properties)
 
-    def run(self, paragraph: Look, properties: Properties) -> Look:
+    def run(self, paragraph: Look, own: Element | None) -> Look:
+        """Return the look of a run with this `w:rPr`. A file has few different ones, so each is worked out once."""
+        if own is None:
+            return paragraph
+        key = (paragraph, *[(found.tag, *found.items()) for found in own])
+        if (look := self._looks.get(key)) is None:
+            look = self._looks[key] = self._run(paragraph, properties_of(own))
+        return look
+
+    def _run(self, paragraph: Look, properties: Properties) -> Look:
         if f"{W}rStyle" in properties:
             paragraph = _with_character_style(paragraph, self.style(value(properties, "rStyle") or "").look)
         return _with_run_properties(paragraph, properties)
@@ -148,8 +160,8 @@ def _with_paragraph_properties(format: Format, properties: Properties) -> Format
         format = format._replace(indent=indent)
     if is_shading(properties.get(f"{W}shd")):
         format = format._replace(look=format.look._replace(backed=True))
-    if f"{W}jc" in properties:
-        format = format._replace(centred=value(properties, "jc") == "center")
+    if f"{W}jc" in properties and (value(properties, "jc") == "center") != format.centred:
+        format = format._replace(centred=not format.centred)
     if f"{W}pageBreakBefore" in properties:
         format = format._replace(starts_page=switch(properties, "pageBreakBefore"))
     return format

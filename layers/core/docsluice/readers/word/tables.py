@@ -1,12 +1,13 @@
 """Tables: the grid that their cells lie on, merges, and header rows."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from docsluice.markup.tables import filled_rows
 from docsluice.model import Block, Locator
-from docsluice.readers.office.xml import Element, W, integer
+from docsluice.readers.office.xml import Element, W, child, integer
 from docsluice.readers.word.properties import (
     REMOVED,
     Properties,
@@ -26,6 +27,7 @@ CellReader = Callable[[Element, bool], Iterable[Block]]
 """Reads a cell, given whether it is in a header row."""
 
 _SLIVER_WIDTH = 120  # twentieths of a point
+_OF_THE_GRID = frozenset(W + name for name in ("cellDel", "gridSpan", "hMerge", "vMerge"))
 
 
 class Slot(NamedTuple):
@@ -61,8 +63,8 @@ def is_layout(rows: list[Row], story: Story) -> bool:
     """Whether the table only frames its content: one cell, a column with headings or tables, a row of sections."""
     if any(len(row.slots) > 1 for row in rows):
         return len(rows) == 1 and any(_holds_section(slot.element, story) for slot in rows[0].slots)
-    children = (child for row in rows for child in unwrapped(row.slots[0].element))
-    return len(rows) == 1 or any(child.tag == f"{W}tbl" or _is_heading(child, story) for child in children)
+    inside = (element for row in rows for element in unwrapped(row.slots[0].element))
+    return len(rows) == 1 or any(element.tag == f"{W}tbl" or _is_heading(element, story) for element in inside)
 
 
 def table_blocks(rows: list[Row], story: Story, read_cell: CellReader) -> Iterator[Block]:
@@ -98,6 +100,10 @@ def _slots(row: Element, row_properties: Properties) -> list[Slot]:
         if cell.tag != f"{W}tc":
             continue
         properties = own_properties(cell, "tcPr")
+        if _OF_THE_GRID.isdisjoint(properties):  # as most cells are
+            slots.append(Slot(cell, left, left + 1, False, False))
+            left += 1
+            continue
         if f"{W}cellDel" in properties:
             continue
         right = left + max(number(properties, "gridSpan", 1), 1)
@@ -137,6 +143,7 @@ def _header_rows(rows: list[Row], story: Story) -> int:
         below = slots.get((index + 1, left))
         return 1 + height(index + 1, left) if below and below.continues and index < SAMPLE_ROWS else 1
 
+    @cache
     def is_bold(cell: Cell) -> bool:
         own = (slot.element for slot in top[cell.row].slots if slot.left >= cell.column and has_content(slot.element))
         return _is_bold(next(own), story)
@@ -150,13 +157,13 @@ def _header_rows(rows: list[Row], story: Story) -> int:
 
 
 def _words(cell: Element) -> str:
-    return "".join(text.text or "" for text in cell.iter(f"{W}t")).strip()
+    return "".join([text.text or "" for text in cell.iter(f"{W}t")]).strip()
 
 
 def _is_bold(cell: Element, story: Story) -> bool:
     styles = story.styles
     looks = [
-        styles.run(styles.paragraph(own_properties(paragraph, "pPr")).look, own_properties(run, "rPr"))
+        styles.run(styles.paragraph(own_properties(paragraph, "pPr")).look, child(run, f"{W}rPr"))
         for paragraph in cell.iterfind(f"{W}p")
         for run in paragraph.iterfind(f"{W}r[{W}t]")
     ]
@@ -168,7 +175,7 @@ def _is_heading(element: Element, story: Story) -> bool:
 
 
 def _holds_section(cell: Element, story: Story) -> bool:
-    return {_is_heading(child, story) for child in unwrapped(cell) if has_content(child)} == {True, False}
+    return {_is_heading(element, story) for element in unwrapped(cell) if has_content(element)} == {True, False}
 
 
 def _read_row(row: Row, story: Story, read_cell: CellReader, is_header: bool) -> tuple[list[str], Locator]:
