@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from time import perf_counter
 
-from docsluice.describe import needs_descriptions
+from docsluice.describe import check_figure_limit, needs_descriptions
 from docsluice.ocr import check_page_limit, needs_ocr
 from docsluice.reading import Answer, File, Reading, StageWork
 from docsluice.settings import Settings
@@ -45,7 +45,9 @@ class Stage:
 
 
 OCR = Stage("ocr", needs_ocr, "ocr.stage:OcrWork", lambda settings: settings.ocr_engine == "vision", check_page_limit)
-DESCRIBE = Stage("describe", needs_descriptions, "describe.stage:DescribeWork", lambda settings: True)
+DESCRIBE = Stage(
+    "describe", needs_descriptions, "describe.stage:DescribeWork", lambda settings: True, check_figure_limit
+)
 STAGES = (OCR, DESCRIBE)
 
 
