@@ -123,3 +123,16 @@ def test_what_only_lines_up_is_text(draw, expected):
 def test_a_table_may_count_down_in_even_steps_like_an_axis():
     rows = (("Mark", "Grade"), ("90", "Best"), ("80", "Good"), ("70", "Fair"), ("60", "Pass"), ("50", "Poor"))
     assert [found.rows for found in tables_of(drawn(lambda canvas: write_rows(canvas, rows, [100, 200])))] == [rows]
+
+
+def test_a_colour_behind_the_whole_page_does_not_draw_its_headings_into_a_table():
+    facts = (("Class", "Income shares"), ("Currency", "Sterling"), ("Year end", "30 June"), ("Report", "October"))
+
+    def draw(canvas):
+        canvas.setFillColor("green")
+        canvas.rect(30, 30, 535, 780, stroke=0, fill=1)
+        canvas.setFillColor("black")
+        write_rows(canvas, [("Appendix 1",), ("America Fund",)], [100], top=780, pitch=20)
+        write_rows(canvas, facts, [100, 300], top=690)
+
+    assert [table.rows for table in tables_of(drawn(draw))] == [facts]

@@ -108,7 +108,7 @@ def _is_section_name(line: TableLine, row: TableLine, table: list[TableLine], bo
         return False
     names = [other.phrases[0] for other in table if len(other.phrases) == 1]
     is_alike = any(other.words[0].font == name.words[0].font and abs(other.left - name.left) < 1 for other in names)
-    sits_on_it = line.y < row.y and line.size == row.size and gap < body.padding + tol.NEW_GAP
+    sits_on_it = line.y < row.y and abs(line.size - row.size) < 1 and gap < body.padding + tol.NEW_GAP
     return bool(names) and (sits_on_it or (is_alike and gap < body.padding + tol.TITLE_GAP))
 
 

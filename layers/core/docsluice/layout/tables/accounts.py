@@ -132,7 +132,9 @@ def _reason_to_end(body: Body, lines: list[TableLine]) -> str | None:
         return "the last ones are far above"
     if is_caption(line) or any(is_caption(other) or other.size > tol.TITLE_SIZE * body.size for other in others):
         return "a title stands over them"
-    if not others or (len(others) == 1 and min(gaps) < tol.OVERLAP):  # the cells of a row may not be quite level
+    if others and gaps[0] < tol.OVERLAP:  # the cells of a row may not be quite level
+        return _reason_to_end(body, lines[1:])
+    if not others or (len(others) == 1 and gaps[1] < tol.OVERLAP):
         return None
     body = replace(body, left=min(body.left, _figures(line)[0].left))
     crossing = [other for other in others if body.is_crossed_by(other)]

@@ -75,7 +75,8 @@ def header_rows_by_text(grid: Grid) -> int:
     depth = max(cell.row + cell.rows for cell in tier) if any(cell.rows > 1 for cell in tier) else 0
     has_tiers = any(cell.columns > 1 for cell in tier) and depth <= min(_MAX_TIERS, grid.height - 1)
     marked = depth * (has_tiers and not any(is_amount(cell.text) for cell in cells if cell.row < depth))
-    count = count_header_rows(cells, lambda cell: top[cell.row, cell.column].words[0].font.bold, marked)
+    bold = {place for place, cell in top.items() if cell.words[0].font.bold}
+    count = count_header_rows(cells, lambda cell: len(bold) < len(top) and (cell.row, cell.column) in bold, marked)
     return min(count, grid.height - 1)
 
 

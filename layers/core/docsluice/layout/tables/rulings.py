@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from docsluice.geometry import Box, distance, holds
 from docsluice.layout.page import WHITE, Page, Shape
-from docsluice.layout.tables.tolerances import CELL_PADDING, SNAP
+from docsluice.layout.tables.tolerances import CELL_PADDING, MOST, SNAP
 
 _CLEAR = "00"
 _TOUCHING = 0.3  # points
@@ -127,8 +127,8 @@ def _is_thin(box: Box) -> bool:
 
 
 def _is_backdrop(box: Box, page: Page) -> bool:
-    """Whether a shade runs off the side of the page, as its design does and no cell."""
-    return box.left < 1 or box.right > page.width - 1
+    """Whether a shade runs off the side of the page or covers most of it, as its design does and no cell."""
+    return box.left < 1 or box.right > page.width - 1 or box.width * box.height > MOST * page.width * page.height
 
 
 def _bars_in_one_path(edges: list[Shape]) -> Iterator[Box]:
