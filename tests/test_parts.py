@@ -3,8 +3,9 @@
 import struct
 import subprocess
 import sys
+import zlib
 from io import BytesIO
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
 from hypothesis import given
@@ -16,7 +17,7 @@ from docsluice.parts import open_part
 from docsluice.readers.office.embedded import packaged_file
 from docsluice.reading import open_file
 from tests.readers.word.build import docx, p, png
-from tests.support import ROOT, convert
+from tests.support import FIXTURES, ROOT, convert
 
 SAMPLES = ROOT / "samples"
 
@@ -67,11 +68,78 @@ def test_inner_files_never_go_to_document_mind():
     assert document.blocks[-1].origin.reader == "word"
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("合同.txt", "gbk"), ("合同.txt", "utf-8"), ("Übersicht.txt", "cp437")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "gbk") for name in ("合同.txt", "通知.txt", "朱镕基.txt")),
+        *((name, "utf-8") for name in ("合同.txt", "été.txt", "план.txt")),
+        *((name, "cp437") for name in ("Übersicht.txt", "Größe.txt")),
+        ("報價單/會議記錄/年度預算.txt", "big5"),
+        ("見積書/会議の記録.txt", "cp932"),
+    ],
+)
 def test_unmarked_names(name, encoding):
     raw = name.encode(encoding)
     data = zipped({"x" * len(raw): "Text"}).replace(b"x" * len(raw), raw)
     assert convert(data, "all.zip").document.parts[0].path == name
+
+
+def test_a_name_that_is_repeated_in_unicode_or_has_its_accents_apart():
+    entry, name = ZipInfo("_____.txt"), "Отчёт.txt".encode()
+    entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(b"_____.txt")) + name
+    document = convert(zipped({entry: "Text", "e\u0301.txt": "Text"}), "all.zip").document
+    assert [part.path for part in document.parts] == ["é.txt", "Отчёт.txt"]
+
+
+class Pipe(BytesIO):
+    """Makes zipfile write each file's sizes after it, as macOS does."""
+
+    def seek(self, *_):
+        raise OSError
+
+
+@pytest.mark.parametrize("stream", [BytesIO, Pipe])
+@pytest.mark.parametrize("method", [0, ZIP_DEFLATED])
+def test_an_archive_that_is_cut_short_gives_the_files_before_the_cut(stream, method):
+    with ZipFile(packed := stream(), "w", method) as archive:
+        for name, data in {"合同.txt": "Kept", "b.docx": docx(p("Inner")), "c.txt": str(list(range(99)))}.items():
+            archive.writestr(name, data)
+    document = convert(packed.getvalue()[: packed.getvalue().index(b"c.txt") + 40], "all.zip").document
+    assert [block.text for block in document.blocks] == ["b.docx", "Inner", "合同.txt", "Kept"]
+    assert [(w.code, w.locator and w.locator.part) for w in document.warnings] == [
+        ("damaged_part", None),
+        ("damaged_part", "c.txt"),
+    ]
+
+
+@given(st.integers(4, 400), st.integers(4, 400), st.integers(0, 255))
+def test_an_archive_cut_and_changed_anywhere_gives_a_result_or_a_parse_error(end, place, byte):
+    for whole in (zipped({"a.txt": "One", "é.txt": "Two"}), (FIXTURES / "saved/aes.zip").read_bytes()):
+        try:
+            assert convert((whole[:place] + bytes([byte]) + whole[place + 1 :])[:end], "all.zip").document.parts
+        except ParseError as error:
+            assert error.code in ("corrupt", "empty", "encrypted", "unsupported_format", "too_large")
+
+
+@pytest.mark.parametrize("cut", [None, -30])
+@pytest.mark.parametrize(
+    ("name", "password", "last"), [("aes.zip", "口令", "three sites."), ("locked.zip", "pass", "Also")]
+)
+def test_an_archive_opens_with_its_password_only(name, password, last, cut):
+    data = (FIXTURES / "saved" / name).read_bytes()[:cut]
+    assert docsluice.parse(data, name=name, password=password).blocks[-1].text.endswith(last)
+    for wrong, advice in [(None, "--password"), ("other", "is wrong")]:
+        with pytest.raises(ParseError, match=advice):
+            docsluice.parse(data, name=name, password=wrong)
+
+
+def test_a_reader_that_fails_costs_only_its_own_file(monkeypatch):
+    monkeypatch.setattr("docsluice.readers.delimited.read_delimited", lambda file: {}["secret"])
+    document = convert(zipped({"a.csv": "a,b", "b.txt": "Kept"}), "all.zip").document
+    assert [block.text for block in document.blocks] == ["b.txt", "Kept"]
+    assert [w.message for w in document.warnings] == [
+        "The inner file 'a.csv' was not read. Its reader failed with KeyError."
+    ]
 
 
 def nested(depth):

@@ -149,10 +149,13 @@ def _zip_format(data: bytes, claimed: Format | None, settings: Settings) -> Form
         with ZipFile(BytesIO(data)) as archive:
             names = [name.replace("\\", "/").lstrip("/").lower() for name in archive.namelist()]
             declared = _declared_format(archive)
+            is_listed = any(entry.header_offset == 0 for entry in archive.infolist())
     except (BadZipFile, NotImplementedError, ValueError, OverflowError):
-        if claimed and claimed in OOXML_FORMATS:
+        if claimed and claimed in {Format.ZIP, *OOXML_FORMATS}:
             return claimed  # its route may salvage something
         raise ParseError("corrupt", "The file is a damaged zip archive. Export or upload it again.") from None
+    if claimed is Format.ZIP and not is_listed:  # it is cut short, and the list is that of a file inside it
+        return claimed
     if declared:
         return declared
     if claimed and claimed in _OPENDOCUMENT and "content.xml" in names:

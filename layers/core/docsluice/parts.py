@@ -19,8 +19,7 @@ def read_parts(file: File, reading: Reading, needs_bytes: Callable[[Reading], bo
         for name, attached in _attached(outer, found):
             path = prefix + name
             try:
-                inner = outer.child(name, attached.load(), attached.mime_type)
-                part = follow_route(inner, local_route(inner.format))
+                inner, part = _read_inner(outer, name, attached)
             except ParseError as error:
                 if error.code == "too_large":
                     raise
@@ -36,6 +35,17 @@ def read_parts(file: File, reading: Reading, needs_bytes: Callable[[Reading], bo
 
     if reading.attached:
         visit(file, reading, "")
+
+
+def _read_inner(outer: File, name: str, attached: Attached) -> tuple[File, Reading]:
+    """Return an inner file and its reading. A reader's own fault is raised as damage, so that it costs one file."""
+    try:
+        inner = outer.child(name, attached.load(), attached.mime_type)
+        return inner, follow_route(inner, local_route(inner.format))
+    except (ParseError, MemoryError):
+        raise
+    except Exception as error:
+        raise ParseError("corrupt", f"Its reader failed with {type(error).__name__}.") from error
 
 
 def open_part(file: File, path: str | None) -> File:
