@@ -50,6 +50,22 @@ def test_drawn_boxes_read_like_a_form_s_but_legends_and_grids_do_not(drawn, text
     assert markdown(raw_pdf(drawn + " BT /H 10 Tf 87 700 Td (Spare key) Tj ET")).strip().removeprefix("- ") == text
 
 
+def choice(*chosen):
+    def draw(sheet):
+        for row, (label, is_chosen) in enumerate(zip(("Cash", "Card", "Cheque"), chosen, strict=True)):
+            sheet.circle(77, 703.5 - 30 * row, 5)
+            if is_chosen:
+                sheet.circle(77, 703.5 - 30 * row, 2.5, stroke=0, fill=1)
+            sheet.write(label, 87, 100 + 30 * row)
+
+    return markdown(draw).replace("- ", "").split()
+
+
+def test_drawn_radio_buttons_read_like_a_form_s_but_round_bullets_do_not():
+    assert choice(False, True, False) == ["☐", "Cash", "☒", "Card", "☐", "Cheque"]
+    assert choice(False, False, False) == choice(True, True, True) == ["Cash", "Card", "Cheque"]
+
+
 def test_ticks_and_crosses_with_no_box_are_read():
     content = (
         f"BT /H 10 Tf 30 700 Td (Sauna) Tj ET {TICK} 1 0 0 1 0 -40 cm BT /H 10 Tf 30 700 Td (Parking) Tj ET {CROSS}"

@@ -1,3 +1,4 @@
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from io import BytesIO
 from multiprocessing import get_context
@@ -41,6 +42,19 @@ def test_so_is_one_on_a_paper_clip():
 def test_attached_files_spend_the_budget():
     with pytest.raises(ParseError) as raised:
         convert(with_files(terms=b"a " * 5000), "made.pdf", max_unzipped_bytes=9000)
+    assert raised.value.code == "too_large"
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_huge_attached_file_is_refused_before_pdfium_unpacks_it(monkeypatch, times):
+    packed = bytes(40_000_000)
+    for _ in range(times):
+        packed = zlib.compress(packed)
+    stored = stream(packed.decode("latin-1")).replace("<<", f"<</Filter[{'/FlateDecode' * times}]", 1)
+    names = "/Names<</EmbeddedFiles<</Names[(a.txt)<</F(a.txt)/EF<</F 5 0 R>>>>]>>>>"
+    monkeypatch.setattr(pypdfium2.raw, "FPDFAttachment_GetFile", lambda *_: pytest.fail("PDFium was asked"))
+    with pytest.raises(ParseError) as raised:
+        read(raw_pdf("BT /F 10 Tf 72 700 Td (See the file.) Tj ET", catalog=names, more=[stored]))
     assert raised.value.code == "too_large"
 
 

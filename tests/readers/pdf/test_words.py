@@ -126,3 +126,26 @@ def test_a_watermark_s_tiles_are_no_loss():
             sheet.aslant("Internal copy", 60 + 50 * tile, 250 + 100 * tile, 14)
 
     assert read(draw).warnings == ()
+
+
+def test_a_raised_ending_in_the_same_size_stays_with_its_number():
+    content = "BT /H 9 Tf 72 700 Td (Due by January 20) Tj 5.8 Ts (th) Tj ET"
+    assert texts(raw_pdf(content)) == ["Due by January 20th"]
+
+
+def test_words_are_parted_in_a_font_whose_letters_all_claim_the_full_width():
+    text = "Designation and composition of titanium"
+    steps = ("-330" if c == " " else f"({c}) {1000 - stringWidth(c, 'Helvetica', 1000):.0f}" for c in text)
+    font = f"/Subtype/Type1/BaseFont/Helvetica/FirstChar 32/LastChar 126/Widths[{'1000 ' * 95}]"
+    document = read(raw_pdf(f"BT /F 12 Tf 72 700 Td [{' '.join(steps)}] TJ ET", font))
+    assert ([block.text for block in document.blocks], document.warnings) == ([text], ())
+
+
+@pytest.mark.parametrize(("between", "text"), [(" ", "1.1 因不可抗力"), ("", "1.1因不可抗力")])
+def test_a_space_that_is_drawn_by_itself_beside_chinese_is_kept(between, text):
+    def draw(sheet):
+        sheet.write("1.1", 72)
+        sheet.write(between, 85.9)
+        sheet.write("因不可抗力", 88.7)
+
+    assert texts(draw) == [text]

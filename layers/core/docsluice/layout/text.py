@@ -34,6 +34,7 @@ _MAX_ADDRESS = 200  # characters
 _BEFORE_HEBREW = "\u058f"
 _ANGLE, _LEFT = attrgetter("font.angle"), attrgetter("left")
 _OPEN_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=?&-]$|https?:$")
+_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\W?")
 _SCHEME = re.compile(r"^(?:https?://|mailto:)")
 _NOT_AFTER_HYPHEN = re.compile(r"(?:and|or|to|und|oder|et|ou)\b[^-]")  # "pre- and post-war"
 
@@ -129,7 +130,7 @@ def _has_space(before: Word, word: Word) -> bool:
         if first.isascii() and first.isalpha() and RIGHT_TO_LEFT.match(last):
             return True  # an Arabic or Hebrew word may be joined to the start of a Latin one, but not to its end
     if before.font == word.font and abs(word.top - before.top) > _OFF_BASELINE * size and word.text[1:]:
-        return True
+        return word.spaced or gap > _SPACE or not (last.isdecimal() and _ORDINAL_ENDING.fullmatch(word.text))
     return word.spaced or gap > _SPACE * max(1, before.font.size / size)
 
 

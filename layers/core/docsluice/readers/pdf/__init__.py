@@ -28,7 +28,7 @@ def read_pdf(file: File) -> Reading:
     reading = whole.reading
     with open_pdf(file) as document:
         reading.note_page_range(len(document), file.settings)
-        survey = survey_file(file.data, document, file.settings.wants_page)
+        survey = survey_file(file, document)
         whole.extend(_read_pages(file, document, survey))
         apply_bookmarks(whole.drafts, document)
         reading.metadata = read_metadata(document)

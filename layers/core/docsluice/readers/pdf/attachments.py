@@ -10,12 +10,37 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
+from docsluice.budget import Budget
 from docsluice.errors import ParseError
 from docsluice.readers.pdf.source.strings import wide_string
+from docsluice.readers.pdf.syntax import Objects, Reference
 from docsluice.reading import File, Reading
 
 # Acrobat Distiller attaches its own settings.
 _NO_CONTENT = (".joboptions",)
+
+
+def refuse_huge_attachments(objects: Objects, budget: Budget) -> None:
+    """Raise `too_large` if the attached files unpack past the budget. PDFium unpacks one whole to tell its size."""
+    holders = [number for number, stored in objects.stored.items() if b"/EF" in objects.data[stored.value]]
+    streams = {stream for number in holders for stream in _embedded(objects.value(Reference(number)), objects)}
+    left = budget.bytes_left
+    for stream in streams:
+        unpacked = objects.stream(stream, left + 1)
+        left -= len(unpacked.data) if unpacked else 0
+        if left < 0:
+            budget.spend_bytes(budget.bytes_left - left)
+
+
+def _embedded(value: Any, objects: Objects) -> Iterator[Reference]:
+    """Yield the streams of the files that are specified anywhere inside a value."""
+    pending = [value]
+    while pending:
+        if isinstance(value := pending.pop(), dict):
+            yield from (item for item in objects.dictionary(value.get("EF")).values() if isinstance(item, Reference))
+            pending += value.values()
+        elif isinstance(value, list):
+            pending += value
 
 
 def attach_files(file: File, document: pypdfium2.PdfDocument, pages: Iterable[int], reading: Reading) -> None:

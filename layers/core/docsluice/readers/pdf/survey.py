@@ -1,7 +1,7 @@
 """What a PDF's stored objects tell before its pages are read: damage, hidden layers, glyph names and attached files."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
@@ -9,10 +9,12 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
+from docsluice.readers.pdf.attachments import refuse_huge_attachments
 from docsluice.readers.pdf.document import Salvaged
 from docsluice.readers.pdf.inspection import MAX_DEPTH, Inspector
 from docsluice.readers.pdf.repair import is_cut_short
 from docsluice.readers.pdf.syntax import Objects, parse
+from docsluice.reading import File
 
 Ligatures = dict[str, dict[int, str]]
 """By a font's name, the letters that each code stands for."""
@@ -32,9 +34,9 @@ class Survey:
     pages_with_files: list[int] = field(default_factory=list)
 
 
-def survey_file(data: bytes, document: pypdfium2.PdfDocument, is_wanted: Callable[[int], bool]) -> Survey:
+def survey_file(file: File, document: pypdfium2.PdfDocument) -> Survey:
     """Survey the copy that PDFium saves: it is decrypted and unpacked, and lacks just what PDFium cannot find."""
-    copy, survey = BytesIO(), Survey()
+    data, copy, survey = file.data, BytesIO(), Survey()
     try:
         document.save(copy, flags=raw.FPDF_REMOVE_SECURITY)
     except pypdfium2.PdfiumError:
@@ -43,11 +45,12 @@ def survey_file(data: bytes, document: pypdfium2.PdfDocument, is_wanted: Callabl
     catalog = objects.dictionary(
         objects.dictionary(parse(saved[saved.rfind(b"trailer") + len(b"trailer") :])).get("Root")
     )
+    refuse_huge_attachments(objects, file.budget)
     pages = list(_pages(catalog.get("Pages"), None, objects, set(), 0))
     inspector, named = Inspector(objects, Objects(data)), dict[int, dict[int, str]]()
     hides_layers, has_files = _hides_layers(catalog, objects), b"/FileAttachment" in saved
     for number, (page, resources) in enumerate(pages, 1):
-        if not is_wanted(number):
+        if not file.settings.wants_page(number):
             continue
         found = inspector.page(page, resources)
         if not found.is_whole:

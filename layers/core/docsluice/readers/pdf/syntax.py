@@ -70,8 +70,11 @@ class Objects:
         stored = self.stored.get(number)
         return bool(stored and _JUNK.match(self.data, stored.value.start, stored.value.stop))
 
-    def stream(self, reference: Any) -> Inflated | None:
-        """Return an object's stream, if it has one. That of a filter with no checksum is taken as whole and empty."""
+    def stream(self, reference: Any, limit: int = _MAX_INFLATED) -> Inflated | None:
+        """Return an object's stream, if it has one, unpacked up to `limit` bytes.
+
+        That of a filter with no checksum is taken as whole and empty.
+        """
         stored = self.stored.get(reference.number) if isinstance(reference, Reference) else None
         if not (stored and stored.stream):
             return None
@@ -83,7 +86,7 @@ class Objects:
                 except ValueError:
                     return Inflated(b"", False)
             elif name in ("FlateDecode", "Fl"):
-                data, is_whole = _inflated(data)
+                data, is_whole = _inflated(data, limit)
                 if not is_whole:
                     return Inflated(data, False)
             else:
@@ -128,15 +131,15 @@ def unescaped(name: bytes) -> str:
     return (_ESCAPE.sub(lambda code: bytes.fromhex(code[1].decode()), name) if b"#" in name else name).decode("latin-1")
 
 
-def _inflated(data: bytes) -> Inflated:
+def _inflated(data: bytes, limit: int) -> Inflated:
     """Unpack zlib's format. Some programs leave out its checksum or its last block, which harms nothing."""
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     try:
-        inflated = inflater.decompress(data[2:], _MAX_INFLATED)
+        inflated = inflater.decompress(data[2:], limit)
     except zlib.error:
         return Inflated(b"", False)
     if not inflater.eof:
-        return Inflated(inflated, len(inflated) == _MAX_INFLATED or not data.strip() or _FLUSHED in data[-10:])
+        return Inflated(inflated, len(inflated) == limit or not data.strip() or _FLUSHED in data[-10:])
     checksum, right = inflater.unused_data[:4], zlib.adler32(inflated).to_bytes(4)
     has_header = data[0] & 15 == zlib.DEFLATED and int.from_bytes(data[:2]) % 31 == 0
     return Inflated(inflated, has_header and (right.startswith(checksum) or not checksum.strip()))

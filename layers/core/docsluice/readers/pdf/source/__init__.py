@@ -13,6 +13,7 @@ from docsluice.readers.pdf.source.bars import join_fractions, level_bars, with_s
 from docsluice.readers.pdf.source.direction import upright_text
 from docsluice.readers.pdf.source.garbled import garbled_words
 from docsluice.readers.pdf.source.grounds import surfaces_of
+from docsluice.readers.pdf.source.ink import mark_dropped_spaces, name_bullets, part_full_width_words
 from docsluice.readers.pdf.source.objects import Painting, read_pictures
 from docsluice.readers.pdf.source.paths import read_paths
 from docsluice.readers.pdf.source.pieces import Pieces
@@ -56,7 +57,10 @@ def read_page(source: pypdfium2.PdfPage, number: int, hints: Hints) -> tuple[Pag
             surfaces = surfaces_of(painting, paths, pictures, annotations.patches)
             pieces = seen_pieces(page, layer, painting, surfaces, tagged, hints.has_hidden_layers)
         name_glyphs(pieces, layer, hints.ligatures)
+        name_bullets(pieces, layer)
         mark_overprinted(pieces, layer, painting)
+        mark_dropped_spaces(pieces, layer, painting)
+        part_full_width_words(pieces, layer)
         words = with_strikes(page, pieces, layer, bars, annotations.strikes)
         page.layer_words = layer.words()
     words = words_from_letters(words) if pieces.are_letters else close_up_letters(join_pieces(words))

@@ -36,13 +36,15 @@ class Fonts:
     def __init__(self, layer: TextLayer) -> None:
         self._ask, self._rotation = layer.ask, layer.frame.rotation
         self._known: dict[object, Font] = {}
+        self.first_characters: dict[Font, int] = {}
+        """The index of the first character in each font."""
         self._matrix = (ctypes.c_float * 6)()
         self._at_matrix, self._turn = ctypes.byref(self._matrix), memoryview(self._matrix).cast("B")[:16]
         self._type3 = Type3Fonts(layer, partial(_size_and_angle, layer.ask, self._rotation))
 
     def __iter__(self) -> Iterator[Font]:
         """Yield each font that has been looked up."""
-        return iter(set(self._known.values()))
+        return iter(self.first_characters)
 
     def of(self, face: int, mode: int, character: int) -> Font:
         """Return a character's font, given its text object's face and render mode. Equal fonts are one object."""
@@ -51,6 +53,7 @@ class Fonts:
         if not (font := self._known.get(look)):
             font = self._described(face, mode, character)
             font = self._known[look] = self._known.setdefault(font, font)
+            self.first_characters.setdefault(font, character)
         return font
 
     def _described(self, face: int, mode: int, character: int) -> Font:

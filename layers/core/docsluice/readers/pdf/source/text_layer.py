@@ -3,6 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -34,6 +35,8 @@ class TextLayer:
     def __init__(self, source: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, frame: Frame) -> None:
         self.source, self.text, self.frame = source, text, frame
         self.ask = calls.characters_of(text)
+        self.unlisted_spaces: list[int] = []
+        """The characters that start a word although PDFium lists no space before them."""
         self._matrix = frame.matrix
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._at_origin = ctypes.byref(self._x), ctypes.byref(self._y)
@@ -51,7 +54,8 @@ class TextLayer:
 
     def words(self) -> list[str]:
         """Return the layer's own words, as its spaces part them."""
-        return self.characters.replace(LINE_END_HYPHEN, "- ").split()
+        edges = pairwise([0, *sorted(self.unlisted_spaces), len(self.characters)])
+        return " ".join([self.characters[start:end] for start, end in edges]).replace(LINE_END_HYPHEN, "- ").split()
 
     def origin(self, index: int) -> tuple[float, float]:
         """Return where a character's baseline starts, on the upright page."""

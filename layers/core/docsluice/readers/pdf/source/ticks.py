@@ -1,8 +1,9 @@
-"""Check boxes, ticks and crosses that are drawn as shapes become the characters that a form's are."""
+"""Check boxes, radio buttons, ticks and crosses that are drawn as shapes become the characters of a form."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from math import hypot
 
 from pypdfium2 import raw
 
@@ -22,6 +23,7 @@ _TOUCHING = 0.7
 
 _MAX_PARTS = 1_000  # a page with more is a plot or a map
 _MAX_SEGMENTS = 60
+_MAX_BUTTONS = 300
 _SQUARE = 1.25  # the longer side over the shorter
 _LABEL_REACH = 2.5  # font sizes
 _SIZES = (0.6, 2.0)  # of a box, in its label's font size
@@ -29,6 +31,8 @@ _SIZES = (0.6, 2.0)  # of a box, in its label's font size
 # In shares of the mark's own width and height.
 _ON_EDGE = 0.08
 _ON_STROKE = 0.24
+_BUTTON_DOT = (0.25, 0.75)
+_ROUND = (0.4, 0.62)  # from a circle's middle to the points and handles of its curves
 
 Point = tuple[float, float]
 
@@ -41,7 +45,7 @@ def read_ticks(page: Page, paths: list[Path]) -> None:
         return
     if len(parts) > _MAX_PARTS or not page.words:
         return
-    nearby, marks = Nearby(page.words), []
+    nearby, marks, buttons = Nearby(page.words), [], []
     for group in _groups(parts):
         box = enclosing_box(path.shape.box for path in group)
         if box.width < _LARGEST > box.height and not any(holds(cover, box.x, box.y) for cover in page.covers):
@@ -49,6 +53,12 @@ def read_ticks(page: Page, paths: list[Path]) -> None:
             sign = _sign(group, box, [word for _, word in line]) if line else None
             if sign and not (sign in (TICKED, UNTICKED) and _is_cell(box, page)):
                 marks.append((sign, box, line))
+            elif not sign and line and (state := _radio_button(group, box, [word for _, word in line])):
+                buttons.append((state, box, line))
+    # Rings alone are bullets, or a chart's points. Buttons of one size are a choice once one of them is chosen.
+    for button in buttons if len(buttons) <= _MAX_BUTTONS else ():
+        if any(state != button[0] and abs(box.width - button[1].width) < 1.5 for state, box, _ in buttons):
+            marks.append(button)
     if not any(sign == _TICK for sign, _, _ in marks):
         marks = [mark for mark in marks if mark[0] != _CROSS]
     if marks:
@@ -112,6 +122,29 @@ def _sign(group: list[Path], box: Box, line: list[Word]) -> str | None:
     if is_hollow and any(_is_label(word, frame) for word in line):  # a filled square is a chart's legend
         return TICKED if inside else UNTICKED
     return None
+
+
+def _radio_button(group: list[Path], box: Box, line: list[Word]) -> str | None:
+    """Return the character for some touching shapes, if they are a ring beside a label, with or without a dot."""
+    if box.width < _SMALLEST_BOX or len(group) > 4 or any(box.left < word.x < box.right for word in line):
+        return None
+    if not (any(_is_label(word, box) for word in line) and all(_is_circle(path, box) for path in group)):
+        return None
+    rings = [path.shape for path in group if path.shape.box.width > _BUTTON_DOT[1] * box.width]
+    dots = [path.shape for path in group if _BUTTON_DOT[0] < path.shape.box.width / box.width <= _BUTTON_DOT[1]]
+    if any(dot.fill and dot.fill not in [ring.fill for ring in rings] for dot in dots):
+        return TICKED
+    is_hollow = any(ring.stroked for ring in rings) and all(ring.fill in (None, WHITE) for ring in rings)
+    return UNTICKED if is_hollow and not dots else None
+
+
+def _is_circle(path: Path, around: Box) -> bool:
+    """Whether a path is a circle in the middle of a box."""
+    box = path.shape.box
+    if max(abs(box.x - around.x), abs(box.y - around.y), abs(box.width - box.height)) > _ON_EDGE * around.width:
+        return False
+    points = _in_unit_square([path])[1] if path.shape.curved and path.segments <= 2 * _MAX_SEGMENTS else []
+    return len(points) > 8 and all(_ROUND[0] < hypot(x - 0.5, y - 0.5) < _ROUND[1] for x, y in points)
 
 
 def _is_cell(box: Box, page: Page) -> bool:
