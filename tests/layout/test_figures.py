@@ -176,6 +176,17 @@ def test_an_equation_drawn_as_outlines_is_a_figure_and_an_icon_is_not():
     assert kinds(draw) == ["paragraph", "figure", "paragraph"]
 
 
+@pytest.mark.parametrize(("x", "codes"), [(130, ["content_skipped"]), (58, []), (300, [])])
+def test_an_outlined_letter_in_a_line_is_warned_of_and_a_bullet_or_an_icon_is_not(x, codes):
+    def draw(sheet):
+        sheet.prose()
+        sheet.write("The grade is", 72, 300)
+        sheet.write("from now on.", 146, 300)
+        outline(sheet, x, 300)
+
+    assert [warning.code for warning in read(draw).warnings] == codes
+
+
 def test_an_equation_set_as_a_low_picture_is_a_figure():
     assert kinds(lambda sheet: (sheet.prose(), sheet.picture(200, 200, 120, 14))) == ["paragraph", "figure"]
 

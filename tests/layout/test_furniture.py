@@ -107,3 +107,31 @@ def test_a_last_figure_that_does_not_count_the_pages_is_content():
         sheet.write(str(number * 7), x=290, y=300)
 
     assert {kind for kind, _ in blocks(*numbered(draw, 4))} == {"paragraph"}
+
+
+@pytest.mark.parametrize(("owner", "later"), [("Goods inward", "header"), ("Owner {name}", "table")])
+def test_a_boxed_header_is_read_once_unless_it_changes(owner, later):
+    def draw(sheet, number):
+        rows = [["Acme Ltd", "Procedure", "SOP-014"], ["Hull", owner.format(name="ABC"[number - 1]), f"Page {number}"]]
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                sheet.box(72 + 150 * column, 40 + 20 * row, 150, 20)
+                sheet.write(cell, 76 + 150 * column, 54 + 20 * row)
+        sheet.prose(y=200)
+
+    assert [kind for kind, _ in blocks(*numbered(draw, 3))][::2] == ["table", later, later]
+
+
+@pytest.mark.parametrize("y", [400, 770])
+def test_a_last_line_with_a_serial_number_stays(y):
+    text = markdown(*with_line("Please quote reference {serial}", y))
+    assert all(f"reference {serial}" in text for serial in range(1001, 1005))
+
+
+def test_the_ends_of_an_axis_are_no_page_numbers():
+    def draw(sheet):
+        for step in range(6):
+            sheet.write(str(20 * step), 40, 770 - 146 * step)
+        sheet.prose(y=260, x=100)
+
+    assert {kind for kind, _ in blocks(draw)} == {"paragraph"}

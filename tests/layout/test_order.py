@@ -233,3 +233,36 @@ def test_a_caption_drawn_amid_the_other_column_s_lines_stays_out_of_them():
         sheet.write(f"{last} So it was agreed by all who came.", 320, 100 + 13 * len(upper))
 
     assert texts(draw) == [caption, f"{PROSE} So it was agreed by all who came."]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            ["For the Customer", "Name: Ada Okafor", "Title: Director"],
+            ["For the Supplier", "Name: Ben Lind", "Title: Owner"],
+        ),
+        (["甲方（盖章）：", "法定代表人：王明", "日期："], ["乙方（盖章）：", "法定代表人：李华", "日期："]),
+    ],
+)
+def test_two_parties_who_sign_side_by_side_keep_their_own_names(first, second):
+    def draw(sheet):
+        sheet.prose()
+        for row, (left, right) in enumerate(zip(first, second, strict=True)):
+            sheet.write(left, 72, 300 + 24 * row)
+            sheet.write(right, 340, 300 + 24 * row)
+
+    assert texts(draw)[1:] == first + second
+
+
+def test_an_address_is_not_dealt_into_the_details_beside_it():
+    address = ["Northwind Systems plc", "Quay Street", "Glasgow G1 4AB"]
+    details = ["Invoice no: NW-20418", "Date: 30 June 2025", "Due: 30 July 2025"]
+
+    def draw(sheet):
+        sheet.prose()
+        for row, (left, right) in enumerate(zip(address, details, strict=True)):
+            sheet.write(left, 72, 300 + 13 * row)
+            sheet.write(right, 340, 300 + 13 * row)
+
+    assert " ".join(texts(draw)[1:]) == " ".join(address + details)

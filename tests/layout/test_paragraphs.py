@@ -208,3 +208,8 @@ def test_a_value_of_several_lines_stays_with_its_label():
 
     assert " ".join(markdown(draw).replace("|", " ").split()).count("Address: Acme Ltd 12 Mill Lane York") == 1
     assert "York Phone" not in markdown(draw)
+
+
+def test_figures_one_under_the_other_are_not_run_together():
+    figures = ["2,366,943.62", "7,818,499.38", "7,396,758.91"]
+    assert texts(lambda sheet: (sheet.prose(), sheet.rows(figures, y=300)))[1:] == figures

@@ -5,9 +5,9 @@ from itertools import chain
 
 import pytest
 
-from docsluice.geometry import Box, holds
+from docsluice.geometry import Box, distance, holds
 from docsluice.layout import blocks_of, lay_out
-from docsluice.layout.page import Font, Page, Picture, Region, Shape, Word
+from docsluice.layout.page import Font, Page, Picture, Shape, Word
 
 FONT = Font("Serif", 10)
 VOCABULARY = ["river", "and", "mill", "the", "water", "of", "wheel", "turns", "slowly", "under", "bridge"]
@@ -79,10 +79,13 @@ def test_every_word_picture_and_outline_is_accounted_for(seed):
     assert sorted(filter(str.isalnum, "".join(kept))) == letters
     places = [region.box for region in page.regions if region.kind == "figure"] + page.decoration
     for box in [*page.outlines, *(picture.box for picture in page.pictures)]:
-        assert any(holds(place, box.x, box.y) for place in places)
+        # What may be a letter of a line is left for the reader's audit to warn of.
+        follows_a_word = box in page.outlines and any(distance(word.box, box) < word.font.size for word in page.words)
+        assert follows_a_word or any(holds(place, box.x, box.y) for place in places)
 
 
-def test_a_region_keeps_the_kind_that_a_model_gave_it():
-    words = [*line("1. Figure 2: not a list", 40, 100), *line("the text goes on here", 40, 113)]
-    page = Page(1, 600, 800, words, given=[Region("caption", Box(30, 95, 300, 111), given_by="model")])
-    assert [block.kind for block in blocks_of(lay_out(page))] == ["caption", "paragraph"]
+def test_a_sentence_goes_on_in_a_short_line_that_ocr_measured_too_large():
+    body, large = (Font("", size, invisible=True) for size in (10, 13.5))
+    words = [*line("the wheel turns slowly under the bridge and the water of the", 40, 100, body)]
+    page = Page(1, 600, 800, [*words, *line("river.", 40, 112, large)], has_drawing_order=False)
+    assert [block.text[-13:] for block in blocks_of(lay_out(page))] == ["of the river."]

@@ -8,7 +8,7 @@ from docsluice.conventions.lists import BULLETED
 from docsluice.conventions.numbering import section_number
 from docsluice.geometry import Box
 from docsluice.layout.frame import Frame
-from docsluice.layout.page import Font, GivenBy, Line, Page, Region, region_of_lines
+from docsluice.layout.page import Font, Line, Page, Region, region_of_lines
 from docsluice.layout.run_in import split_run_in
 from docsluice.layout.steps.code import verbatim
 from docsluice.layout.text import markdown_of, plain_of
@@ -65,7 +65,6 @@ class Draft:
     """Its title and its text, if it is a numbered clause that seems to start with a title."""
     stack: "tuple[Draft, ...]" = ()
     """Its lines, if it is a few bold or centred ones, which may be a title with the company's name and a date."""
-    given_by: GivenBy = "rule"
     origin: Origin = _ORIGIN
     confidence: float | None = None
 
@@ -120,7 +119,7 @@ def _whole_draft(region: Region, page: Page, frame: Frame) -> Draft:
     lines, text = region.lines, _text(region)
     draft = draft_at(region.kind, text, region.box, page, frame)
     draft.plain, draft.lines, draft.font = plain_of(lines), len(lines), lines[0].font
-    draft.given_by, draft.confidence = region.given_by, _confidence(region)
+    draft.confidence = _confidence(region)
     if draft.font.bold and not all(line.bold for line in lines):
         draft.font = draft.font._replace(bold=False)
     _measure(draft, region)

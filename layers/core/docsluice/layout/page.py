@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from docsluice.geometry import Box
 from docsluice.model import Kind, Origin, Table
 
 WHITE = "ffffffff"
-
-GivenBy = Literal["tag", "model", "rule"]
 
 
 class Font(NamedTuple):
@@ -122,13 +120,11 @@ class Region:
     keeps_lines: bool = False
     picture: Picture | None = None
     """The image that is the whole of a figure."""
-    given_by: GivenBy = "rule"
-    """Who gave it its kind. No rule changes a kind that the file's tags or a model gave."""
 
     @property
     def is_open(self) -> bool:
         """Whether it is text that a rule may still split, join or give a kind."""
-        return self.kind == "paragraph" and self.given_by == "rule" and not self.keeps_lines
+        return self.kind == "paragraph" and not self.keeps_lines
 
 
 @dataclass
@@ -144,8 +140,6 @@ class Page:
     shapes: list[Shape] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
-    given: list[Region] = field(default_factory=list)
-    """Regions whose kind a tag or a model gave, each as a box. The words inside it become its own."""
     has_drawing_order: bool = True
     """Whether `words` are in the order that a file draws them. If not, only the words of one line need be in order."""
     origin: Origin | None = None

@@ -14,6 +14,8 @@ SAME_SIZE = 0.06
 """By which the sizes of one paragraph's lines may differ."""
 SAME_GUESSED_SIZE = 0.15
 """The same in a scan, where each line's size is guessed anew."""
+SAME_SIZE_IN_A_SENTENCE = 0.5
+"""The same where a sentence runs on. The guess is worst for a short last line."""
 SIMILAR_SIZE = 0.2
 """The same in a run, which may hold several paragraphs."""
 LARGER = 1.15

@@ -40,8 +40,6 @@ class Paragraph:
     """Why it cannot be a heading, if its format or its wording shows that."""
     declared_level: int | None = None
     """By the file's own tags or bookmarks."""
-    is_given: bool = False
-    """Whether a tag or a model has already made it a heading."""
     is_listed: bool = False
     """Whether the table of contents names it."""
     stands_alone: bool = False

@@ -21,7 +21,7 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
     )
     unders = Counter(text for _, text in {(upper.text, lower.text) for upper, lower in stacked if lower.stands_alone})
     for upper, lower in stacked:
-        may_go = not (upper.declared_level or upper.is_given or upper.number or upper.is_listed)
+        may_go = not (upper.declared_level or upper.number or upper.is_listed)
         if lower.appearance.size > limit.LARGER * upper.appearance.size and may_go:
             upper.refuse("set over a larger heading")
         elif overs[upper.text] >= limit.MIN_REPEATS and may_go:
@@ -30,15 +30,15 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
             upper.page == paragraphs[0].page
             and not upper.number
             and upper.scale > lower.scale
-            and not (lower.number or lower.declared_level or lower.is_given)
+            and not (lower.number or lower.declared_level)
             and _is_list_of_names(lower.text)
         ):
             lower.refuse("the authors, under the title")
-        elif unders[lower.text] >= limit.MIN_REPEATS and not (lower.declared_level or lower.is_given):
+        elif unders[lower.text] >= limit.MIN_REPEATS and not lower.declared_level:
             lower.refuse("repeated under the titles of several tables")
     for before, heading in pairwise([paragraph for paragraph in paragraphs if paragraph.is_heading]):
         opens_page = paragraphs[heading.index - 1].page < heading.page == before.page + 1
-        if opens_page and heading.text == before.text and not (heading.declared_level or heading.is_given):
+        if opens_page and heading.text == before.text and not heading.declared_level:
             heading.refuse("it repeats the title of the page before")
 
 

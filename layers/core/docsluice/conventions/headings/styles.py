@@ -16,8 +16,8 @@ _CLAUSES = re.compile("[，。].{16}")  # Chinese prose is often set larger than
 def accept_prominent(paragraphs: list[Paragraph]) -> None:
     """Accept what the file or its table of contents calls a heading, and titles that are larger or bold."""
     for paragraph in paragraphs:
-        if paragraph.is_given or paragraph.declared_level:
-            paragraph.accept("a tag, a bookmark or a model says so")
+        if paragraph.declared_level:
+            paragraph.accept("a tag or a bookmark says so")
         elif paragraph.refusal:
             continue
         elif _is_caption(paragraph, paragraphs):

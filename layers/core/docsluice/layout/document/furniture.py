@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import chain, groupby
 from operator import attrgetter
 
 from docsluice.conventions.captions import is_remark, is_unit_line
@@ -11,13 +12,13 @@ from docsluice.conventions.page_numbers import page_number
 from docsluice.layout.document import tolerances as limit
 from docsluice.layout.document.body import body_font
 from docsluice.layout.document.page_numbers import find_page_numbers, is_last
-from docsluice.layout.document.repeats import twins_of
+from docsluice.layout.document.repeats import is_serial_number, twins_of
 from docsluice.layout.drafts import Draft
 from docsluice.layout.trace import note
-from docsluice.model import FURNITURE
+from docsluice.model import FURNITURE, Kind
 
 _AMOUNT = re.compile(r"[$€£¥￥] ?\d|\d,\d{3}\.\d\d|\d ?[万亿]?元")  # two statements may end with the same total
-_TEXT_KINDS = ("paragraph", "list", "code", "heading")
+_TEXT_KINDS = ("paragraph", "list", "code")
 
 Pages = dict[int, list[Draft]]
 
@@ -25,6 +26,7 @@ Pages = dict[int, list[Draft]]
 def mark_furniture(drafts: list[Draft]) -> None:
     """Find the page numbers, and what the pages repeat at their top and bottom."""
     size = body_font(drafts).size
+    _mark_running_tables(drafts, size)
     text = (draft for draft in drafts if not draft.watermark and draft.kind not in FURNITURE)
     pages = {number: list(group) for number, group in groupby(text, key=attrgetter("page"))}
     numbers = find_page_numbers(pages, size)
@@ -38,6 +40,22 @@ def mark_furniture(drafts: list[Draft]) -> None:
             is_top = _is_high(draft) and (draft.watermark or not is_last(draft, pages[draft.page]) or _at_top(draft))
             draft.kind = "header" if is_top else "footer"
     drafts.sort(key=lambda draft: (draft.page, {"header": -1, "footer": 1}.get(draft.kind, 0)))
+
+
+def _mark_running_tables(drafts: list[Draft], size: float) -> None:
+    """Make furniture of a boxed header or footer, such as a procedure's title block. Its first copy stays a table."""
+    lines = {}
+    for index, draft in enumerate(drafts):
+        if draft.table and (draft.box.bottom < limit.WIDE_MARGIN or draft.box.top > 1 - limit.WIDE_MARGIN):
+            text = " ".join(" ".join(chain(*draft.table.rows)).split())
+            kind: Kind = "header" if _is_high(draft) else "footer"
+            lines[index] = replace(draft, kind=kind, text=text, plain=text, table=None, lines=1)
+    twins = twins_of(list(lines.values()), size, drafts[-1].page if drafts else 0)
+    for index, line in lines.items():
+        # Two tables may end with the same rows. A title block has no figures.
+        if any(twin.page < line.page for twin in twins[id(line)]) and not _AMOUNT.search(line.plain):
+            note(line, "furniture: a table that is repeated on nearby pages")
+            drafts[index] = line
 
 
 def _running_lines(pages: Pages, numbers: set[int], size: float) -> list[Draft]:
@@ -73,7 +91,7 @@ def _outer_lines(page: list[Draft], body_size: float) -> Iterator[Draft]:
 
 
 def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
-    if not twins or _may_be_content(draft):
+    if not twins or _may_be_content(draft) or is_serial_number(draft, twins, body_size):
         return False
     is_large = draft.font.size > limit.LARGER * body_size
     if is_large and all(twin.page > draft.page and twin.plain == draft.plain for twin in twins):

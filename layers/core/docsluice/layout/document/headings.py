@@ -90,20 +90,19 @@ def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: boo
         lines=draft.lines,
         is_table=draft.table is not None,
         refusal=_refusal(draft),
-        is_given=draft.kind == "heading",
     )
-    is_title = draft.kind in ("paragraph", "list", "heading") and length(draft.plain) <= MAX_DECLARED_TITLE
+    is_title = draft.kind in ("paragraph", "list") and length(draft.plain) <= MAX_DECLARED_TITLE
     if is_title and not is_contents_entry(draft.plain):
         paragraph.declared_level = draft.declared_level
     is_all_title = not paragraph.refusal and (draft.font.bold > body.bold or not ends_sentence(draft.plain))
-    if draft.run_in and not (paragraph.declared_level or paragraph.is_given or is_all_title):
+    if draft.run_in and not (paragraph.declared_level or is_all_title):
         paragraph.run_in = _paragraph(draft.run_in[0], body, sizes, centred=False)
     return paragraph
 
 
 def _refusal(draft: Draft) -> str:
     """Return why the draft's kind or place keeps it from being a heading, or nothing."""
-    if draft.kind not in ("paragraph", "list", "heading") or not draft.title or draft.font == FIELD_FONT:
+    if draft.kind not in ("paragraph", "list") or not draft.title or draft.font == FIELD_FONT:
         return "no short text"
     if draft.bullet or draft.font.angle:
         return "it has a bullet, or is set sideways"

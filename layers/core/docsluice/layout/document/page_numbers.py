@@ -1,6 +1,7 @@
 """Page numbers. They count up with the pages, wherever on the page they stand."""
 
 from docsluice.conventions.page_numbers import PageNumber, page_number
+from docsluice.geometry import in_one_column
 from docsluice.layout.document import tolerances as limit
 from docsluice.layout.drafts import Draft
 
@@ -16,7 +17,11 @@ def find_page_numbers(pages: dict[int, list[Draft]], body_size: float) -> list[D
         if draft.kind in ("paragraph", "list", "code") and draft.font.size < limit.DISPLAY * body_size
         if (number := page_number(draft.plain))
     ]
-    found = [draft for draft, number in numbered if _needs_no_others(draft, number, len(pages))]
+    found = [
+        draft
+        for draft, number in numbered
+        if _needs_no_others(draft, number, len(pages)) and not _ends_a_column(draft, pages[draft.page])
+    ]
     for run in _runs(numbered):
         outermost = sum(is_outermost(draft, pages[draft.page]) for draft in run)
         is_at_ends = outermost >= max(min(limit.MIN_REPEATS, len(pages)), 2, len(run) / 2)
@@ -41,6 +46,12 @@ def _needs_no_others(draft: Draft, number: PageNumber, page_count: int) -> bool:
     return not draft.plain.isdecimal() or (
         number.value < 1000 and (page_count == 1 or abs(number.value - draft.page) < 3)
     )
+
+
+def _ends_a_column(draft: Draft, page: list[Draft]) -> bool:
+    """Return whether other numbers in its font stand in line with it, as on a chart's axis."""
+    column = (other for other in page if other.font == draft.font and in_one_column(other.box, draft.box))
+    return sum(other.plain.isdecimal() for other in column) >= limit.MIN_REPEATS
 
 
 def _runs(numbered: list[_Numbered]) -> list[list[Draft]]:

@@ -33,6 +33,15 @@ def twins_of(drafts: list[Draft], body_size: float, page_count: int) -> defaultd
     return twins
 
 
+def is_serial_number(draft: Draft, twins: list[Draft], body_size: float) -> bool:
+    """Return whether it is body text whose number goes up with the pages but is far from theirs, as an invoice's is."""
+    text = draft.plain
+    if draft.tabbed or draft.font.size < limit.SMALLER * body_size or text.isdecimal() or _PAGE_SIGN.search(text):
+        return False
+    own = set(_NUMBER.findall(text)) - set(_NUMBER.findall(twins[0].plain))
+    return bool(own) and all(number.isdecimal() and int(number) > draft.page + limit.MAX_PAGE_OFFSET for number in own)
+
+
 def _stand_alike(a: Draft, b: Draft) -> bool:
     """Return whether they are level. A line that counts the pages may instead follow the text, wherever that ends."""
     return abs(a.box.top - b.box.top) < limit.SAME_LEVEL or ((a.ends_page or b.ends_page) and a.plain != b.plain)

@@ -63,9 +63,9 @@ def _is_aside(text: str) -> bool:
 
 
 def _is_one_title(upper: Draft, lower: Draft, body: Font) -> bool:
-    if not (upper.title and lower.title and upper.page == lower.page and lower.kind in ("paragraph", "heading")):
+    if not (upper.title and lower.title and upper.page == lower.page and lower.kind == "paragraph"):
         return False
-    if upper.kind not in ("paragraph", "list", "heading") or upper.bullet or upper.lines + lower.lines > 3:
+    if upper.kind not in ("paragraph", "list") or upper.bullet or upper.lines + lower.lines > 3:
         return False
     line_height = lower.box.height / lower.lines
     gap = (lower.box.top - upper.box.bottom) / line_height if line_height else 0
@@ -97,7 +97,7 @@ def _joined(title: Draft, line: Draft) -> Draft:
     boxes = [box for box in (title.locator.bbox, line.locator.bbox) if box]
     return replace(
         title,
-        kind="heading" if "heading" in (title.kind, line.kind) else "paragraph",
+        kind="paragraph",
         text=(title.text + gap + line.text).replace(f"**{gap}**", gap),
         plain=title.plain + gap + line.plain,
         title=title.title + gap + line.title,

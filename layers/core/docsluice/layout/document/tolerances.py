@@ -36,6 +36,7 @@ TAB = 2.5
 NEARBY_PAGES = 4
 MAX_FURNITURE_LINES = 3
 MIN_REPEATS = 3
+MAX_PAGE_OFFSET = 200  # from a page's place in the file to the number in a line of body text
 MIN_NUMBERS_AMID_TEXT = 6
 MIN_CONTENTS_ENTRIES = 4
 LONG_CONTENTS = 10

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from docsluice.conventions.amounts import is_value
 from docsluice.conventions.captions import CAPTION
 from docsluice.conventions.lists import BULLETED, NUMBERED
 from docsluice.conventions.page_numbers import is_contents_entry
@@ -41,8 +42,8 @@ def _why_new(lines: list[Line], start: int, index: int, edge: float) -> str | No
     nearby = lines[max(index - _NEARBY, 0) : index + _NEARBY]
     room = max(edge, *[other.right for other in nearby]) - above.right
     runs_on = line.text[0].islower() and not ends_sentence(above.text)
-    if is_contents_entry(above.text) or _ends_in_tab(above):
-        return "the line above ends in a page number or a date"
+    if is_contents_entry(above.text) or _ends_in_tab(above) or (is_value(above.text) and is_value(line.text)):
+        return "the line above ends in a page number, a date or a figure that stands apart"
     if _starts_item(first, above, line, room):
         return "it starts with a bullet, a number or a caption's label"
     if is_typed(above) != is_typed(line) and (not runs_on or is_typed(first)):

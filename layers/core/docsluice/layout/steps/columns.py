@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from docsluice.geometry import Box
 from docsluice.layout import tolerances
-from docsluice.layout.steps.sides import Element, have_titles, in_rows, is_prose, lines_in, switches
+from docsluice.layout.steps.sides import Element, have_one_label, have_titles, in_rows, is_prose, lines_in, switches
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
 
@@ -150,6 +150,8 @@ def _section_breaks(strips: list[Strip], gutter: _Gutter, size: float) -> list[i
         white, is_in_turn = whites[start + index - 1], drawn_by[index - 1] <= drawn_from[index]
         is_on_both_sides = all(_sides([below], x))
         if is_on_both_sides and white < 2 * tolerances.SECTION_GAP and have_titles(*_sides([above], x), below[0]):
+            continue
+        if all(_sides([above], x)) and any(map(have_one_label, *_sides([below], x))):
             continue
         if is_blockwise:
             is_break = is_in_turn and white > tolerances.PARAGRAPH_GAP

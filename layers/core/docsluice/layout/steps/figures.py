@@ -32,8 +32,7 @@ def mark_captions(page: Page) -> None:
 def place_figures(page: Page) -> None:
     """Make figures of pictures, drawings and words drawn as outlines, and put each where it is read."""
     captions = [r for r in page.regions if r.kind == "caption" and not is_caption(r.lines[0].text, of="table")]
-    figures = [Region("figure", r.box, given_by=r.given_by) for r in page.given if r.kind == "figure"]
-    figures += [figure for figure in picture_figures(page) if not _is_in_one(figure.box, figures)]
+    figures = picture_figures(page)
     for caption in captions if page.shapes else ():
         has_figure = any(distance(figure.box, caption.box) < tolerances.CAPTION_REACH for figure in figures)
         if not has_figure and (box := captioned_drawing(caption, page)):
@@ -68,9 +67,7 @@ def _gather_labels(box: Box, page: Page) -> None:
     inside = [
         region
         for region in page.regions
-        if region.kind in ("paragraph", "list")
-        and region.given_by == "rule"
-        and intersection(region.box, box) == region.box
+        if region.kind in ("paragraph", "list") and intersection(region.box, box) == region.box
     ]
     walls = text_walls(page) if len(inside) > 2 else []
     inside = [region for region in inside if not any(holds(wall, region.box.x, region.box.y) for wall in walls)]

@@ -5,17 +5,15 @@ from itertools import pairwise
 from docsluice.conventions.captions import is_caption
 from docsluice.conventions.lists import NUMBERED
 from docsluice.conventions.sentences import FIELD
-from docsluice.geometry import holds
 from docsluice.layout import tolerances
-from docsluice.layout.page import Line, Page, Region, Word, bounds, region_of_lines
-from docsluice.layout.text import laid_level, line_of, rows_of
+from docsluice.layout.page import Line, Page, Region, Word, bounds
+from docsluice.layout.text import laid_level, line_of
 from docsluice.layout.trace import note
 
 
 def split_into_phrases(page: Page) -> None:
     """Make a region of each phrase that no table has taken, in the order the file draws them."""
     settled = [region for region in page.regions if not region.is_open]
-    _fill_given_regions(page, settled)
     owners = {id(word): region for region in settled for word in region.words}
     waiting = {id(region): region for region in settled}
     page.regions = []
@@ -27,17 +25,6 @@ def split_into_phrases(page: Page) -> None:
             met = (waiting.pop(id(owners[id(word)]), None) for word in phrase if id(word) in owners)
             page.regions += filter(None, met)
     page.regions += waiting.values()
-
-
-def _fill_given_regions(page: Page, settled: list[Region]) -> None:
-    """Add to `settled` each region of text whose kind a tag or a model gave, with the free words inside its box."""
-    for given in page.given:
-        taken = {id(word) for region in settled for word in region.words}
-        words = [word for word in page.words if holds(given.box, word.x, word.y) and id(word) not in taken]
-        if words and given.kind not in ("table", "figure"):
-            region = region_of_lines(given.kind, [line_of(row) for row in rows_of(words)])
-            region.words, region.given_by = words, given.given_by
-            settled.append(region)
 
 
 def line_region(words: list[Word]) -> Region:

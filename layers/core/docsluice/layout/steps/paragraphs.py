@@ -10,6 +10,7 @@ from docsluice.conventions.sentences import ends_sentence
 from docsluice.geometry import Box, enclosing_box
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Page, Region
+from docsluice.layout.phrases import wraps
 from docsluice.layout.steps.breaks import paragraphs_in
 from docsluice.layout.trace import note
 from docsluice.markup.scripts import RIGHT_TO_LEFT
@@ -101,6 +102,8 @@ def _why_apart(above: Line, below: Line, pitches: dict[int, float], page: Page) 
 def _same_size(a: Line, b: Line) -> bool:
     """Whether two lines are in one size, or the first ends in the font that the second starts in."""
     tolerance = tolerances.SAME_GUESSED_SIZE if a.font.invisible else tolerances.SAME_SIZE
+    if a.font.invisible and b.text[0].islower() and wraps(a, b):
+        tolerance = tolerances.SAME_SIZE_IN_A_SENTENCE
     return abs(a.font.size - b.font.size) <= tolerance * a.font.size or (
         a.words[-1].font == b.words[0].font and len(a.words[-1].text) > 1 < len(b.words[0].text)
     )

@@ -81,7 +81,10 @@ def _is_backdrop(box: Box, pictures: list[Picture], page: Page) -> bool:
 
 
 def outlined_writing(page: Page, figures: list[Box]) -> list[Box]:
-    """Return the equations and words that are drawn as the outlines of their letters, outside the figures."""
+    """Return the equations and words that are drawn as the outlines of their letters, outside the figures.
+
+    A letter or two inside a line make no figure and are no decoration, so the reader's audit warns of them.
+    """
     free = [box for box in page.outlines if not any(holds(figure, box.x, box.y) for figure in figures)]
     if not free:
         return []
@@ -106,11 +109,25 @@ def outlined_writing(page: Page, figures: list[Box]) -> list[Box]:
         elif 2 * sum(bool(words_on(letter, page)) for letter in own[:_MAX_WRITINGS]) > len(own[:_MAX_WRITINGS]):
             decorate(page, box, "shapes behind text")
         elif not (_is_like_writing(box) or (len(own) >= _FEWEST_LETTERS and box.width > tolerances.CLUSTER_GAP)):
-            decorate(page, box, "an icon")
+            if _stands_in_a_line(box, page):
+                note(box, "left out, with a warning: it may be a letter of the line")
+            else:
+                decorate(page, box, "an icon")
         else:
             note(box, "a figure: %d shapes like letters", len(own))
             found.append(widened(box, tolerances.EDGE))
     return [enclosing_box(found)] if len(found) > _MAX_WRITINGS else found
+
+
+def _stands_in_a_line(box: Box, page: Page) -> bool:
+    """Whether a mark follows a word as its next letter or word would. A bullet follows none, and a link has icons."""
+    return any(
+        word.top < box.y < word.bottom
+        and -tolerances.EDGE < box.left - word.right < word.font.size
+        and box.height < tolerances.MUCH_LARGER * word.font.size
+        and not word.link
+        for word in page.words
+    )
 
 
 def _is_like_writing(box: Box) -> bool:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.conventions.amounts import is_value
+from docsluice.conventions.sentences import FIELD
 from docsluice.layout import tolerances
 from docsluice.layout.page import Line, Region
 from docsluice.layout.phrases import wraps
@@ -45,8 +46,12 @@ def why_columns(left: list[Element], right: list[Element]) -> str | None:
     fewer = min(len(lefts), len(rights))
     if len(lefts) == len(rights) == 1:
         return None
+    if sum(have_one_label(lefts[i], rights[j]) for i, j in pairs) > 1:
+        return "both sides have the same labels, as where two parties sign"
     if len(pairs) > tolerances.MOST * fewer and _are_labels_and_values([(lefts[i], rights[j]) for i, j in pairs]):
         return None
+    if len(pairs) > 1 and all(_is_field(rights[j]) and not _is_field(lefts[i]) for i, j in pairs):
+        return "the right side has labels of its own, as an invoice's details beside an address have"
     if switches(left, right) == 1 and fewer > 1:
         return "the file draws one side, then the other"
     unrelated = sum(_are_two_lines(lefts[i], rights[j]) for i, j in pairs)
@@ -158,6 +163,16 @@ def _are_labels_and_values(rows: list[tuple[Element, Element]]) -> bool:
     )
     set_apart = sum(label.font != value.font and len(label.words) < tolerances.LABEL_WORDS for label, value in pairs)
     return max(asked, counted, set_apart if len(pairs) > 2 else 0) > tolerances.MOST * len(pairs)
+
+
+def _is_field(element: Element) -> bool:
+    return bool(element.line and FIELD.match(element.line.text))
+
+
+def have_one_label(left: Element, right: Element) -> bool:
+    """Whether two phrases start with the same label."""
+    ours, theirs = (element.line and FIELD.match(element.line.text) for element in (left, right))
+    return bool(ours and theirs and ours[0].strip() == theirs[0].strip())
 
 
 def _wraps(above: Element, below: Element) -> bool:
