@@ -135,3 +135,7 @@ def test_the_ends_of_an_axis_are_no_page_numbers():
         sheet.prose(y=260, x=100)
 
     assert {kind for kind, _ in blocks(draw)} == {"paragraph"}
+
+
+def test_the_bold_title_of_a_batch_of_letters_is_read_once():
+    assert markdown(*with_line("Certificate of employment", 84, font=BOLD)).count("Certificate of employment") == 1

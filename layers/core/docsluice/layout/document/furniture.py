@@ -94,7 +94,14 @@ def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float
     if not twins or _may_be_content(draft) or is_serial_number(draft, twins, body_size):
         return False
     is_large = draft.font.size > limit.LARGER * body_size
-    if is_large and all(twin.page > draft.page and twin.plain == draft.plain for twin in twins):
+    is_title = is_large or (
+        draft.page == 1
+        and draft.font.bold
+        and draft.font.size >= body_size
+        and draft.box.top > limit.EDGE
+        and _at_top(draft)
+    )
+    if is_title and all(twin.page > draft.page and twin.plain == draft.plain for twin in twins):
         return False  # a title is read once, however often it is repeated
     if draft.ends_page and any(twin.plain != draft.plain for twin in twins):
         return True  # it counts the pages

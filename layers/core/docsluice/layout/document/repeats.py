@@ -34,9 +34,10 @@ def twins_of(drafts: list[Draft], body_size: float, page_count: int) -> defaultd
 
 
 def is_serial_number(draft: Draft, twins: list[Draft], body_size: float) -> bool:
-    """Return whether it is body text whose number goes up with the pages but is far from theirs, as an invoice's is."""
+    """Return whether it is a page's last line of text, with a number far from the page's, as an invoice's is."""
     text = draft.plain
-    if draft.tabbed or draft.font.size < limit.SMALLER * body_size or text.isdecimal() or _PAGE_SIGN.search(text):
+    is_text = draft.ends_page and not draft.tabbed and draft.font.size >= limit.SMALLER * body_size
+    if not is_text or text[0].isdecimal() or _PAGE_SIGN.search(text):
         return False
     own = set(_NUMBER.findall(text)) - set(_NUMBER.findall(twins[0].plain))
     return bool(own) and all(number.isdecimal() and int(number) > draft.page + limit.MAX_PAGE_OFFSET for number in own)
