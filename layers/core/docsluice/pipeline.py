@@ -12,7 +12,7 @@ from docsluice import __version__
 from docsluice.errors import ParseError
 from docsluice.formats import Format
 from docsluice.ids import ContentIds, document_id
-from docsluice.markup.inline import plain_text
+from docsluice.markup.inline import has_text
 from docsluice.markup.tables import table_markdown
 from docsluice.metadata import custom_metadata, read_sidecar, with_custom
 from docsluice.model import FURNITURE, Block, Document, Locator, Origin, Parser, ParseWarning, Part, Source
@@ -172,7 +172,7 @@ def _require_words(reading: Reading) -> None:
     """Pictures alone give a search nothing to find, so they are no success."""
     readings = reading.with_parts()
     blocks = (block for found in readings for block in found.blocks if block.kind not in FURNITURE)
-    if any(block.table or (block.text if block.kind == "code" else plain_text(block.text)).strip() for block in blocks):
+    if any(block.table or (block.text.strip() if block.kind == "code" else has_text(block.text)) for block in blocks):
         return
     if any(warning.code in ("page_unread", "picture_unread") for found in readings for warning in _warnings(found)):
         message = "The file holds only pictures and no OCR is on. Install the extra 'ocr', or set up a vision endpoint."
