@@ -13,6 +13,7 @@ _END_OF_STREAM = re.compile(rb"\s*endstream")
 _TOKEN = re.compile(
     rb"""(\d{1,9}) \s+ \d{1,5} \s+ R  # a reference
     | /([^\s/\[\]<>()]*)  # a name
+    | \[ ((?: \s*+ \d{1,18} (?!\d) )*+) \s*+ \]  # whole numbers, such as a font's widths, are taken at once
     | (<<|\[) | (>>|\])
     | (-?\d{1,18}) (?![\d.])
     | \( (?:\\.|[^\\)])*+ \)? | <[^<>]*>  # strings
@@ -111,13 +112,15 @@ def parse(text: bytes) -> Any:
     """Return the first value in some PDF syntax. Names are `str`, and strings and other words are `bytes`."""
     stack: list[list[Any]] = [[]]
     for token in _TOKEN.finditer(text):
-        number, name, opening, closing, integer = token.groups()
+        number, name, integers, opening, closing, integer = token.groups()
         if opening:
             stack.append([])
         elif closing and len(stack) > 1:
             items = stack.pop()
             pairs = zip(items[::2], items[1::2], strict=False)
             stack[-1].append(items if closing == b"]" else {key: item for key, item in pairs if isinstance(key, str)})
+        elif integers is not None:
+            stack[-1].append(list(map(int, integers.split())))
         elif name is not None:
             stack[-1].append(unescaped(name))
         else:

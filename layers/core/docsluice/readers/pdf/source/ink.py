@@ -78,10 +78,11 @@ def _is_full_width(index: int, size: float, layer: TextLayer) -> bool:
 
 def _word_starts(span: Span, size: float, layer: TextLayer) -> Iterator[int]:
     """Yield where white parts two Latin characters, if their boxes are of full width and some overlap."""
-    pairs = [at for at in range(span[0], span[1] - 1) if _LATIN_PAIR.match(layer.characters, at)]
+    start, end = span  # a file may draw letter by letter, so the neighbours are looked at too
+    pairs = [at for at in range(max(start - 1, 0), end) if _LATIN_PAIR.match(layer.characters, at)]
     pairs = [at for at in pairs if _is_full_width(at, size, layer) and _is_full_width(at + 1, size, layer)]
     if any(0 < layer.origin(at + 1)[0] - layer.origin(at)[0] < _SET_CLOSE * size for at in pairs):
-        for at in pairs:
+        for at in (at for at in pairs if start <= at < end - 1):
             narrowest = _WORD_GAP + _BESIDE_ONE * layer.characters.count("1", at, at + 2)
             if layer.ink(at + 1).left - layer.ink(at).right > narrowest * size:
                 yield at + 1

@@ -10,6 +10,7 @@ from statistics import median
 from PIL import Image
 from pypdfium2 import PdfBitmap, raw
 
+from docsluice.markup.scripts import UNSPACED
 from docsluice.readers.pdf.source import calls
 from docsluice.readers.pdf.source.text_layer import TextLayer
 
@@ -25,6 +26,7 @@ _SAMPLES = 15
 
 # The width of upright strokes, in font sizes. Text faces have 0.07 to 0.1, and their bolds 0.11 to 0.18.
 _BOLD_STEM = 0.105
+_BOLD_CHINESE_STEM = 0.09  # dense characters leave less room
 _WIDEST_STEM = 0.3
 _PIXELS_PER_SIZE = 64
 _DRAWN_OBJECTS = 4
@@ -50,7 +52,8 @@ class Type3Fonts:
             drawers = {self._layer.ask.drawer(index): index for index in self._letters.get(face, ())}
             sample = list(drawers.items())[:: len(drawers) // _DRAWN_OBJECTS + 1]
             stems = [stem for drawer, index in sample for stem in self._stems(face, drawer, index)]
-            self._is_bold[face] = bool(stems) and median(stems) > _BOLD_STEM
+            is_chinese = all(UNSPACED.match(self._layer.characters, index) for _, index in sample)
+            self._is_bold[face] = bool(stems) and median(stems) > (_BOLD_CHINESE_STEM if is_chinese else _BOLD_STEM)
         return self._is_bold[face]
 
     @cached_property
