@@ -1,4 +1,4 @@
-from tests.readers.pdf.pages import BOLD, CHINESE_PROSE, PROSE, raw_pdf, read
+from tests.readers.pdf.pages import BOLD, CHINESE_PROSE, PROSE, blocks, raw_pdf, read, wrapped
 
 
 def sections(*headings, text=PROSE):
@@ -191,3 +191,19 @@ def test_a_clause_without_a_title_does_not_stand_under_the_one_before():
 
     paths = [block.section_path for block in read(draw).blocks if block.text == PROSE]
     assert paths == [("1. Term",), ("2. Fees",), ("3.",), ("4. Notices",)]
+
+
+def test_a_clause_that_the_page_cuts_keeps_its_title():
+    titles = ["1. Grant of Lease.", "2. Late Charges.", "3. Quiet Enjoyment.", "4. Governing Law."]
+    cut = wrapped(f"{titles[2]} {PROSE} {PROSE} {PROSE}", 450)
+
+    def first(sheet):
+        sheet.prose(f"{titles[0]} {PROSE} {PROSE} {PROSE}", y=500)
+        sheet.prose(f"{titles[1]} {PROSE} {PROSE} {PROSE}", y=600)
+        sheet.write(cut[0], y=710)
+
+    def second(sheet):
+        sheet.rows(cut[1:])
+        sheet.prose(f"{titles[3]} {PROSE} {PROSE} {PROSE}", y=200)
+
+    assert [text.replace("\\", "") for kind, text in blocks(first, second) if kind == "heading"] == titles

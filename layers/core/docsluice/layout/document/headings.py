@@ -65,7 +65,7 @@ def _paragraphs(content: list[Draft]) -> Iterator[Paragraph]:
         )
         for draft in page:
             body = _body_for(draft.font, document_body, page_body)
-            paragraph = _paragraph(draft, body, sizes, _is_centred(draft, left, right))
+            paragraph = _paragraph(draft, body, sizes, _is_centred(draft, left, right), draft is page[-1])
             paragraph.stands_alone = is_one_table
             is_one_table = is_one_table and not draft.table
             yield paragraph
@@ -78,7 +78,9 @@ def _body_for(font: Font, document_body: Font, page_body: Font) -> Font:
     return document_body._replace(name=name, size=min(max(font.size, smaller.size), larger.size))
 
 
-def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: bool | None) -> Paragraph:
+def _paragraph(
+    draft: Draft, body: Font, sizes: dict[float, float], centred: bool | None, ends_page: bool = False
+) -> Paragraph:
     font = draft.font
     if (font.invisible or not font.name) and font.size >= limit.LARGER * body.size:
         font = font._replace(bold=False)  # its weight is only a guess, and would part one style into two
@@ -94,7 +96,8 @@ def _paragraph(draft: Draft, body: Font, sizes: dict[float, float], centred: boo
     is_title = draft.kind in ("paragraph", "list") and length(draft.plain) <= MAX_DECLARED_TITLE
     if is_title and not is_contents_entry(draft.plain):
         paragraph.declared_level = draft.declared_level
-    is_all_title = not paragraph.refusal and (draft.font.bold > body.bold or not ends_sentence(draft.plain))
+    is_cut = ends_page and draft.ends_full  # by the page's end, and so it has no stop
+    is_all_title = not paragraph.refusal and (draft.font.bold > body.bold or not (is_cut or ends_sentence(draft.plain)))
     if draft.run_in and not (paragraph.declared_level or is_all_title):
         paragraph.run_in = _paragraph(draft.run_in[0], body, sizes, centred=False)
     return paragraph
