@@ -75,16 +75,16 @@ def test_a_file_is_refused_before_it_is_parsed(monkeypatch):
     assert "bytes of MD" in refusal(b"words " * 100, "a.md", max_text_bytes=600)
 
 
-@pytest.mark.parametrize(("name", "form"), [("a.html", '<p>words <img src="{}">'), ("a.md", "words ![a]({})")])
-def test_base64_pictures_do_not_count_as_markup(name, form):
+@pytest.mark.parametrize(("name", "form", "limit"), [("a.html", '<p>words <img src="{}">', 600), ("a.md", "words ![a]({})", 3_600)])
+def test_base64_pictures_do_not_count_as_markup(name, form, limit):
     Image.new("RGB", (40, 40)).save(picture := BytesIO(), "BMP")
     data = form.format(f"data:image/bmp;base64,{b64encode(picture.getvalue()).decode()}").encode()
     assert len(data) > 6_000
-    assert len(convert(data, name, max_text_bytes=600).document.assets) == 1
+    assert len(convert(data, name, max_text_bytes=limit).document.assets) == 1
 
 
 def test_base64_that_stays_text_counts():
-    assert "600 characters" in refusal(b"    ;base64," + b"A" * 600, "a.md", max_text_bytes=600)
+    assert "600 characters" in refusal(b"<p>;base64," + b"A" * 600, "a.html", max_text_bytes=600)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,9 @@ class Budget:
         if b"\n" in format.row.marks and "\r" in text:  # old Macs end a line with it alone
             marks += text.count("\r") - text.count("\r\n")
         if format in (Format.HTML, Format.MD):  # their pictures become assets, which cost little
-            size -= sum(found.end() - found.start() for found in _PICTURE_DATA.finditer(text))
+            pictures = sum(found.end() - found.start() for found in _PICTURE_DATA.finditer(text))
+            size -= pictures
+            self._text_bytes += pictures // 2 if format is Format.MD else 0  # its syntax tree holds them again
         self._text_bytes += size * weight
         self._marks += marks * weight
         if self._text_bytes > limit:

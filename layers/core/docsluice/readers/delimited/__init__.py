@@ -51,7 +51,7 @@ def read_delimited(file: File) -> Reading:
 
 
 def _blocks(records: Iterator[Record], separator: str, source: SourceText, settings: Settings) -> Iterator[Block]:
-    """Each block repeats the header, but only the first one's place includes it."""
+    """Yield a table's titles and blocks. Each block repeats the header, but only the first one's place includes it."""
     top = list(islice(records, ROWS_PER_BLOCK))
     first = header_index(top)
     titles = _titles(top[:first], separator, source)

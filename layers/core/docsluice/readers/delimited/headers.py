@@ -13,7 +13,7 @@ MAX_CAPTION_ROWS = 3
 
 
 def split_tables(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
-    """Statements and reports hold several tables, with an empty line before each one's title or header."""
+    """Yield each table's records. Statements hold several tables, with an empty line before each title or header."""
     own, ahead = tee(records)
     above: Record | None = None
     coming = list(islice(ahead, 3))
@@ -31,7 +31,7 @@ def split_tables(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
 
 
 def _opens_table(above: Record, height: int, coming: list[Record]) -> bool:
-    """Names over a row with figures, where the table so far had figures or no column."""
+    """Whether a new table starts: names over a row with figures, where the table so far had figures or no column."""
     rows = coming[1:] if len(coming[0].cells) == 1 else coming
     if len(rows) < 2 or len(above.cells) < 2 or rows[1].number > rows[0].number + 1:
         return False
@@ -63,7 +63,10 @@ def is_spaced(record: Record) -> bool:
 
 
 def header_index(top: list[Record]) -> int:
-    """The header is the first row that is about as wide as the data. Of equally common widths the widest counts."""
+    """Return the index of the header.
+
+    The header is the first row that is about as wide as the data. Of equally common widths the widest counts.
+    """
     counts = Counter(len(record.cells) for record in top)
     width = max(counts, key=lambda width: (width > 1, counts[width], width))
     for index, (record, below) in enumerate(pairwise(top)):

@@ -30,7 +30,7 @@ class Record(NamedTuple):
 
 
 def split_records(text: str, start: int, separator: str, settings: Settings) -> Iterator[Record]:
-    """A field is quoted only if its quotes close it. Any other quote is part of the value."""
+    """Yield the records. A field is quoted only if its quotes close it; any other quote is part of the value."""
     mark = re.escape(separator)
     quoted = r'([^"]*+(?:""[^"]*+)*+)|((?:[^"\\]|\\.)*+)'  # quotes inside are doubled or, as by MySQL, escaped
     field = re.compile(rf'(?: *+"(?:{quoted})" *(?=[{mark}\r\n]|\Z)|([^{mark}\r\n]*))({mark})?')
@@ -73,7 +73,7 @@ def _quoted_cells(field: re.Pattern[str], text: str, start: int) -> tuple[list[s
 
 
 def _is_one_column(table: list[list[str]], cut: list[list[str]]) -> bool:
-    """Below a first row with no separator: whether those in the other rows belong to values, as in "Doe, Jo" or 4,5."""
+    """Whether the separators below a first row with none belong to values, as in "Doe, Jo" or 4,5."""
     return 2 * len(cut) <= len(table) or all(len(row) == 2 and (row[1][:1] == " " or row[1].isdigit()) for row in cut)
 
 

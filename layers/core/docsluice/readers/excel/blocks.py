@@ -7,7 +7,7 @@ from itertools import repeat
 from docsluice.model import Block, Kind, Merge, Table
 from docsluice.readers.excel.clues import is_footnote
 from docsluice.readers.excel.headers import sheet_header_rows
-from docsluice.readers.excel.layout import Piece
+from docsluice.readers.excel.layout import SheetPiece
 from docsluice.readers.excel.references import Area
 from docsluice.readers.excel.sheet import Rows, Sheet
 
@@ -15,7 +15,7 @@ ROWS_PER_BLOCK = 100
 _MAX_BLANKS_PER_CELL = 50
 
 
-def piece_blocks(sheet: Sheet, piece: Piece) -> Iterator[Block]:
+def piece_blocks(sheet: Sheet, piece: SheetPiece) -> Iterator[Block]:
     if not piece.table:
         kind: Kind = "paragraph"
         for number, row in piece.lines.items():

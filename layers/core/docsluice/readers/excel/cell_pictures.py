@@ -70,7 +70,7 @@ class CellPictures:
 
     @cached_property
     def _rich_values(self) -> dict[int, dict[str, str]]:
-        """By a cell's `vm`, which leads through two lists in the metadata to a value, whose keys are in a fourth."""
+        """The fields of each rich value, by a cell's `vm`, which leads to it through two lists in the metadata."""
         keys = [[key.get("n", "") for key in structure] for structure in self._root("rdRichValueStructure")]
         values = [
             dict(zip(_item(keys, value.get("s")), (field.text or "" for field in value.iter("{*}v")), strict=False))

@@ -44,7 +44,7 @@ class SheetStream:
         self._numbers: dict[tuple[str, str], str] = {}
 
     def read(self, part: Part) -> None:
-        """The sheet's stated dimension is never used: exporters get it wrong."""
+        """Read the sheet's rows and the rest of its XML. Its stated dimension is never used: exporters get it wrong."""
         self._refuse_if_past_limit(part)
         for element in part.stream(_ROW, *_OTHER_TAGS):
             if element.tag == _ROW:
@@ -180,7 +180,7 @@ class SheetStream:
 
 
 def _row_number(row: Element) -> int:
-    """Rows and cells need not say where they are. Return 0 if neither does."""
+    """Return the number that the row or its first cell states, or 0 if neither does."""
     number = integer(row.get("r"))
     if number <= 0 and len(row) and (first := parse_area(row[0].get("r"))):
         return first.top
@@ -188,7 +188,7 @@ def _row_number(row: Element) -> int:
 
 
 def _iso_date(stored: str, style: CellStyle, date1904: bool) -> str:
-    """Strict files write dates out, where others count days."""
+    """Return a date as its format shows it. Strict files write dates out, where others count days."""
     day_zero = date(1904, 1, 1) if date1904 else date(1899, 12, 30)
     try:
         is_time = "-" not in stored[:5]

@@ -46,7 +46,7 @@ class _Strip:
 
     @property
     def has_key(self) -> bool:
-        """Years, serial numbers and ids down the first column are labels."""
+        """Whether the first column labels the rows, as years, serial numbers and ids do."""
         return bool(_KEY_HEADING.search(self.heading)) or is_series(self.first_column)
 
     @property
@@ -132,7 +132,10 @@ def _is_only_figures(strip: _Strip) -> bool:
 
 
 def _adds_to_each_row(labels: _Strip, strip: _Strip) -> bool:
-    """On just the same rows, and either too long for that to be chance or with no names of its own for them."""
+    """Whether the strip holds more columns of the table on its left.
+
+    On just the same rows, and either too long for that to be chance or with no names of its own for them.
+    """
     if labels.rows.keys() != strip.rows.keys() or strip.has_key or strip.heading == labels.heading:
         return False
     if len(next(iter(labels.rows.values()))) == len(next(iter(strip.rows.values()))) == 1 and labels.heading:

@@ -76,7 +76,7 @@ def _control_cell(anchor: str) -> Area:
 
 
 def _answers_row(sheet: Sheet, cell: Area) -> bool:
-    """A ticked box says nothing away from the question on its row."""
+    """Whether a control stands in a visible row with cells. A ticked box says nothing away from its question."""
     merges = sheet.merges.get(cell.top, {}).values()
     sheet.budget.spend_blank_cells(len(merges))
     is_covered = any(merge.left <= cell.left <= merge.right and merge.corner != cell.corner for merge in merges)
@@ -84,7 +84,7 @@ def _answers_row(sheet: Sheet, cell: Area) -> bool:
 
 
 def _is_control(shape: Element) -> bool:
-    """Each control also has a hidden stand-in among the shapes."""
+    """Whether the shape is the hidden stand-in that each form control has."""
     properties = shape_properties(shape)
     return properties is not None and next(properties.iter("{*}compatExt"), None) is not None
 
@@ -98,13 +98,13 @@ def _anchored_area(anchor: Element) -> Area | None:
 
 
 def _is_hidden(sheet: Sheet, anchor: Element, area: Area) -> bool:
-    """Only a shape that is sized with its cells shrinks away with them."""
+    """Whether the shape lies in hidden cells and is sized with them, so that it shrinks away."""
     shows = sheet.gap_down(area.top - 1, area.bottom + 1) and sheet.gap_across(area.left - 1, area.right + 1)
     return not shows and local_name(anchor) == "twoCellAnchor"
 
 
 def _sits_in_table(sheet: Sheet, area: Area, blocks: list[Block], first_rows: dict[int, int]) -> bool:
-    """Like a product's photo: one picture, about a cell in size, under a header and beside other cells."""
+    """Whether it is one picture, about a cell in size, under a header and beside other cells, like a photo."""
     is_small = area.bottom - area.top <= 1 and area.right - area.left <= 1
     row = sheet.rows.get(area.top, {})
     is_inside = first_rows.get(area.left, area.top) < area.top and (area.left - 1 in row or area.left + 1 in row)

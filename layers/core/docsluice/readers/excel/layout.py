@@ -21,7 +21,7 @@ _MAX_LIST_ITEM_LENGTH = 40
 _SAMPLE_ROWS = 20
 
 
-class Piece(NamedTuple):
+class SheetPiece(NamedTuple):
     """A table, lines of text, or a table under the lines that are its title."""
 
     lines: Rows
@@ -33,14 +33,14 @@ class Piece(NamedTuple):
         return next(iter(self.lines or self.table)), min(min(row) for row in body.values())
 
 
-def find_pieces(sheet: Sheet) -> list[Piece]:
+def find_pieces(sheet: Sheet) -> list[SheetPiece]:
     regions = list(_regions(sheet, sheet.rows, _MAX_CUTS))
     lines = {_end(region.rows): region.rows for region in regions if not region.is_table}
-    pieces = [Piece(_take_title(sheet, lines, region.rows), region.rows) for region in regions if region.is_table]
+    pieces = [SheetPiece(_take_title(sheet, lines, region.rows), region.rows) for region in regions if region.is_table]
     for end in [end for end, rows in lines.items() if _is_list(sheet, rows)]:
         if rows := lines.pop(end, None):
-            pieces.append(Piece(_take_title(sheet, lines, rows), rows))
-    return pieces + [Piece(rows, {}) for rows in lines.values()]
+            pieces.append(SheetPiece(_take_title(sheet, lines, rows), rows))
+    return pieces + [SheetPiece(rows, {}) for rows in lines.values()]
 
 
 def _regions(sheet: Sheet, rows: Rows, cuts_left: int) -> Iterator[Region]:
@@ -91,7 +91,7 @@ def _is_title(lines: Rows) -> bool:
 
 
 def _is_list(sheet: Sheet, lines: Rows) -> bool:
-    """Short values down one column are a table too."""
+    """Whether the lines are short values down one column, which make a table too."""
     if len(lines) < 2 or len(set[int]().union(*lines.values())) > 1:
         return False
     sample = list(islice(lines.items(), _SAMPLE_ROWS))

@@ -26,7 +26,7 @@ _MAX_NAMED_CELLS = 5
 
 
 def load_sheet(tab: Tab, workbook: Workbook, pictures: CellPictures) -> Sheet:
-    """The rows before any damage are kept."""
+    """Return a tab's sheet. If it is damaged, the rows before the damage are kept."""
     stream = SheetStream(tab.name, workbook)
     sheet, reading = stream.sheet, workbook.reading
     ranges: list[DataRange] = []

@@ -19,7 +19,7 @@ def read_people(part: Part | None) -> dict[str, str]:
 
 
 def note_blocks(sheet: Sheet, part: Part, people: Mapping[str, str]) -> Iterator[tuple[Position, Block]]:
-    """A note is found apart from its table, so it names its cell, its row's label and the cell's value."""
+    """Yield each note with its position. It is found apart from its table, so it names its cell, label and value."""
     # For older versions, Excel also keeps each thread as a note that starts with a long notice.
     for cell, text in (dict(_notes(part)) | _threads(part, people)).items():
         if text and not sheet.is_hidden(*cell.corner):

@@ -106,7 +106,7 @@ def _is_figure_in(row: Row, column: int) -> bool:
 
 
 def _is_setting(sheet: Sheet, number: int, row: Row, below_number: int, below: Row) -> bool:
-    """Exports list labels with their values, such as "Run by | Ann", right above the bold header."""
+    """Whether the row is a label and its value, such as "Run by | Ann", right above a bold header."""
     if len(row) != 2 or len(below) < 3 or sorted(row) != sorted(below)[:2] or _ranges_at(sheet, number, row):
         return False
     is_plain = not is_bold(sheet, number, row) and not sheet.merges_in(number, row)
@@ -183,7 +183,10 @@ def _has_own_header(sheet: Sheet, table: Rows, band: Rows) -> bool:
 
 
 def _closed(sheet: Sheet, table: Rows, lines: list[_Band], title_follows: bool) -> Iterator[Region]:
-    """Lines that touch the table's foot are rows with few cells, up to the first that reads like a note."""
+    """Yield the table and the lines below it.
+
+    Lines that touch the table's foot are rows with few cells, up to the first that reads like a note.
+    """
     if table and lines and not lines[0].gap:
         foot, left = lines[0].rows, min(min(row) for row in islice(table.values(), _SAMPLE_ROWS))
         may_be_signed = len(table) > 1 and len(foot) <= _MAX_SIGNATURE_ROWS

@@ -27,7 +27,7 @@ def read_shared_strings(part: Part | None) -> dict[int, RichText]:
 
 
 def read_rich_text(item: Element) -> RichText:
-    """Phonetic guides are left out."""
+    """Return a string's text and styles, without its phonetic guides."""
     if len(item) == 1 and (only := item[0]).tag == _TEXT:
         return RichText(unescaped(only.text or "").strip())
     runs = [
@@ -41,7 +41,7 @@ def read_rich_text(item: Element) -> RichText:
 
 
 def unescaped(text: str) -> str:
-    """Excel writes a character that XML cannot hold as `_x000D_`, and a typed `_x` as `_x005F_x`."""
+    """Return the text with Excel's escapes undone: `_x000D_` is a character by its code, `_x005F_x` a typed `_x`."""
     if "_x" in text:
         text = _ESCAPES.sub(_characters, text)
     elif "\r" not in text:

@@ -32,7 +32,7 @@ class TabReader:
         self._sheets: dict[Tab, Sheet] = {}
 
     def blocks(self, tab: Tab) -> list[Block]:
-        """A tab with nothing on it gives no blocks, not even its heading."""
+        """Return a tab's blocks. One with nothing on it has none, not even its heading."""
         sheet = self._sheet(tab)
         floating = self._floating(sheet, tab.part) if tab.part else []
         pieces = [(piece.corner, list(piece_blocks(sheet, piece))) for piece in find_pieces(sheet)]

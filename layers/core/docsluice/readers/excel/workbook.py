@@ -51,5 +51,5 @@ class Workbook:
                 raise damaged("its styles are missing, so dates may show as numbers")
 
     def shared_part(self, kind: str) -> Part | None:
-        """Some exporters write the part under its usual name, and no relationship to it."""
+        """Return the styles, the strings or the like. Some exporters give one its usual name, and no relationship."""
         return self.package.main.first(kind) or self.package.part(f"xl/{kind}.xml")

@@ -7,7 +7,7 @@ from docsluice.readers.decoding import decode_file
 from docsluice.readers.html.dialects import rewrite_dialects
 from docsluice.readers.html.furniture import find_furniture
 from docsluice.readers.html.metadata import page_metadata
-from docsluice.readers.html.page import Page, parse_page
+from docsluice.readers.html.page import WebPage, parse_page
 from docsluice.readers.html.places import Places
 from docsluice.readers.html.walk import read_page
 from docsluice.reading import File, Reading
@@ -57,7 +57,7 @@ def _unpacked(file: File) -> str:
     return web_archive_html(file.data, file.budget.spend_bytes)
 
 
-def _read_noscript(page: Page) -> list[Block]:
+def _read_noscript(page: WebPage) -> list[Block]:
     """Return the blocks in <noscript>. It mostly repeats the page, but a page drawn by scripts has nothing else."""
     if page.root.find(".//script") is not None:
         page.reading.warn(

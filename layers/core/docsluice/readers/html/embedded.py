@@ -9,13 +9,13 @@ from docsluice.detection import signed_format
 from docsluice.formats import IMAGE_FORMATS
 from docsluice.markup.inline import asset_image, escape, external_image
 from docsluice.model import Block
-from docsluice.readers.html.page import Element, Page
+from docsluice.readers.html.page import Element, WebPage
 
 _DATA_URL = re.compile(r"(?i)data:(?P<type>image/[\w.+-]+)?(?P<options>[^,]*),")
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#-]+)|\bbrush: ?([\w+#-]+)")
 
 
-def picture(image: Element, page: Page) -> str:
+def picture(image: Element, page: WebPage) -> str:
     """Return the picture as Markdown. One whose bytes are in the page becomes an asset."""
     alt = image.get("alt") or image.get("title") or ""
     url = (image.get("data-src") or image.get("src") or "").strip()  # a lazy picture's src is a stand-in
@@ -44,7 +44,7 @@ def field_text(field: Element) -> str:
     return "" if kind in ("hidden", "password") else field.get("value", "")
 
 
-def listing(pre: Element, page: Page) -> Block:
+def listing(pre: Element, page: WebPage) -> Block:
     holders = (*pre.findall("code")[:1], pre, *list(pre.iterancestors())[:2])
     names = [*(holder.get("class", "") for holder in holders), pre.get("data-syntaxhighlighter-params", "")]
     language = _LANGUAGE.search(" ".join(names))
@@ -52,7 +52,7 @@ def listing(pre: Element, page: Page) -> Block:
     return Block(kind="code", text=text, language=(language[1] or language[2]) if language else None)
 
 
-def _verbatim(element: Element, page: Page) -> Iterator[str]:
+def _verbatim(element: Element, page: WebPage) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         look = page.styles.look(child)

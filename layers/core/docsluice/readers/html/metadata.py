@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime
 
 from docsluice.model import Metadata
-from docsluice.readers.html.page import Page
+from docsluice.readers.html.page import WebPage
 from docsluice.readers.metadata import tidy_metadata
 
 # The names that HTML, Dublin Core, Open Graph and the site generators use, in the order they are trusted.
@@ -21,7 +21,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 _SPELLED_DATES = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%a %d %b %Y %H:%M:%S GMT")
 
 
-def page_metadata(page: Page) -> Metadata:
+def page_metadata(page: WebPage) -> Metadata:
     """Return the metadata of a page, from its title, its `lang` and its meta tags."""
     fields: dict[str, object] = {"title": page.title, "lang": page.root.get("lang") or page.root.get("xml:lang")}
     for meta in page.root.iter("meta"):

@@ -30,7 +30,7 @@ _HAS_CELL_IN_CELL = etree.XPath(
 
 
 @dataclass
-class Page:
+class WebPage:
     root: Element
     styles: StyleSheet
     addresses: Addresses
@@ -49,7 +49,7 @@ class Page:
         return next((" ".join((title.text or "").split()) for title in titles), "") or None
 
 
-def parse_page(html: str, reading: Reading, settings: Settings, first_line: int = 1) -> Page:
+def parse_page(html: str, reading: Reading, settings: Settings, first_line: int = 1) -> WebPage:
     """Return the page's tree, from libxml2 or, where that misreads the page, from a browser's parser."""
     html = _MACRO_BODY.sub(lambda found: f"-body>{escape(found[1])}", html)
     root = _tree(html, settings.max_depth)
@@ -63,7 +63,7 @@ def parse_page(html: str, reading: Reading, settings: Settings, first_line: int 
     _warn_if_left_open(html, reading, first_line)
     styles = StyleSheet(style.text or "" for style in root.iter("style") if style.get("media") != "print")
     base_url = next((base.get("href", "") for base in root.iter("base")), "")
-    return Page(root, styles, Addresses(len(html), reading, base_url), reading, settings)
+    return WebPage(root, styles, Addresses(len(html), reading, base_url), reading, settings)
 
 
 def too_deep(settings: Settings) -> ParseError:

@@ -13,7 +13,7 @@ from docsluice.markup.inline import escape
 from docsluice.model import Block, Span
 from docsluice.readers.html.numbering import integer
 from docsluice.readers.html.outline import Outline
-from docsluice.readers.html.page import Element, Page
+from docsluice.readers.html.page import Element, WebPage
 from docsluice.tables.grid import Cell, build_table, cell_text, check_cells, flow_cells
 from docsluice.tables.headers import SAMPLE_ROWS, count_header_rows
 from docsluice.tables.signs import with_signs_joined
@@ -55,7 +55,7 @@ class _Parts:
         rows[-1].append(content)
 
 
-def table_blocks(table: Element, page: Page, read: ReadElement) -> list[Block]:
+def table_blocks(table: Element, page: WebPage, read: ReadElement) -> list[Block]:
     parts = _Parts([(None, [])])
     _collect(table, parts, page, read)
     groups = sorted(parts.groups, key=lambda group: (group[0] != "thead", group[0] == "tfoot"))
@@ -86,7 +86,7 @@ def _unbolded(cell: Cell) -> Cell:
     return cell._replace(text=bold[1]) if bold else cell
 
 
-def _as_list_item(row: _Row, page: Page) -> list[Block]:
+def _as_list_item(row: _Row, page: WebPage) -> list[Block]:
     """Return the item that a row of a marker and a text stands for, as in laws and filings, or nothing."""
     filled = [content for content in row if content.blocks]
     if len(filled) != 2 or not is_list_marker(marker := filled[0].text):
@@ -98,14 +98,14 @@ def _as_list_item(row: _Row, page: Page) -> list[Block]:
     return outline.blocks
 
 
-def _row_spans(rows: list[_Row], cells: list[Cell], page: Page) -> tuple[Span, ...] | None:
+def _row_spans(rows: list[_Row], cells: list[Cell], page: WebPage) -> tuple[Span, ...] | None:
     """Return each row's span, or None if the rows are shown in another order than typed, as a <tfoot> may be."""
     kept = dict.fromkeys(cell.row for cell in cells)
     spans = tuple(span for row in kept if (span := page.places.span(rows[row][0].element)))
     return spans if spans and all(above.end <= below.start for above, below in pairwise(spans)) else None
 
 
-def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> None:
+def _collect(parent: Element, parts: _Parts, page: WebPage, read: ReadElement) -> None:
     _keep_stray(parent.text, parent, parts, page)
     for child in parent:
         tag = child.tag
@@ -132,7 +132,7 @@ def _collect(parent: Element, parts: _Parts, page: Page, read: ReadElement) -> N
         _keep_stray(child.tail, parent, parts, page)
 
 
-def _keep_stray(text: str | None, parent: Element, parts: _Parts, page: Page) -> None:
+def _keep_stray(text: str | None, parent: Element, parts: _Parts, page: WebPage) -> None:
     if text and not text.isspace():
         parts.strays.append(Block(kind="paragraph", text=_words(text), locator=page.places.locator(parent)))
 
@@ -141,7 +141,7 @@ def _words(text: str | None) -> str:
     return escape(" ".join(text.split())) if text else ""
 
 
-def _unwrapped(content: _Content, page: Page) -> list[Block]:
+def _unwrapped(content: _Content, page: WebPage) -> list[Block]:
     if isinstance(content.blocks, str):
         return [Block(kind="paragraph", text=content.blocks, locator=page.places.locator(content.element))]
     return content.blocks

@@ -9,11 +9,11 @@ from docsluice.markup.runs import PLAIN, Style
 from docsluice.model import NOWHERE, Block, Kind, Locator
 from docsluice.readers.html.css import restyled
 from docsluice.readers.html.embedded import field_text, listing, picture
-from docsluice.readers.html.line import Line
+from docsluice.readers.html.inline_text import InlineText
 from docsluice.readers.html.maths import latex
 from docsluice.readers.html.numbering import Counter, integer, take_word_marker
 from docsluice.readers.html.outline import Outline
-from docsluice.readers.html.page import Element, Page, too_deep
+from docsluice.readers.html.page import Element, WebPage, too_deep
 from docsluice.readers.html.tables import table_blocks
 from docsluice.tables.grid import cell_text
 
@@ -25,11 +25,11 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b", "\uf0c1"})
 class Walk:
     """Text gathers in `line` until an element that starts a new line ends the paragraph."""
 
-    def __init__(self, page: Page, holder: Element) -> None:
+    def __init__(self, page: WebPage, holder: Element) -> None:
         self.page = page
         self.holder = holder
         """The nearest element around the text that starts a line."""
-        self.line = Line()
+        self.line = InlineText()
         self.outline = Outline()
         self.keep_spaces = False
         self.in_row_of_boxes = False
@@ -99,21 +99,21 @@ class Walk:
             self.title = None
 
 
-def read_page(page: Page) -> list[Block]:
+def read_page(page: WebPage) -> list[Block]:
     try:
         return _read(page.root, page, PLAIN)
     except RecursionError:  # the limit is set higher than Python can go
         raise too_deep(page.settings) from None
 
 
-def _read(element: Element, page: Page, style: Style) -> list[Block]:
+def _read(element: Element, page: WebPage, style: Style) -> list[Block]:
     walk = Walk(page, element)
     walk.visit(element, style)
     walk.end_paragraph()
     return walk.outline.blocks
 
 
-def _report_hidden(element: Element, page: Page) -> None:
+def _report_hidden(element: Element, page: WebPage) -> None:
     """Warn of hidden paragraphs, which a script may show. Hidden menus and labels are on most pages."""
     if element.tag != "template" and sum(len("".join(p.itertext())) for p in element.iter("p")) > _MIN_REPORTED_LENGTH:
         message = "Hidden text was left out. If a click shows it, open it and print the page to PDF."

@@ -21,7 +21,7 @@ def damaged(cause: str) -> ParseError:
 
 
 def entry_key(name: str) -> str:
-    """Office finds an entry whatever its letter case, slashes or percent signs."""
+    """Return the name to look an entry up by. Office finds one whatever its letter case, slashes or percent signs."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
@@ -57,7 +57,7 @@ class Archive:
             raise damaged("a part of it cannot be unpacked") from None
 
     def _count_read(self, key: str) -> None:
-        """A small file must not grow huge by using one part over and over."""
+        """Count a part's size again after a few reads, so that a small file cannot grow huge by reusing it."""
         self._reads[key] += 1
         if self._reads[key] > _FREE_READS:
             self._budget.spend_bytes(self.entries[key].file_size)

@@ -16,7 +16,7 @@ _PACKAGER = re.compile(rb"(?s).{6}(?P<label>[^\0]*)\0(?P<path>[^\0]*)\0.{4}(?P<l
 
 
 def attach_object(place: Place, part: Part | None) -> None:
-    """Have the document in an embedded object read after this file, or warn that there is none to read."""
+    """Attach the document in an embedded object, to be read after this file, or warn that there is none."""
     if part is None:
         place.skip("An embedded object")  # it is only linked, or is missing
     elif part not in part.package.attached:

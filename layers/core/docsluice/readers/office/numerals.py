@@ -56,7 +56,7 @@ def _roman(number: int) -> str:
 
 
 def _doubling(alphabet: str, number: int) -> str:
-    """After z come aa and bb, not aa and ab."""
+    """Return the number in letters, where aa and bb follow z."""
     rounds, index = divmod(number - 1, len(alphabet))
     return alphabet[index] * (rounds + 1) if rounds < _MAX_REPEATS else ""
 
@@ -74,7 +74,7 @@ def _digit_by_digit(digits: str, number: int) -> str:
 
 
 def _with_units(digits: str, units: str, number: int) -> str:
-    """1,010 is "one thousand, zero, one ten": each digit has its unit, and a gap is one zero."""
+    """Return the number with each digit's unit, and one zero for a gap: 1,010 is "one thousand, zero, one ten"."""
     places = reversed(list(zip(reversed(str(number)), ("", *units), strict=False)))
     text = "".join(digits[0] if digit == "0" else digits[int(digit)] + unit for digit, unit in places)
     return re.sub(f"{digits[0]}+", digits[0], text).rstrip(digits[0])

@@ -129,7 +129,7 @@ class Part:
 
     @cached_property
     def relationships(self) -> dict[str, Relationship]:
-        """By id. A target may be missing from the package."""
+        """The part's relationships, by id. A target may be missing from the package."""
         folder, name = posixpath.split(self.name)
         listing = self.package.part(posixpath.join(folder, "_rels", f"{name}.rels"))
         entries = () if listing is None else listing.xml()
@@ -183,7 +183,7 @@ def tolerating_damage(reading: Reading, what: str, locator: Locator | None = Non
 
 
 def _optional_xml(part: Part | None) -> Element | None:
-    """For the parts that only describe the file: no content is lost with them."""
+    """Return a part's XML, or None if it is missing or damaged. It is for the parts that only describe the file."""
     try:
         return part.xml() if part else None
     except ParseError as error:

@@ -48,7 +48,7 @@ def shape_blocks(place: Place, shape: Element, inherited: Sequence[Element] = ()
 
 
 def description(place: Place, shape: Element) -> list[Block]:
-    """The alt text of a group or of a shape without words: often all that says what a drawing shows."""
+    """Return the alt text of a group or of a shape without words, which is often all that says what it shows."""
     alt = alt_text(shape_properties(shape))
     return [place.block("paragraph", escape(alt))] if alt and alt not in plain_words(shape) else []
 
@@ -73,7 +73,7 @@ def is_left_out(place: Place, shape: Element, properties: Element | None) -> boo
 
 
 def _pictures(place: Place, shape: Element, properties: Element | None) -> list[Block]:
-    """A picture's own image, or the one that fills a shape; not those of its bullets."""
+    """Return a picture's own image, or the one that fills a shape, but not those of its bullets."""
     images = (image for child in shape.iterchildren("{*}blipFill", "{*}spPr") for image in child.iter(f"{A}blip"))
     return [figure for image in images if (figure := picture(place, image, alt_text(properties)))]
 

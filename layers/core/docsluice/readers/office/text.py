@@ -106,7 +106,7 @@ class _Numbers:
 
 
 def _cross(bullet: Element) -> str:
-    """A bullet is ornament, unless it says "no"."""
+    """Return the bullet if it is a cross, which says "no". Any other is ornament."""
     font = next(bullet.itersiblings(f"{A}buFont", preceding=True), None)
     shown = as_shown(bullet.get("char", ""), "" if font is None else font.get("typeface", "").lower())
     return f"{shown} " if shown and shown in CROSSES else ""
@@ -135,7 +135,7 @@ def _runs(place: Place, paragraph: Element, link: str | None, heading: bool) -> 
 
 
 def _shown(text: str, properties: Element | None) -> str:
-    """A run's symbol font applies to its private characters, such as the arrow that typing "-->" makes."""
+    """Return a run's text as its fonts show it. A symbol font applies to private characters, such as a typed "-->"."""
     text = _LINE_END.sub("\n", text)
     if properties is None or not len(properties):
         return text

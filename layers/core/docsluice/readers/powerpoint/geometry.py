@@ -56,7 +56,7 @@ def frame_box(frame: Element | None, outer: Transform) -> Box | None:
 
 
 def member_transform(frame: Element | None, outer: Transform) -> Transform:
-    """A group's members have their own coordinates, which it stretches, flips and turns into its frame."""
+    """Return the transform of a group's members, whose own coordinates it stretches, flips and turns into its frame."""
     if frame is None:
         return outer
     size, inner_size, (across, downward) = _pair(frame, _EXTENT), _pair(frame, _CHILD_EXTENT), _axes(frame)

@@ -37,7 +37,7 @@ class Item:
 
     @cached_property
     def font_size(self) -> int:
-        """The largest that the shape's runs set, or else the one that they inherit."""
+        """The largest size that the shape's runs set, or else the one that they inherit."""
         if self.shape is None:
             return _DEFAULT_FONT_SIZE
         own = max((integer(properties.get("sz")) for properties in self.shape.iter(f"{A}rPr")), default=0)
@@ -105,7 +105,7 @@ def _continues(section: list[Item], band: list[Item]) -> bool:
 
 
 def _starts_a_column(section: list[Item], band: list[Item]) -> bool:
-    """One column may start higher than the others: its first box sits right on its second."""
+    """Whether the section is the first box of a column that starts higher than the others, right on its second."""
     left, _, right, bottom = _around(section)
     boxes = [_around(column) for column in _split(band, ACROSS)]
     return len(boxes) > 1 and any(
@@ -114,7 +114,10 @@ def _starts_a_column(section: list[Item], band: list[Item]) -> bool:
 
 
 def _numbers_go_on(section: list[Item], band: list[Item]) -> bool:
-    """Cards numbered 1, 2, 3 across the slide, with 4 below, are read in rows."""
+    """Whether the band goes on from cards numbered across the slide, as 4 does below 1, 2 and 3.
+
+    Those are read in rows.
+    """
     below = _card_numbers(band)
     rows_above = map(_card_numbers, _split(section, DOWN)) if below else ()
     return any({(form, n - 2), (form, n - 1)} <= above for above in rows_above for form, n in below)
@@ -128,7 +131,7 @@ def _card_numbers(items: list[Item]) -> set[tuple[tuple[str, int], int]]:
 
 
 def _with_labels_in_rows(columns: list[list[Item]]) -> list[list[Item]]:
-    """Numbers, icons and labels down the left of an agenda or a form are no column: each goes with its own row."""
+    """Return the columns, with the numbers, icons or labels down the left of an agenda each in its own row."""
     parts: list[list[Item]] = []
     waiting = columns[::-1]
     while waiting:
@@ -157,7 +160,7 @@ def _is_in_rows(column: list[Item], labels: list[list[Item]]) -> bool:
 
 
 def _has_own_labels(waiting: list[list[Item]], labels: list[Item]) -> bool:
-    """As the second half of an agenda in two columns has: they are as wide as the first half's."""
+    """Whether the next column is labels too, about as wide as these, as in an agenda's second half."""
     widths = [length(_around(column), ACROSS) for column in (waiting[-1], labels)]
     return len(waiting) > 1 and _are_labels(waiting[-1], waiting[-2]) and widths[0] < 2 * widths[1]
 

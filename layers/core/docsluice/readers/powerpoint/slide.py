@@ -100,13 +100,16 @@ def _heading(blocks: list[Block]) -> Block:
 
 
 def _is_slide_number(shape: Element, text: list[Block]) -> bool:
-    """A text box that holds nothing but the slide's number, or "3 / 12"."""
+    """Whether a text box holds nothing but the slide's number, or "3 / 12"."""
     has_field = len(text) == 1 and any(node.get("type") == "slidenum" for node in shape.iter(f"{A}fld"))
     return has_field and not any(map(str.isalpha, plain_words(shape)))
 
 
 def _background(place: Place, root: Element, is_all: bool) -> list[Block]:
-    """Some tools export each slide as its own background. One that repeats behind other content is given once."""
+    """Return the slide's background picture.
+
+    Some tools export each slide as its own background. One that repeats behind other content is given once.
+    """
     image = root.find(f"{P}cSld/{P}bg/{P}bgPr/{A}blipFill/{A}blip")
     if image is None or (not is_all and place.part.related(image.get(f"{R}embed")) in place.part.package.asset_ids):
         return []

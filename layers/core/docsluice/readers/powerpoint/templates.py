@@ -76,7 +76,7 @@ class Templates:
         return new
 
     def labels(self, template: Template) -> list[tuple[Box, str]]:
-        """A short label is needed on every slide that shows it. Longer text is given once."""
+        """Return the template's labels for a slide. A short one is needed on every slide; longer text is given once."""
         return (
             template.labels
             if template not in self._used
@@ -138,7 +138,10 @@ def _heads_placeholder(label: Box, template: Template) -> bool:
 
 
 def _extended(base: Template, root: Element, body: Box | None) -> Template:
-    """Only a layout has a `body`. What a master says is on every slide, and so about none."""
+    """Return the template with what a master or a layout adds to it.
+
+    Only a layout has a `body`. What a master says is on every slide, and so about none.
+    """
     template = Template(fixed_text=list(base.fixed_text) if shows_template_shapes(root) else [])
     fixed = []
     for shape in root.iter(f"{P}sp"):

@@ -49,7 +49,7 @@ def _alternate(events: dict[Item, list[Item]], across: int) -> bool:
 
 
 def _offset(item: Item, mark: Item, axis: int) -> float:
-    """An event is centred on its mark, or starts where it starts."""
+    """Return how far an event is from its mark. It is centred on the mark, or starts where that starts."""
     return min(abs(_middle(item, axis) - _middle(mark, axis)), abs(item.box[axis] - mark.box[axis]))
 
 

@@ -30,7 +30,10 @@ def take_typed_title(items: list[Item], page: Page) -> Item | None:
 
 
 def _competes(item: Item, page: Page) -> bool:
-    """A key figure such as "42%" may well be larger than the title, and so may a placeholder for the body."""
+    """Whether the item could be taken for the title.
+
+    A key figure such as "42%" may well be larger than the title, and so may a placeholder for the body.
+    """
     if item.list_styles and item.box[3] > page.height * _TITLE_BAND:
         return False
     if item.shape is None or item.blocks[0].kind == "figure":
@@ -39,6 +42,6 @@ def _competes(item: Item, page: Page) -> bool:
 
 
 def _is_key_figure(item: Item) -> bool:
-    """Such as "3.1M users" or "120万元", but not "2024年度总结"."""
+    """Whether the text starts with a figure, as "3.1M users" and "120万元" do, and not with a year."""
     text = item.blocks[0].text.lstrip("*\\$¥￥€£+")
     return text[:1].isdigit() and not text.startswith(("19", "20"))

@@ -54,6 +54,7 @@ def _read_document(package: Package, reading: Reading, citations: Citations) -> 
     tolerate_lost_links(main, reading)
     styles = Styles(_side_root(main, "styles", reading))
     lists = read_lists(_side_root(main, "numbering", reading), styles)
+    sections = sections_of(body)
     story = Story(
         part=main,
         reading=reading,
@@ -62,11 +63,10 @@ def _read_document(package: Package, reading: Reading, citations: Citations) -> 
         backdrop=Backdrop(main, body, styles),
         lists=ListCounter(lists),
         side_lists=ListCounter(lists),
-        pages=pages_of(body),
+        pages=pages_of(body, sections),
         citations=citations,
         read_embedded=_read_embedded,
     )
-    sections = sections_of(body)
     has_even_pages = switch(properties_of(_side_root(main, "settings", reading)), "evenAndOddHeaders")
     first_warning = len(reading.warnings)
     blocks = [
@@ -109,7 +109,7 @@ def _side_root(main: Part, kind: str, reading: Reading) -> Element | None:
 
 
 def _with_whole_titles(blocks: Iterable[Block]) -> Iterator[Block]:
-    """A long title is often typed as several paragraphs."""
+    """Yield the blocks, with a title that is typed as several paragraphs joined into one."""
     for is_title, group in groupby(blocks, key=_is_title):
         if is_title:
             lines = list(group)

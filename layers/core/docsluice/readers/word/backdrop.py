@@ -43,7 +43,7 @@ class Backdrop:
 
     @cached_property
     def _pages_have_colour(self) -> bool:
-        """A shape in a header or footer may cover the whole of every page."""
+        """Whether the pages have a background, or a shape in a header or footer that may cover them."""
         background = next(self._body.itersiblings(f"{W}background", preceding=True), None)
         if background is not None and (len(background) or not is_white(background.get(f"{W}color"))):
             return True

@@ -10,12 +10,12 @@ from docsluice.model import Block, Kind
 from docsluice.readers.office.xml import Element, W, local_name
 from docsluice.readers.word.drawings import drawing_content, in_page_order
 from docsluice.readers.word.embedded import embedded_blocks
-from docsluice.readers.word.inline import Line, read_inline
+from docsluice.readers.word.inline import ParagraphContent, read_inline
 from docsluice.readers.word.numbering import Item, Nesting
 from docsluice.readers.word.paragraphs import paragraph_blocks
 from docsluice.readers.word.properties import REMOVED, Properties, own_properties, properties_of, switch, unwrapped
 from docsluice.readers.word.story import Story
-from docsluice.readers.word.styles import Format, Look
+from docsluice.readers.word.styles import Look, ParagraphFormat
 from docsluice.readers.word.tables import is_layout, table_blocks, table_rows
 
 Setting = Literal["page", "cell", "header cell"]
@@ -111,27 +111,29 @@ def _read_paragraph(
     appearances: dict[int, Appearance] | None = None,
 ) -> Iterator[Block]:
     format = story.styles.paragraph(properties)
-    line = _gather(story, elements, format)
-    shows = line.locator is not None or _shows_when_empty(story, format, properties)
+    content = _gather(story, elements, format)
+    shows = content.locator is not None or _shows_when_empty(story, format, properties)
     item = story.lists.next(format) if shows else None
-    if line.locator or (item and item.label) or format.kind == "code":
-        if format.heading_level and _is_prose(line, is_numbered=item is not None):
+    if content.locator or (item and item.label) or format.kind == "code":
+        if format.heading_level and _is_prose(content, is_numbered=item is not None):
             format = format._replace(heading_level=None)
         kind, level = _kind_and_level(format, item, setting, nesting)
         plain = kind == "heading" or setting == "header cell"
-        for block in paragraph_blocks(line, kind, level, item.label if item else "", plain):
+        for block in paragraph_blocks(content, kind, level, item.label if item else "", plain):
             if appearances is not None:
-                appearances[id(block)] = _appearance(line, format)
+                appearances[id(block)] = _appearance(content, format)
             yield block
-    if line.anchored:
-        yield from _read_anchored(story.aside(story.part, line.locator or story.pages.locator), line.anchored, setting)
+    if content.anchored:
+        yield from _read_anchored(
+            story.aside(story.part, content.locator or story.pages.locator), content.anchored, setting
+        )
     if properties.get(_SECTION) in story.pages.page_ending_sections:
         story.pages.start_page()
 
 
-def _appearance(line: Line, format: Format) -> Appearance:
-    look = line.longest[1]
-    size = look.size or line.story.styles.default_size
+def _appearance(content: ParagraphContent, format: ParagraphFormat) -> Appearance:
+    look = content.longest[1]
+    size = look.size or content.story.styles.default_size
     return Appearance(size, look.bold, look.italic, look.underlined, format.centred)
 
 
@@ -141,33 +143,33 @@ def _read_anchored(story: Story, drawings: list[Element], setting: Setting) -> I
             yield from [found] if isinstance(found, Block) else read_blocks(story, found, setting)
 
 
-def _gather(story: Story, elements: list[Element], format: Format) -> Line:
+def _gather(story: Story, elements: list[Element], format: ParagraphFormat) -> ParagraphContent:
     if format.starts_page:
         story.pages.start_page()
     story.pages.at_top = False
     look = format.look
     if format.heading_level is not None or format.kind != "paragraph":  # the kind says what its look would
         look = Look(hidden=look.hidden, font=look.font, white=look.white, backed=look.backed)
-    line = Line(story, look)
+    content = ParagraphContent(story, look)
     for element in elements:
-        read_inline(line, element)
+        read_inline(content, element)
     story.fields.end_paragraph()
     if story.citations.quoting:
         story.citations.add_to_quotes(" ")
-    return line
+    return content
 
 
-def _is_prose(line: Line, is_numbered: bool) -> bool:
-    """Contracts number their clauses with heading styles. A whole clause is text, not the name of a section."""
-    text = "".join(piece.text for piece in line.pieces if isinstance(piece, Run)).strip()
+def _is_prose(content: ParagraphContent, is_numbered: bool) -> bool:
+    """Whether a paragraph in a heading style is running text. Contracts number whole clauses with those styles."""
+    text = "".join(piece.text for piece in content.pieces if isinstance(piece, Run)).strip()
     if not (ends_sentence(text) or text.endswith(("; and", "; or"))):
         return len(text.encode()) > _MAX_HEADING_BYTES
     is_clause = is_numbered and len(text) > _MAX_CLAUSE_TITLE_LENGTH and not text.split()[-1].istitle()
     return is_clause or len(text.encode()) > _MAX_SENTENCE_HEADING_BYTES
 
 
-def _shows_when_empty(story: Story, format: Format, properties: Properties) -> bool:
-    """An empty paragraph still takes a list number, unless it is hidden, deleted or only holds a section break."""
+def _shows_when_empty(story: Story, format: ParagraphFormat, properties: Properties) -> bool:
+    """Whether an empty paragraph takes a list number: not if it is hidden, deleted or only a section break."""
     if not format.list_id or _SECTION in properties or _mark_is_removed(properties):
         return False
     return story.settings.include_hidden or not switch(
@@ -175,7 +177,9 @@ def _shows_when_empty(story: Story, format: Format, properties: Properties) -> b
     )
 
 
-def _kind_and_level(format: Format, item: Item | None, setting: Setting, nesting: Nesting) -> tuple[Kind, int | None]:
+def _kind_and_level(
+    format: ParagraphFormat, item: Item | None, setting: Setting, nesting: Nesting
+) -> tuple[Kind, int | None]:
     if format.heading_level is not None:
         nesting.end()
         return "heading", format.heading_level

@@ -53,7 +53,7 @@ def floats(drawing: Element) -> bool:
 
 
 def in_page_order(shapes: Iterable[Element]) -> list[Element]:
-    """The file lists shapes from back to front. Where their places can be compared, read them as lines are read."""
+    """Return the shapes in reading order, where their places can be compared. The file lists them back to front."""
     shapes = list(shapes)
     corners = {shape: corner for shape in shapes if (corner := _corner(shape))} if len(shapes) > 1 else {}
     if len({frame for frame, _, _ in corners.values()}) != 1:

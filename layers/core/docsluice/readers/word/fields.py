@@ -68,7 +68,7 @@ class Fields:
         return False
 
     def end_paragraph(self) -> None:
-        """A field that is never closed must not take the rest of the document for its code."""
+        """End the code of each open field, so that one which is never closed does not take the rest of the document."""
         for unfinished in reversed(self.open):
             if not unfinished.in_code:
                 break
@@ -104,7 +104,7 @@ class Fields:
                 return Run("")
 
     def _next_in_sequence(self, code: str) -> str:
-        """Generators leave a caption's number for Word to fill in."""
+        """Return the number that a SEQ field shows. Generators leave a caption's number for Word to fill in."""
         name, switches = _arguments(code)
         if r"\c" not in switches:
             self._sequences[name] = integer(switches.get(r"\r"), self._sequences[name] + 1)
@@ -113,7 +113,7 @@ class Fields:
 
 
 def with_anchor(address: str | None, anchor: str | None) -> str | None:
-    """A link to a place in the same file has no address, and stays plain text."""
+    """Return the address with its anchor, or None for a link within the file, which stays plain text."""
     return f"{address}#{anchor}" if address and anchor else address or None
 
 

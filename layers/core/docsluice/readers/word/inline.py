@@ -37,7 +37,7 @@ class Inset(NamedTuple):
 
 
 @dataclass(slots=True)
-class Line:
+class ParagraphContent:
     """A paragraph's content as it is gathered."""
 
     story: Story
@@ -54,118 +54,120 @@ class Line:
     """The length and the look of its longest run."""
 
 
-def read_inline(line: Line, parent: Element, link: str | None = None) -> None:
+def read_inline(content: ParagraphContent, parent: Element, link: str | None = None) -> None:
     for child in parent:
         tag = child.tag
         if tag == _RUN:
-            _read_run(line, child, link)
+            _read_run(content, child, link)
         elif tag in REMOVED:
             for _ in child.iter(RENDERED_BREAK):  # Word laid the pages out with the change showing
-                line.story.pages.rendered_break()
+                content.story.pages.rendered_break()
         elif tag not in _WITHOUT_CONTENT:
-            _read_around_runs(line, child, link)
+            _read_around_runs(content, child, link)
 
 
-def _read_around_runs(line: Line, element: Element, link: str | None) -> None:
-    story = line.story
+def _read_around_runs(content: ParagraphContent, element: Element, link: str | None) -> None:
+    story = content.story
     match local_name(element):
         case "hyperlink":
             address = with_anchor(story.part.address(element.get(f"{R}id")), element.get(f"{W}anchor"))
-            read_inline(line, element, address or link)
+            read_inline(content, element, address or link)
         case "fldSimple":
             story.fields.begin()
             story.fields.add_code(element.get(f"{W}instr", ""))
             story.fields.separate()
-            read_inline(line, element, link)
-            _end_field(line, line.look, link)
+            read_inline(content, element, link)
+            _end_field(content, content.look, link)
         case "oMath" | "oMathPara":
-            _add_equation(line, element)
+            _add_equation(content, element)
         case "commentRangeStart":
             story.citations.quoting[element.get(_ID, "")] = ""
         case "commentRangeEnd":
             story.citations.end_quote(element.get(_ID, ""))
         case "sdt" if (box := element.find(f"{W}sdtPr/{W14}checkbox")) is not None and not has_content(element):
-            _add_text(line, "☒" if is_true(attribute(box, f"{W14}checked", f"{W14}val")) else "☐", line.look, link)
+            _add_text(
+                content, "☒" if is_true(attribute(box, f"{W14}checked", f"{W14}val")) else "☐", content.look, link
+            )
         case "subDoc":
             story.place.skip("A linked subdocument")
         case _:
-            read_inline(line, element, link)
+            read_inline(content, element, link)
 
 
-def _read_run(line: Line, run: Element, link: str | None) -> None:
-    look = line.look
+def _read_run(content: ParagraphContent, run: Element, link: str | None) -> None:
+    look = content.look
     for child in run:
         tag = child.tag
         if tag == _TEXT:
             if text := child.text:
-                if look.white and not look.backed and line.story.backdrop.is_paper(run):
+                if look.white and not look.backed and content.story.backdrop.is_paper(run):
                     look = look._replace(hidden=True)
                 # A line end in the XML is only white space: a break is an element.
-                _add_text(line, as_shown(text.replace("\n", " "), look.font), look, link)
+                _add_text(content, as_shown(text.replace("\n", " "), look.font), look, link)
         elif tag == _RUN_PROPERTIES:
-            look = line.story.styles.run(look, child)
+            look = content.story.styles.run(look, child)
         elif tag == RENDERED_BREAK:
-            line.story.pages.rendered_break()
+            content.story.pages.rendered_break()
         elif tag == f"{W}fldChar":
-            _read_field_mark(line, child, look, link)
+            _read_field_mark(content, child, look, link)
         elif tag == f"{W}instrText":
-            line.story.fields.add_code(child.text or "")
-        elif not look.hidden or line.story.settings.include_hidden or tag == f"{W}commentReference":
-            _read_special(line, child, look, link)
+            content.story.fields.add_code(child.text or "")
+        elif not look.hidden or content.story.settings.include_hidden or tag == f"{W}commentReference":
+            _read_special(content, child, look, link)
         elif local_name(child) not in _CHARACTERS:
-            line.story.warn_of_hidden()
+            content.story.warn_of_hidden()
 
 
-def _read_special(line: Line, element: Element, look: Look, link: str | None) -> None:
-    story = line.story
+def _read_special(content: ParagraphContent, element: Element, look: Look, link: str | None) -> None:
+    story = content.story
     match name := local_name(element):
         case "br" if element.get(f"{W}type") == "page":
-            line.pieces.append(Run("\n"))
+            content.pieces.append(Run("\n"))
             story.pages.typed_break()
         case _ if name in _CHARACTERS:
-            _add_text(line, _CHARACTERS[name], look, link)
+            _add_text(content, _CHARACTERS[name], look, link)
         case "sym":
-            _add_text(line, symbol(element.get(f"{W}char", ""), 16, element.get(f"{W}font", "")), look, link)
+            _add_text(content, symbol(element.get(f"{W}char", ""), 16, element.get(f"{W}font", "")), look, link)
         case _ if name in _NOTE_KINDS:
             own_mark = is_true(element.get(f"{W}customMarkFollows"))
             if mark := story.citations.cite(_NOTE_KINDS[name], element.get(_ID, ""), story.pages.locator, own_mark):
-                _add(line, Run(mark, MARKDOWN))
+                _add(content, Run(mark, MARKDOWN))
         case "drawing" | "pict" | "object":
-            _add_drawing(line, element, link)
+            _add_drawing(content, element, link)
         case "ruby":  # the phonetic guide above the text would break its words apart
             for base in element.iterfind(f"{W}rubyBase"):
-                read_inline(line, base, link)
+                read_inline(content, base, link)
         case "contentPart":
             story.place.skip("Ink")
         # Generators put these inside a run.
         case "r":
-            _read_run(line, element, link)
+            _read_run(content, element, link)
         case "oMath" | "oMathPara" | "hyperlink" | "fldSimple":
-            _read_around_runs(line, element, link)
+            _read_around_runs(content, element, link)
 
 
-def _read_field_mark(line: Line, mark: Element, look: Look, link: str | None) -> None:
+def _read_field_mark(content: ParagraphContent, mark: Element, look: Look, link: str | None) -> None:
     match mark.get(f"{W}fldCharType"):
         case "begin":
-            line.story.fields.begin(mark.find(f"{W}ffData"))
+            content.story.fields.begin(mark.find(f"{W}ffData"))
         case "separate":
-            line.story.fields.separate()
+            content.story.fields.separate()
         case "end":
-            _end_field(line, look, link)
+            _end_field(content, look, link)
 
 
-def _end_field(line: Line, look: Look, link: str | None) -> None:
-    shown = line.story.fields.end()
+def _end_field(content: ParagraphContent, look: Look, link: str | None) -> None:
+    shown = content.story.fields.end()
     if shown is None:
-        line.story.place.skip("A field that Word works out on the page (EQ or LISTNUM)")
+        content.story.place.skip("A field that Word works out on the page (EQ or LISTNUM)")
     elif shown.style.markdown and not look.hidden:
-        _add(line, shown)
+        _add(content, shown)
     elif shown.text:
-        _add_text(line, shown.text, look, link)
+        _add_text(content, shown.text, look, link)
 
 
-def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
-    story = line.story
+def _add_text(content: ParagraphContent, text: str, look: Look, link: str | None) -> None:
+    story = content.story
     if story.fields.open:
         if story.fields.takes(text):
             return
@@ -179,58 +181,58 @@ def _add_text(line: Line, text: str, look: Look, link: str | None) -> None:
     if link:
         story.part.package.file.budget.spend_bytes(len(link))
     # Converters from PDF, and some typists, make an exponent by raising it.
-    if look.raised and not line.raised and line.pieces and _EXPONENT.fullmatch(text):
+    if look.raised and not content.raised and content.pieces and _EXPONENT.fullmatch(text):
         look = look._replace(script="sup")
     else:
-        line.raised = look.raised
+        content.raised = look.raised
     run = Run(text, _style(look, link, look.code and text.isascii()))
     if text.isspace():
-        line.pieces.append(run)
+        content.pieces.append(run)
     else:
-        _add(line, run)
+        _add(content, run)
         story.pages.fill(text, look.size or story.styles.default_size)
-        if len(text) > line.longest[0]:
-            line.longest = len(text), look
+        if len(text) > content.longest[0]:
+            content.longest = len(text), look
 
 
-def _add(line: Line, piece: Run | Inset) -> None:
-    pages = line.story.pages
+def _add(content: ParagraphContent, piece: Run | Inset) -> None:
+    pages = content.story.pages
     pages.at_top = pages.blank = False
-    if line.locator is None:
-        line.locator = pages.locator
-    line.pieces.append(piece)
+    if content.locator is None:
+        content.locator = pages.locator
+    content.pieces.append(piece)
 
 
-def _add_inset(line: Line, block: Block, inline: Run | None) -> None:
-    line.has_insets = True
-    _add(line, Inset(block, inline))
+def _add_inset(content: ParagraphContent, block: Block, inline: Run | None) -> None:
+    content.has_insets = True
+    _add(content, Inset(block, inline))
 
 
-def _add_equation(line: Line, math: Element) -> None:
+def _add_equation(content: ParagraphContent, math: Element) -> None:
     if text := latex(math):
-        block = Block(kind="formula", text=text, locator=line.story.pages.locator)
-        _add_inset(line, block, inline_math(math) if math.tag == f"{M}oMath" else None)
+        block = Block(kind="formula", text=text, locator=content.story.pages.locator)
+        _add_inset(content, block, inline_math(math) if math.tag == f"{M}oMath" else None)
 
 
-def _add_drawing(line: Line, drawing: Element, link: str | None) -> None:
-    story = line.story
+def _add_drawing(content: ParagraphContent, drawing: Element, link: str | None) -> None:
+    story = content.story
     if floats(drawing):
-        line.anchored.append(drawing)
+        content.anchored.append(drawing)
         return
     story.pages.blank = False
     if story.fields.open:
         link = story.fields.open[-1].link or link
     click = attribute(drawing, "*/{*}docPr/{*}hlinkClick", f"{R}id")
     style = MARKDOWN._replace(link=story.part.address(click) or link)
-    content = list(drawing_content(story.place, drawing))
-    for found in content:
+    shown = list(drawing_content(story.place, drawing))
+    for found in shown:
         if not isinstance(found, Block):
-            line.anchored.append(found)
-        elif found.kind == "figure" or (found.kind == "paragraph" and len(content) == 1):
+            content.anchored.append(found)
+        elif found.kind == "figure" or (found.kind == "paragraph" and len(shown) == 1):
             story.part.package.file.budget.spend_bytes(len(style.link or ""))
-            _add_inset(line, found, Run(found.text, style))
+            _add_inset(content, found, Run(found.text, style))
         else:
-            _add_inset(line, found, None)
+            _add_inset(content, found, None)
 
 
 @lru_cache(maxsize=256)

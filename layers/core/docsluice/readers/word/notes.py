@@ -16,7 +16,10 @@ Notes = dict[tuple[NoteKind, str], tuple[Part, Element]]
 
 
 def with_notes(blocks: Iterable[tuple[Block, int]], story: Story, body: Element) -> Iterator[Block]:
-    """Each block comes with the count of citations up to its end."""
+    """Yield the blocks, with each section's notes at its end.
+
+    Each block comes with the count of citations up to its end.
+    """
     notes = _notes(story)
     cited = story.citations.in_order
     placed = due = 0

@@ -11,7 +11,7 @@ from docsluice.readers.office.numerals import numeral
 from docsluice.readers.office.symbols import CROSSES, as_shown
 from docsluice.readers.office.xml import Element, W, attribute, integer
 from docsluice.readers.word.properties import VAL, first_line_indent, number, properties_of, switch, value
-from docsluice.readers.word.styles import Format, Styles
+from docsluice.readers.word.styles import ParagraphFormat, Styles
 
 _LEVELS = 9
 _MAX_PATTERN_LENGTH = 255
@@ -90,7 +90,7 @@ class ListCounter:
     _counts: defaultdict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     _begun: set[tuple[int, int]] = field(default_factory=set)
 
-    def next(self, paragraph: Format) -> Item | None:
+    def next(self, paragraph: ParagraphFormat) -> Item | None:
         """Count a paragraph. Return None if it shows neither a number nor a bullet."""
         if not paragraph.list_id:
             return None
@@ -156,7 +156,7 @@ class Nesting:
         return 1 if shift > 0 else -1
 
 
-def _depth(paragraph: Format, numbered: Numbered) -> int:
+def _depth(paragraph: ParagraphFormat, numbered: Numbered) -> int:
     if paragraph.list_level is not None:
         return min(max(paragraph.list_level, 0), _LEVELS - 1)
     return next((index for index, level in numbered.levels.items() if level.style_id == paragraph.style_id), 0)

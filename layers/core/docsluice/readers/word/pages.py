@@ -65,14 +65,14 @@ class Pages:
             self.locator = Locator(page=(self.locator.page or 0) + 1)
 
 
-def pages_of(body: Element) -> Pages:
-    """Without Word's marks there are no page numbers: typed breaks alone would give wrong ones."""
+def pages_of(body: Element, sections: list[Element]) -> Pages:
+    """Return the count of pages. Without Word's marks there is none: typed breaks alone would give a wrong one."""
     if next(body.iter(RENDERED_BREAK), None) is None:
         return Pages()
     # A section's properties stand at its end, but say how it starts.
     ending = frozenset(
         section
-        for section, following in pairwise(sections_of(body))
+        for section, following in pairwise(sections)
         if attribute(following, f"{W}type", VAL) not in ("continuous", "nextColumn")
     )
     sizes = (integer(size.get(f"{W}w")) * integer(size.get(f"{W}h")) / 20**2 for size in body.iter(f"{W}pgSz"))

@@ -6,13 +6,18 @@ from itertools import groupby
 from docsluice.markup.inline import escape
 from docsluice.markup.runs import Run, render_runs
 from docsluice.model import Block, Kind, Locator
-from docsluice.readers.word.inline import Inset, Line
+from docsluice.readers.word.inline import Inset, ParagraphContent
 
 
-def paragraph_blocks(line: Line, kind: Kind, level: int | None, label: str, plain: bool) -> Iterator[Block]:
-    """With `plain`, bold that covers the whole paragraph is dropped, as befits a heading or a header cell."""
-    locator = line.locator or line.story.pages.locator
-    for stretch in _stretches(line, kind, label):
+def paragraph_blocks(
+    content: ParagraphContent, kind: Kind, level: int | None, label: str, plain: bool
+) -> Iterator[Block]:
+    """Yield a paragraph's blocks.
+
+    With `plain`, as in a heading or a header cell, bold that covers it all is dropped.
+    """
+    locator = content.locator or content.story.pages.locator
+    for stretch in _stretches(content, kind, label):
         if isinstance(stretch, Block):
             yield stretch
         elif block := _text_block(stretch, kind, level, label, plain, locator):
@@ -22,7 +27,7 @@ def paragraph_blocks(line: Line, kind: Kind, level: int | None, label: str, plai
 
 
 def joined_code(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Each line of a listing is a paragraph in Word."""
+    """Yield the blocks with each listing as one. Word has a paragraph for each of its lines."""
     for is_code, group in groupby(blocks, key=lambda block: block.kind == "code"):
         if not is_code:
             yield from group
@@ -32,12 +37,12 @@ def joined_code(blocks: Iterable[Block]) -> Iterator[Block]:
             yield lines[0].model_copy(update={"text": text})
 
 
-def _stretches(line: Line, kind: Kind, label: str) -> Iterator[list[Run] | Block]:
+def _stretches(content: ParagraphContent, kind: Kind, label: str) -> Iterator[list[Run] | Block]:
     """Cut the text where a picture or an equation stands by itself."""
-    has_text = line.has_insets and any(isinstance(piece, Run) and piece.text.strip() for piece in line.pieces)
+    has_text = content.has_insets and any(isinstance(piece, Run) and piece.text.strip() for piece in content.pieces)
     runs: list[Run] = []
     pictures: list[Block] = []
-    for piece in line.pieces:
+    for piece in content.pieces:
         if isinstance(piece, Run):
             runs.append(piece)
         elif kind == "heading" and piece.block.kind == "figure":  # or it would be in every section path

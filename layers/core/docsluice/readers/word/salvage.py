@@ -61,7 +61,10 @@ def read_word_salvage(file: File) -> Reading:
 
 
 def _is_sound(file: File) -> bool:
-    """A sound file comes here only if it shows nothing, and what it hides must stay hidden."""
+    """Whether the file's body can be parsed.
+
+    A sound file comes here only if it shows nothing, and what it hides must stay hidden.
+    """
     try:
         return Package(file).main.xml().find(f"{W}body") is not None
     except ParseError as error:

@@ -66,7 +66,7 @@ def parsed(part: Part, what: str, reading: Reading) -> Element | None:
 
 
 def tolerate_lost_links(part: Part, reading: Reading) -> None:
-    """A part's text can be read without the list of its links and pictures."""
+    """Load the part's list of links and pictures, or warn if it is damaged. The text can be read without it."""
     relationships = {}
     with tolerating_damage(reading, "A list of links and pictures"):
         relationships = part.relationships

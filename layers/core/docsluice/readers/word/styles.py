@@ -62,7 +62,7 @@ class Look(NamedTuple):
     """It has shading, a highlight or an outline, so white shows."""
 
 
-class Format(NamedTuple):
+class ParagraphFormat(NamedTuple):
     """A style with all that it inherits, or a paragraph with its own properties on top."""
 
     style_id: str = ""
@@ -81,14 +81,14 @@ class Styles:
         found = [] if root is None else root.findall(f"{W}style")
         self._elements = {style.get(f"{W}styleId", ""): style for style in found}
         self._definitions = {style_id: properties_of(style) for style_id, style in self._elements.items()}
-        self._formats: dict[str, Format] = {}
+        self._formats: dict[str, ParagraphFormat] = {}
         self._looks: dict[tuple[object, ...], Look] = {}
         run_defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
         self.default_size = number(properties_of(run_defaults), "sz", _DEFAULT_SIZE) / 2
         defaults = (style for style in found if is_true(style.get(f"{W}default")))
         self._default_id = next((s.get(f"{W}styleId", "") for s in defaults if s.get(f"{W}type") == "paragraph"), "")
 
-    def paragraph(self, properties: Properties) -> Format:
+    def paragraph(self, properties: Properties) -> ParagraphFormat:
         style = self.style(value(properties, "pStyle") or self._default_id)
         return style if _OF_PARAGRAPHS.isdisjoint(properties) else _with_paragraph_properties(style, properties)
 
@@ -116,7 +116,7 @@ class Styles:
             style_id = value(self._definitions[style_id], "basedOn")
         return False
 
-    def style(self, style_id: str) -> Format:
+    def style(self, style_id: str) -> ParagraphFormat:
         if style_id in self._formats:
             return self._formats[style_id]
         # A loop, not recursion: a chain of styles may be very long, or a circle.
@@ -125,13 +125,13 @@ class Styles:
         while ancestor is not None and ancestor not in chain and ancestor not in self._formats:
             chain[ancestor] = self._definitions.get(ancestor, {})
             ancestor = value(chain[ancestor], "basedOn")
-        format = Format() if ancestor is None else self._formats.get(ancestor, Format())
+        format = ParagraphFormat() if ancestor is None else self._formats.get(ancestor, ParagraphFormat())
         for link_id, definition in reversed(chain.items()):
             format = self._formats[link_id] = _derived(format, link_id, definition)
         return format
 
 
-def _derived(base: Format, style_id: str, definition: Properties) -> Format:
+def _derived(base: ParagraphFormat, style_id: str, definition: Properties) -> ParagraphFormat:
     name = re.sub(r"[\s_-]", "", (value(definition, "name") or style_id).lower()).partition(",")[0]
     named_kind = next((kind for kind, names in _KIND_NAMES.items() if names.fullmatch(name)), None)
     look = _with_run_properties(base.look, properties_of(definition.get(f"{W}rPr")))
@@ -146,7 +146,7 @@ def _derived(base: Format, style_id: str, definition: Properties) -> Format:
     return format._replace(heading_level=TITLE_LEVEL) if name in ("title", "标题") else format
 
 
-def _with_paragraph_properties(format: Format, properties: Properties) -> Format:
+def _with_paragraph_properties(format: ParagraphFormat, properties: Properties) -> ParagraphFormat:
     if f"{W}outlineLvl" in properties:
         outline = number(properties, "outlineLvl", _BODY_OUTLINE)
         format = format._replace(heading_level=outline + 1 if 0 <= outline < _BODY_OUTLINE else None)
@@ -168,7 +168,7 @@ def _with_paragraph_properties(format: Format, properties: Properties) -> Format
 
 
 def _with_character_style(paragraph: Look, style: Look) -> Look:
-    """Bold and its kin toggle: an italic style within an italic paragraph is upright."""
+    """Return the look under a character style. Bold and its kin toggle: italic within italic is upright."""
     return Look(
         bold=paragraph.bold != style.bold,
         italic=paragraph.italic != style.italic,

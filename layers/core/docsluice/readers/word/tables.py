@@ -120,7 +120,7 @@ def _continues(properties: Properties, merge: str) -> bool:
 
 
 def _without_slivers(rows: list[Row], table: Element) -> list[Row]:
-    """Borders dragged a hair apart make extra grid columns, which would part values from their headers."""
+    """Return the rows without the thin columns between borders dragged a hair apart, which part a column."""
     widths = [integer(column.get(f"{W}w")) for column in table.iterfind(f"{W}tblGrid/{W}gridCol")]
     lines = list(accumulate((width >= _SLIVER_WIDTH for width in widths), initial=0))
     if lines[-1] == len(widths) or not all(
@@ -149,9 +149,9 @@ def _header_rows(rows: list[Row], story: Story) -> int:
         return _is_bold(next(own), story)
 
     cells = [
-        Cell(_words(slot.element), index, left, height(index, left), slot.right - left)
+        Cell(words, index, left, height(index, left), slot.right - left)
         for (index, left), slot in slots.items()
-        if not slot.continues
+        if not slot.continues and (words := _words(slot.element))
     ]
     return count_header_rows(with_signs_joined(cells), is_bold, marked if marked < len(rows) else 1)
 

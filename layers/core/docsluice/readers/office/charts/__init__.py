@@ -26,7 +26,7 @@ def chart_blocks(place: Place) -> list[Block]:
 
 
 def _text_boxes(place: Place) -> list[Block]:
-    """Authors draw these on a chart for its source or its units."""
+    """Return the text boxes that authors draw on a chart for its source or its units."""
     blocks = []
     for part in place.part.all("chartUserShapes"):
         with tolerating_damage(place.reading, "A chart's text boxes", place.locator):

@@ -51,7 +51,7 @@ def _is_date_axis(axis: Element | None) -> bool:
 
 
 def _label_format(series: Element) -> str | None:
-    """The format of the values printed on the chart, where the author has set one."""
+    """Return the format of the values printed on the chart, where the author has set one."""
     if is_true(attribute(series, f"{C}dLbls/{C}showVal")):
         return attribute(series, f"{C}dLbls/{C}numFmt", "formatCode")
     return None
@@ -71,7 +71,7 @@ def _points(place: Place, source: Element | None, shown_as: str | None = None, d
 
 
 def _stored(source: Element, shown_as: str | None = None, date1904: bool = False) -> Points:
-    """The cells' own format comes first. `shown_as` is for cells that have none."""
+    """Return the values that the chart stores, in their cells' own format or, if they have none, in `shown_as`."""
     is_numeric = next(source.iter(f"{C}numCache", f"{C}numLit"), None) is not None
     code = source.findtext(f".//{C}formatCode") or _GENERAL
     if code == _GENERAL:

@@ -36,7 +36,7 @@ class Series:
 
 
 def series_tables(series: list[Series], title: str, settings: Settings) -> Iterator[Table]:
-    """Series with the same categories share a table."""
+    """Yield a table for each group of series with the same categories."""
     check_cells(sum(len(level) for one in series for level in one.categories), settings)
     groups: dict[object, list[Series]] = {}
     for one in series:
@@ -58,7 +58,7 @@ def series_tables(series: list[Series], title: str, settings: Settings) -> Itera
 
 
 def heading(name: str, axis_title: str) -> str:
-    """An axis title gives a series its unit."""
+    """Return a series' name with its axis title, which gives its unit."""
     axis_title = axis_title[:_MAX_REPEATED]
     return f"{name} ({axis_title})" if name and axis_title and name != axis_title else name or axis_title
 
@@ -96,7 +96,7 @@ def displayed(value: str, format_code: str, date1904: bool = False) -> str:
 
 
 def _carried_down(level: Points, indexes: list[int]) -> Points:
-    """An outer category is stored only where it starts."""
+    """Return an outer category for every index. It is stored only where it starts."""
     carried, label = {}, ""
     for index in indexes:
         carried[index] = level.get(index) or label

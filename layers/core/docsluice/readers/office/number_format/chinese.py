@@ -9,7 +9,7 @@ _TRADITIONAL = str.maketrans("贰叁陆万亿", "貳參陸萬億")
 
 
 def digit_by_digit(text: str, section: Section) -> str:
-    """2024 as 二〇二四."""
+    """Write the digits in the section's numerals: 2024 as 二〇二四."""
     if section.numerals not in _DIGITS or section.language not in ("", "zh-cn", "zh-tw", "zh-hk"):
         return text
     text = text.translate(str.maketrans("0123456789", _DIGITS[section.numerals]))
@@ -17,7 +17,7 @@ def digit_by_digit(text: str, section: Section) -> str:
 
 
 def counted(number: str, section: Section) -> str:
-    """2024.5 as 二千〇二十四.五."""
+    """Write the number with its units: 2024.5 as 二千〇二十四.五."""
     whole, point, decimals = number.partition(".")
     if digit_by_digit("1", section) == "1" or not (whole + decimals).isdigit():
         return number

@@ -139,7 +139,7 @@ def _text_parts(section: Section) -> tuple[str, ...] | None:
 
 
 def _imply_conditions(sections: list[Section]) -> None:
-    """Without conditions of their own, sections stand for positive, negative and zero."""
+    """Give sections with no conditions of their own those for positive, negative and zero."""
     if len(sections) < 2:
         return
     first, second = sections[:2]

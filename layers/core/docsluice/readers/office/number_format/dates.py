@@ -60,7 +60,7 @@ def date_writer(section: Section, date1904: bool) -> Callable[[float], str]:
 
 
 def _resolved(tokens: list[Token]) -> list[Token]:
-    """Tell minutes from months, and the zeros after the seconds from other digits."""
+    """Return the tokens with minutes told from months, and the zeros after the seconds from other digits."""
     resolved: list[Token] = []
     letters = [text[0].lower() for kind, text in tokens if kind in ("date", "elapsed")]
     around = zip(["", *letters], [*letters[1:], ""], strict=False)

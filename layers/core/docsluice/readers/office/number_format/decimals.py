@@ -15,7 +15,7 @@ _MAX_ID = 1e21
 
 
 def general(value: float) -> str:
-    """As the General format in a wide column, except that ids and typed numbers keep all their digits."""
+    """Return a value as General shows it in a wide column, but ids and typed numbers with all their digits."""
     text = f"{value:.15g}"
     if (len(text) <= _GENERAL_WIDTH and "e" not in text) or not isfinite(value):
         return text if value else "0"
@@ -31,7 +31,7 @@ def general(value: float) -> str:
 
 
 def exact(value: float) -> Decimal:
-    """Excel works to 15 digits, which is why it rounds 1.005 up. An `int` is an id, and keeps every digit."""
+    """Return the value to Excel's 15 digits, which is why 1.005 rounds up. An `int` is an id, and keeps every digit."""
     return Decimal(value if isinstance(value, int) else f"{value:.15g}")
 
 
@@ -81,7 +81,7 @@ def placeholders(tokens: Sequence[Token]) -> str:
 
 
 def whole_writer(tokens: Sequence[Token], grouped: bool = False) -> Callable[[str], str]:
-    """Lay digits into placeholders from the right. The first placeholder takes all that are left over."""
+    """Return a function that lays digits into the placeholders from the right. The first takes all that are left."""
     places = [index for index, token in enumerate(tokens) if token.kind == "digit"]
     if not places:
         return lambda digits: as_typed(tokens) + digits
@@ -128,7 +128,10 @@ def _power(number: Decimal, whole_places: int, step: Decimal) -> int:
 
 
 def _read_commas(tokens: Sequence[Token]) -> tuple[list[Token], bool, int]:
-    """A comma between placeholders groups thousands, and each one after them divides by a thousand."""
+    """Return the tokens without commas, whether digits are grouped, and how often to divide by a thousand.
+
+    A comma between placeholders groups thousands, and each one after them divides by a thousand.
+    """
     kept: list[Token] = []
     grouped, thousands = False, 0
     for index, token in enumerate(tokens):

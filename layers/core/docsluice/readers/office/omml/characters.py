@@ -86,7 +86,7 @@ def joined(pieces: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def _character(character: str) -> str:
-    """PowerPoint stores each letter as one from Unicode's italic, bold or script alphabets."""
+    """Return a character as LaTeX. PowerPoint stores letters in Unicode's italic, bold or script alphabets."""
     name = unicodedata.name(character, "")
     if not (character in _LETTERLIKE or "\U0001d400" <= character <= "\U0001d7ff"):
         return SYMBOLS.get(character, character)

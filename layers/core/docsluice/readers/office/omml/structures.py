@@ -85,7 +85,7 @@ def _run(run: Element) -> str:
 
 
 def _is_in_array_row(run: Element) -> bool:
-    """There, "&" marks where the rows line up."""
+    """Whether the run is in a row of an equation array, where "&" marks how the rows line up."""
     return [ancestor.tag for ancestor in islice(run.iterancestors(), 2)] == [f"{M}e", f"{M}eqArr"]
 
 

@@ -13,7 +13,7 @@ _INDENT = re.compile(r"[\r\n]*(\xa0[ \xa0]++)")
 _WRAPPED_CHINESE = rf"(?<={UNSPACED.pattern})[ \t]*+\n[ \t\n]*+(?={UNSPACED.pattern})"
 
 
-class Line:
+class InlineText:
     def __init__(self) -> None:
         self.runs: list[Run] = []
 
