@@ -32,7 +32,7 @@ def zipped(**files):
     [
         ("a.txt", "words", 600),
         ("a.py", "x = 1", 600),
-        ("a.csv", "a,b\n1,2", 600),
+        ("a.csv", "a,b\n1,2", 400),
         ("a.html", "<p>words", 300),
         ("a.json", '{"a": 1}', 300),
         ("a.jsonl", '{"a": 1}', 300),
@@ -75,7 +75,9 @@ def test_a_file_is_refused_before_it_is_parsed(monkeypatch):
     assert "bytes of MD" in refusal(b"words " * 100, "a.md", max_text_bytes=600)
 
 
-@pytest.mark.parametrize(("name", "form", "limit"), [("a.html", '<p>words <img src="{}">', 600), ("a.md", "words ![a]({})", 3_600)])
+@pytest.mark.parametrize(
+    ("name", "form", "limit"), [("a.html", '<p>words <img src="{}">', 600), ("a.md", "words ![a]({})", 3_600)]
+)
 def test_base64_pictures_do_not_count_as_markup(name, form, limit):
     Image.new("RGB", (40, 40)).save(picture := BytesIO(), "BMP")
     data = form.format(f"data:image/bmp;base64,{b64encode(picture.getvalue()).decode()}").encode()

@@ -4,6 +4,7 @@ from docsluice.conventions.captions import is_caption, is_unit_line
 from docsluice.conventions.lists import is_list_marker
 from docsluice.conventions.numbering import is_quantity, section_number
 from docsluice.conventions.page_numbers import page_number
+from docsluice.conventions.sentences import ends_sentence
 
 
 @pytest.mark.parametrize(
@@ -96,3 +97,8 @@ def test_page_numbers():
 def test_list_markers():
     assert all(map(is_list_marker, ["•", "–", "3.", "(iv)", "（二）", "2.1"]))
     assert not any(map(is_list_marker, ["3", "No.", "• x"]))
+
+
+def test_a_footnote_may_follow_a_stop_but_a_decimal_or_a_time_ends_no_sentence():
+    assert all(map(ends_sentence, ["as shown.12", "in 2019.", "as shown.”123"]))
+    assert not any(map(ends_sentence, ["received at 9.00", "rose by 12.5", "until 10:30"]))

@@ -103,3 +103,8 @@ TITLES = ["Part I", "Part II", "1. Scope", "2. Pay", "2.1 Tax", "(a) Fees", "I."
 def test_levels_start_at_one_and_skip_none(specs):
     found = levels([line(*spec, page=1 + index // 4) for index, spec in enumerate(specs)])
     assert all(1 <= level <= before + 1 for before, level in zip([0, *found], found, strict=False))
+
+
+def test_the_times_of_an_agenda_are_no_section_numbers():
+    assert outline(over_text(line("9.00 Welcome"), line("10.30 Break"))) == []
+    assert len(outline(over_text(line("2.9 Fees"), line("2.10 Notices")))) == 2

@@ -89,7 +89,7 @@ def picture_page(form):
 
 
 def text_limit(format):
-    return LIMITS.max_text_bytes // format.row.weight
+    return LIMITS.max_text_bytes / format.row.weight
 
 
 def picture_deck(size):
@@ -122,7 +122,7 @@ FILES = [
     ("Markdown, 300,000 list items", "md", repeated("- a\n"), 20_000, LIMITS.max_blocks),
     ("Markdown, 1.2 million cells", "md", repeated("1|2\n", "a|b\n-|-\n"), 40_000, 600_000),
     ("HTML, 1.8 million cells", "html", repeated("<td>11" * 9 + "<tr>", "<table>"), 8_000, 180_000),
-    ("CSV, 3.6 million rows", "csv", repeated("12\n"), 100_000, 3_600_000),
+    ("CSV, 60 MB in 2.4 million rows", "csv", repeated("a" * 25 + "\n", "名\n"), 100_000, 2_400_000),
 ]
 
 

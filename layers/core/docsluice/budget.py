@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
+from math import ceil
 from zipfile import ZipInfo
 
 from docsluice.errors import ParseError, too_large
@@ -67,12 +68,12 @@ class Budget:
             pictures = sum(found.end() - found.start() for found in _PICTURE_DATA.finditer(text))
             size -= pictures
             self._text_bytes += pictures // 2 if format is Format.MD else 0  # its syntax tree holds them again
-        self._text_bytes += size * weight
-        self._marks += marks * weight
+        self._text_bytes += ceil(size * weight)
+        self._marks += ceil(marks * weight)
         if self._text_bytes > limit:
-            raise too_large(f"bytes of {format.name}", limit // weight, "max_text_bytes")
+            raise too_large(f"bytes of {format.name}", int(limit / weight), "max_text_bytes")
         if self._marks > (most := max(limit, MB) * _MARKS_PER_MB // MB):
-            raise too_large(_MARK_NAMES.get(format, "lines"), most // weight, "max_text_bytes")
+            raise too_large(_MARK_NAMES.get(format, "lines"), int(most / weight), "max_text_bytes")
 
     def take_blocks(self, blocks: Iterable[Block]) -> list[Block]:
         """Return the blocks as a list, or refuse as soon as they are too many. The route spends them afterwards."""

@@ -24,7 +24,7 @@ class Row(NamedTuple):
     """Whether Document Mind takes it."""
     last_resort: tuple[str, ...] = ()
     """Readers that try only after Document Mind."""
-    weight: int = 0
+    weight: float = 0
     """How many times each byte counts against `max_text_bytes`, for the memory that reading it takes."""
     marks: bytes = b""
     """The characters that each start a line, a tag or a cell. Their number is limited too."""
@@ -34,7 +34,7 @@ _NO_ROW = Row()
 _OOXML = "application/vnd.openxmlformats-officedocument"
 
 
-def _text(reader: str, names: str, weight: int = 1, marks: bytes = b"\n") -> Row:
+def _text(reader: str, names: str, weight: float = 1, marks: bytes = b"\n") -> Row:
     return Row((reader,), names, text=True, inline=True, weight=weight, marks=marks)
 
 
@@ -73,8 +73,8 @@ class Format(StrEnum):
         _text("readers.markdown:read_markdown", "markdown mdown mkd text/markdown text/x-markdown", 3, b"\n|<[]*"),
     )
     HTML = "html", _text("readers.html:read_html", "htm xhtml mht mhtml text/html application/xhtml+xml", 2, b"<")
-    CSV = "csv", _text("readers.delimited:read_delimited", "text/csv application/csv")
-    TSV = "tsv", _text("readers.delimited:read_delimited", "tab text/tab-separated-values")
+    CSV = "csv", _text("readers.delimited:read_delimited", "text/csv application/csv", 1.5)
+    TSV = "tsv", _text("readers.delimited:read_delimited", "tab text/tab-separated-values", 1.5)
     JSON = "json", _text("readers.data:read_json", "geojson application/json", 2, b"")
     JSONL = "jsonl", _text("readers.data:read_json", "ndjson application/jsonl application/x-ndjson", 2, b"")
     YAML = "yaml", _text("readers.data:read_yaml", "yml application/yaml application/x-yaml text/yaml", 2, b"")

@@ -7,9 +7,9 @@ FIELD = re.compile(r"(?:[A-Z][\w./#]*(?: [\w./#]+){0,2} ?:(?: |$)|[\u4e00-\u9fff
 """Matches the label of a line such as "Invoice No: 17"."""
 CODE_SIGNS = re.compile(r"[{}=_<>\[\]#$]|\w\(|;$")
 
-_SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)）\]]?\d{0,3}$")
+_SENTENCE_END = re.compile(r"(?!(?<=\d)[.:]\d)[.!?:;。！？：；؟][\"'”’)）\]]?\d{0,3}$")
 
 
 def ends_sentence(text: str) -> bool:
     """Return whether the text ends in a stop, a colon or a semicolon. A quote or a footnote's number may follow it."""
-    return bool(_SENTENCE_END.search(text[-6:]))
+    return bool(_SENTENCE_END.search(text, max(len(text) - 6, 0)))

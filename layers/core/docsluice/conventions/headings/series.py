@@ -1,5 +1,6 @@
 """Numbers that count up through a document. A series is judged as a whole: it is a list, or it is all headings."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 from statistics import fmean
@@ -10,6 +11,8 @@ from docsluice.conventions.headings.wording import ends_in_stop, is_title_case, 
 from docsluice.conventions.numbering import ATTACHMENTS, Rank, SectionNumber, as_letter
 
 Series = list[Paragraph]
+
+_TIME_OF_DAY = re.compile(r"(?:[01]?\d|2[0-3])\.[0-5][05]")
 
 
 def find_series(paragraphs: list[Paragraph]) -> list[Series]:
@@ -151,6 +154,8 @@ def _why_an_outline(alike: list[Series], paragraphs: list[Paragraph]) -> str:
         return "numbered as an attachment, and centred"
     over_text = [_is_over_text(member, paragraphs) for member in titled]
     if fmean(over_text) < limit.STYLE_SHARE or (filled and fmean(filled) < limit.STYLE_SHARE):
+        return ""
+    if len(titled) == 1 and not is_set_apart and _TIME_OF_DAY.fullmatch(number.text):  # a line of an agenda
         return ""
     is_section_form = bool(number.word) or len(number.counts) > 1 or number.style in ("一", "(一)")
     if is_section_form or any(_is_subdivided(member, paragraphs) for member in titled):
