@@ -23,6 +23,7 @@ def paragraph(text):
         ([table(HEADER[1:], *[ROW[1:]] * 3)], "have no labels"),
         ([table(HEADER[:2], *[("Cash", "1,200 3,400")] * 3)], "ran together"),
         ([paragraph("Cash and deposits $ 1,200 3,400")] * 3, "read as text"),
+        ([paragraph("Discount"), *[paragraph("10% 5% 5%")] * 3], "stands alone"),
     ],
 )
 def test_a_fault_is_named_with_its_place(blocks, fault):

@@ -126,13 +126,13 @@ def test_a_table_may_count_down_in_even_steps_like_an_axis():
 
 
 def test_a_colour_behind_the_whole_page_does_not_draw_its_headings_into_a_table():
-    facts = (("Class", "Income shares"), ("Currency", "Sterling"), ("Year end", "30 June"), ("Report", "October"))
+    facts = (("Class", "Income shares"), ("Currency", "Sterling"), ("Year end", "30 June"), ("Report", "October")) * 8
 
     def draw(canvas):
         canvas.setFillColor("green")
         canvas.rect(30, 30, 535, 780, stroke=0, fill=1)
         canvas.setFillColor("black")
-        write_rows(canvas, [("Appendix 1",), ("America Fund",)], [100], top=780, pitch=20)
-        write_rows(canvas, facts, [100, 300], top=690)
+        write_rows(canvas, [("Appendix 1",), ("America Fund",), ("Its objective is growth.",)], [100], top=784)
+        write_rows(canvas, facts, [100, 300], top=730, pitch=21)
 
     assert [table.rows for table in tables_of(drawn(draw))] == [facts]

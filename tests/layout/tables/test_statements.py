@@ -167,3 +167,21 @@ def test_only_figures_with_no_header_get_a_warning():
     (warning,) = drawn(lambda canvas: write(canvas, rows)).warnings
     assert (warning.code, warning.locator.page) == ("table_unclear", 1)
     assert "no header" in warning.message
+
+
+def test_what_a_browser_prints_at_the_edges_of_the_page_is_no_row():
+    rows = (YEARS, *(REVENUE, COSTS) * 28)
+
+    def draw(canvas):
+        write(canvas, rows, top=800, pitch=13.6)
+        canvas.setFont("Helvetica", 8)
+        write_rows(canvas, [("12/31/26, 8:29 PM", "Statement")], [60, 400], top=818)
+        write_rows(canvas, [("example.com/statement", "1/3")], [60, 530], top=20)
+
+    assert only_table(drawn(draw)).rows == rows
+
+
+def test_the_last_row_keeps_the_rest_of_its_description():
+    rows = [("Date", "Description", "Out", "Balance"), *[("5 June", "Card payment", "23.04", "1,502.46")] * 3]
+    table = only_table(drawn(lambda c: write_rows(c, [*rows, ("", "ACME LTD", "", "")], [60, 130, 300, 380], pitch=12)))
+    assert table.rows == (*rows[:-1], ("5 June", "Card payment ACME LTD", "23.04", "1,502.46"))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from docsluice.conventions.amounts import is_amount, is_period
+from docsluice.conventions.amounts import is_amount, is_period, is_value
 from docsluice.markup.inline import plain_text
-from docsluice.model import Block, ParseWarning, Table
+from docsluice.model import FURNITURE, Block, ParseWarning, Table
 
 _MIN_ROWS = 3  # with fewer, a reader can tell from the text around them
 _SAMPLE_ROWS = 200
+_MAX_COLUMN_LENGTH = 2000
 _LOOSE_SIGNS = re.compile(r"[$€£¥￥] | (?=[%)])")
 
 
@@ -22,6 +23,20 @@ def unclear_table_warnings(blocks: list[Block]) -> Iterator[ParseWarning]:
     for are_rows, group in groupby(rebuilt, key=lambda block: bool(_loose_rows(block))):
         if are_rows and sum(map(_loose_rows, run := list(group))) >= _MIN_ROWS:
             yield _warning(run[0], "Rows of figures were read as text, with no columns")
+    for _, group in groupby(rebuilt, key=lambda block: block.locator.page):
+        if _is_bare_column(page := [block for block in group if block.kind not in FURNITURE]):
+            yield _warning(page[0], "A column of figures stands alone, with no labels,")
+
+
+def _is_bare_column(page: list[Block]) -> bool:
+    """Whether a page holds little but figures as text, as when a sheet is one column too wide for its paper."""
+    if sum(len(block.text) for block in page) > _MAX_COLUMN_LENGTH or not all(
+        block.kind in ("paragraph", "heading", "list") for block in page
+    ):
+        return False
+    words = [word for block in page for word in _words(plain_text(block.text))]
+    figures = sum(map(is_value, words))
+    return figures > 2 * _MIN_ROWS and figures > 4 * (len(words) - figures)
 
 
 def _warning(block: Block, fault: str) -> ParseWarning:

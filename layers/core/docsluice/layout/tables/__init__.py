@@ -5,9 +5,11 @@ space point to areas, a grid is laid over each, and lookalikes are turned away.
 """
 
 from collections.abc import Iterator
+from statistics import median
 
 from docsluice.geometry import Box
 from docsluice.layout.page import Page, Region, Word
+from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.account_ends import account_lines
 from docsluice.layout.tables.account_grid import account_grid, is_boxed
 from docsluice.layout.tables.areas import Area, areas
@@ -27,7 +29,14 @@ from docsluice.layout.trace import note
 def find_tables(page: Page) -> None:
     """Find the tables among the page's words, and make a region of each."""
     sideways = list(sideways_tables(page, lambda level: _tables(level, level.words)))
-    page.regions += sideways + _tables(page, _without(page.words, sideways))
+    page.regions += sideways + _tables(page, _without(_clear_of_margins(page), sideways))
+
+
+def _clear_of_margins(page: Page) -> list[Word]:
+    """Return the words but those in small type at the page's very top and foot, as a browser prints there."""
+    top, bottom = tol.PAGE_EDGE * page.height, (1 - tol.PAGE_EDGE) * page.height
+    small = tol.SMALL_SIZE * median([word.font.size for word in page.words[::5]] or [0])
+    return [word for word in page.words if word.font.size > small or (word.bottom > top and word.top < bottom)]
 
 
 def _tables(page: Page, words: list[Word]) -> list[Region]:

@@ -94,6 +94,9 @@ def _count_below(body: Body, lines: list[TableLine]) -> int:
         is_row = is_close and body.headings(line) and not body.is_headed_anew_by(line, gap)
         start = label[1:3] if label[0] == "(" else label[0]  # "(a)" starts a footnote
         reads_on = gap < tol.TIGHT and start.isalpha() and start.islower() and line.size == above.size
+        texts = [phrase for phrase in lines[0].phrases[1:] if not phrase.is_value]
+        if gap < tol.TIGHT and any(abs(text.left - line.phrases[0].left) < tol.FLUSH for text in texts):
+            continue  # the rest of a cell of words
         if body.is_crossed_by(line) or is_caption(line) or label.isdecimal():
             return count
         if not (is_row or reads_on or gap < tol.OVERLAP):

@@ -14,7 +14,7 @@ from docsluice.layout.tables.cells import grid_of
 from docsluice.layout.tables.columns import Gutter, find_gutters, place
 from docsluice.layout.tables.grid import Grid, Row
 from docsluice.layout.tables.header import count_above_divider, start_of_row
-from docsluice.layout.tables.lines import TableLine
+from docsluice.layout.tables.lines import TableLine, is_flush
 from docsluice.layout.tables.rulings import Ruling, Rulings, between
 from docsluice.layout.tables.spans import spread_headings
 from docsluice.layout.tables.wrapping import Pair
@@ -68,7 +68,7 @@ def _are_mostly_figures(lines: list[TableLine]) -> bool:
 def _count_header_lines(lines: list[TableLine], first: int, divider: int, horizontals: list[Ruling]) -> int:
     """Return how many lines head the columns. Figures start at line `first`, and a ruling stands over `divider`."""
     count = first
-    while count and _names_section(lines[count - 1], lines[: count - 1]):
+    while count and (_names_section(lines[count - 1], lines[: count - 1]) or _ends_a_row(lines, count - 1)):
         count -= 1
     if 0 < divider < count:  # rows of words may come before the figures
         ends = [line.phrases[-1] for line in lines[divider:count] if line.is_labelled]
@@ -84,6 +84,13 @@ def _names_section(line: TableLine, above: list[TableLine]) -> bool:
     if len(line.phrases) > 1 or (above and (is_unit_line(line.text) or line.top < above[-1].bottom)):
         return False
     return phrase.first == 0 or (phrase.first < phrase.last and any(len(upper.phrases) > 1 for upper in above))
+
+
+def _ends_a_row(lines: list[TableLine], index: int) -> bool:
+    """Whether a line under the header is the rest of a cell of words from the page before."""
+    phrase, *beside = lines[index].phrases
+    is_under_bold = any(line.phrases[-1].is_bold for line in lines[:index]) and not phrase.is_bold
+    return not beside and (is_under_bold or not index) and is_flush(phrase, lines[index + 1 :])
 
 
 def _still_heads(lines: list[TableLine], index: int, is_over_divider: bool, horizontals: list[Ruling]) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from docsluice.conventions.amounts import is_amount, is_period, mentions_year
+from docsluice.conventions.page_numbers import page_number
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import Phrase, TableLine
 from docsluice.layout.tables.prose import is_caption, word_count
@@ -118,9 +119,9 @@ def _figures(line: TableLine) -> list[Phrase]:
 
 
 def _is_page_number(lines: list[TableLine], index: int) -> bool:
-    """Whether the first or last line is a title and a bare number, clear of the rest."""
+    """Whether the first or last line is a title and a page number, clear of the rest."""
     line, around = lines[index], lines[max(index - 1, 0) : index + 2]
-    is_bare = len(line.phrases) == 2 and line.phrases[1].text.isdecimal() and index in (0, len(lines) - 1)
+    is_bare = len(line.phrases) == 2 and page_number(line.phrases[1].text) is not None and index in (0, len(lines) - 1)
     return is_bare and all(lower.gap_under(upper) > tol.TITLE_GAP for upper, lower in pairwise(around))
 
 

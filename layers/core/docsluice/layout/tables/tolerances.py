@@ -67,9 +67,12 @@ FULL_WIDTH = 0.8
 """Of a table's width, for a ruling or a line of prose to run right across."""
 CENTRED = 0.03
 """Of a table's width, by which a centred title may be off its middle."""
+SMALL_SIZE = 0.92
 TITLE_SIZE = 1.3
 LARGE_TITLE_SIZE = 1.5
 """Of the size of a table's text."""
+PAGE_EDGE = 0.045
+"""Of the page's height, outside the margins of any table."""
 MARGIN = 0.075
 PAGE_END = 0.16
 """Of the page's height: where its running header stands, and where a table may have been cut by its end."""
