@@ -164,7 +164,7 @@ def _replay_events(stack, story):
 def _drain(stack):
     """Whenever nothing is running, send the sweep that would come once the dead workers' claims had expired."""
     overdue = [partition for agenda in OVERDUE_AFTER for partition in partitions(agenda)]
-    for _ in range(10):
+    for _ in range(50):  # a sweep ends after 45 seconds, and a large soak leaves it thousands of chores
         stack.wait_until_idle(1_800)
         is_at_work = stack.ledger.holders() or stack.records.counts()["processing"]
         if not (is_at_work or any(stack.records.oldest(partition, 1) for partition in overdue)):
