@@ -1,3 +1,4 @@
+import struct
 from base64 import b64encode
 from email.message import EmailMessage
 
@@ -8,10 +9,10 @@ from hypothesis import strategies as st
 
 import docsluice
 from docsluice.budget import Budget
-from docsluice.compound import write_compound
+from docsluice.compound import Compound, write_compound
 from docsluice.readers.mail.outlook_rtf import decompressed, html_in_rtf
 from tests.readers.word.build import png
-from tests.support import ROOT, convert, corpus_files
+from tests.support import FIXTURES, ROOT, convert, corpus_files
 from tools.benchmarks.score.word_recall import words
 
 
@@ -131,3 +132,150 @@ def test_an_outlook_mail_in_rich_text_keeps_its_table():
     data = write_compound({"__properties_version1.0": b"", **{f"__substg1.0_{k}": v for k, v in streams.items()}})
     heading, table = convert(data, "a.msg").document.blocks
     assert (heading.text, table.table.rows) == ("报价", (("Item", "Price"), ("Tea", "4")))
+
+
+def texts(document):
+    return [block.text for block in document.blocks]
+
+
+def multipart(kind, *parts):
+    return f"Content-Type: multipart/{kind}; boundary=B\n\n{''.join(f'--B{chr(10)}{p}{chr(10)}' for p in parts)}--B--\n".encode()
+
+
+def in_base64(kind, data):
+    return f"Content-Type: {kind}\nContent-Transfer-Encoding: base64\n\n{b64encode(data).decode()}"
+
+
+@given(st.integers(1, 15), st.sampled_from(["bytes", "base64", "line"]))
+def test_an_encoded_word_may_be_cut_anywhere(at, cut):
+    data = "关于朱镕基的通知".encode("gbk")
+    whole = b64encode(data).decode()
+    halves = (
+        [b64encode(half).decode() for half in (data[:at], data[at:])] if cut == "bytes" else (whole[:at], whole[at:])
+    )
+    words = ("\n " if cut == "line" else "?=\n =?GB2312?B?").join(halves)
+    assert read(f"Subject: =?gb2312?B?{words}?=\n\nText".encode()).metadata.title == "关于朱镕基的通知"
+
+
+@pytest.mark.parametrize("name", ["filename*0*=gbk''%C3%FB%B5; filename*1*=%A5.txt", 'filename="%C3%FB%B5%A5.txt"'])
+def test_a_name_in_gbk(name):
+    document = read(multipart("mixed", f"Content-Disposition: attachment; {name}\n\nAnn"))
+    assert texts(document) == ["名单.txt", "Ann"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "label"),
+    [
+        ("通知", "gbk", "gbk"),
+        *(("请查收附件并回复", "utf-8", label) for label in ("gb2312", "iso-8859-1")),
+        *(("请查收附件并回复", "gbk", label) for label in ("utf-8", "iso-8859-1", "us-ascii")),
+        *((text, "cp1252", "iso-8859-1") for text in ("Informação", "Hyvää päivää", "äöüß und mehr")),
+        ("Добрый день, коллеги, высылаю договор на проверку", "cp1251", "us-ascii"),
+    ],
+)
+def test_the_bytes_overrule_a_wrong_charset(text, encoding, label):
+    assert (
+        texts(read(f"Subject: {text}\nContent-Type: text/plain; charset={label}\n\n{text}".encode(encoding)))
+        == [text] * 2
+    )
+
+
+@pytest.mark.parametrize(("body", "text"), [("T25lIA==\nVHdv", "One Two"), ("T25lIFR3byBUa", "One Two T")])
+def test_base64_in_pieces_or_cut_short(body, text):
+    assert texts(read(f"Content-Transfer-Encoding: base64\n\n{body}\n".encode())) == [text]
+
+
+@pytest.mark.parametrize(
+    ("html", "shows"),
+    [
+        ('<div style="max-height: 0px; overflow: hidden"><p style="color:red">Word</p></div>', False),
+        ('<span style="opacity:0">Word</span>', False),
+        ('<div style="font-size:0"><b></b>Word</div>', False),
+        ('<table bgcolor="#FFFFFF"><tr><td><font color="white">Word</font></td></tr></table>', False),
+        ('<div style="font-size:0px"><div style="font-size:13px">Word</div></div>', True),
+        ('<style>.a{font-size:9pt}</style><div style="font-size:0"><p class="a">Word</p></div>', True),
+        ('<table><tr><td bgcolor="navy"><span style="color:#fff">Word</span></td></tr></table>', True),
+        ('<p style="height:0; opacity:0.5; font-size:10pt">Word</p>', True),
+    ],
+)
+def test_text_that_nobody_sees_is_left_out(html, shows):
+    data = f"Content-Type: text/html\n\n<p>Hello</p>{html}"
+    document = read(data.encode())
+    assert ("Word" in texts(document), [w.code for w in document.warnings]) == (shows, ["hidden_skipped"] * (not shows))
+    assert "Word" in texts(convert(data, "a.eml", include_hidden=True).document)
+
+
+def test_a_forwarded_logo_is_one_picture_with_no_description():
+    html = 'Content-Type: text/html\n\n<p>See cid:x</p><img src="cid:L@x" alt="说明: cid:L@x">'
+    document = read(multipart("related", html, "Content-ID: <l@X>\n" + in_base64("image/png", png())))
+    assert texts(document) == ["See cid:x", f"![](asset://{document.assets[0].id})"]
+
+
+def test_an_empty_html_version_gives_way_to_the_text():
+    html = "Content-Type: text/html\n\n<html><head><title>A</title></head><body>&nbsp;</body></html>"
+    assert texts(read(multipart("alternative", "\nAll the words", html))) == ["All the words"]
+
+
+def test_an_invitation_gives_its_time_and_place_once():
+    calendar = (
+        "BEGIN:VCALENDAR\nBEGIN:VTIMEZONE\nDTSTART:16010101T000000\nEND:VTIMEZONE\nBEGIN:VEVENT\nSUMMARY:预算\\, Q3\n"
+        'DTSTART;TZID="(UTC+08:00) Beijing":20250301T090000\nDTEND:20250301T020000Z\nLOCATION:Room\n  5\n'
+        "DESCRIPTION:Join\nBEGIN:VALARM\nSUMMARY:Alarm\nEND:VALARM\nEND:VEVENT\nEND:VCALENDAR"
+    )
+    copies = [f"Content-Type: {kind}\n\n{calendar}" for kind in ("text/calendar", "application/ics; name=invite.ics")]
+    event = "Event: 预算, Q3\nStart: 2025-03-01 09:00 (UTC+08:00) Beijing\nEnd: 2025-03-01 02:00 UTC\nLocation: Room 5"
+    assert texts(read(multipart("alternative", "\nJoin", *copies))) == [event, "Join"]
+    assert texts(read(copies[0].encode())) == [f"{event}\nDescription: Join"]
+
+
+def test_a_mail_forwarded_in_base64():
+    document = read(multipart("mixed", in_base64("message/rfc822", b"Subject: Offer\n\nText")))
+    assert texts(document) == ["Offer.eml", "Offer", "Text"]
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_signed_mail_needs_no_key(streamed):
+    signed = (FIXTURES / "saved" / f"signed{'-streamed' * streamed}.eml").read_bytes()
+    assert texts(read(signed)) == ["Offer", "The offer holds."]
+
+
+def winmail(*attributes):
+    """Each attribute is a level, a kind, and bytes or else properties by tag."""
+    data = b"\x78\x9f\x3e\x22\0\0"
+    for level, kind, value in attributes:
+        if isinstance(value, dict):
+            stored = (struct.pack("<3I", tag, 1, len(v)) + v + bytes(-len(v) % 4) for tag, v in value.items())
+            value = struct.pack("<I", len(value)) + b"".join(stored)
+        data += struct.pack("<BHxxI", level, kind, len(value)) + value + b"\0\0"
+    return data
+
+
+ATTACHED = [(2, 0x9002, bytes(14)), (2, 0x800F, b"Ann"), (2, 0x9005, {0x3707001E: "名单.txt\0".encode("gbk")})]
+FORWARDED = [(2, 0x9002, bytes(14)), (2, 0x9005, {0x3701000D: bytes(16) + winmail((1, 0x8004, b"Old\0"))})]
+
+
+@pytest.mark.parametrize(("body", "shown"), [({}, "Plain"), ({0x10090102: compress(rb"{\rtf1 Rich}")}, "Rich")])
+def test_winmail_gives_its_body_and_its_files(body, shown):
+    data = winmail((1, 0x9007, struct.pack("<Q", 936)), (1, 0x9003, body), *ATTACHED, *FORWARDED)
+    document = read(multipart("mixed", "\nPlain", in_base64("application/ms-tnef; name=winmail.dat", data)))
+    assert texts(document) == [shown, "名单.txt", "Ann", "Old.eml", "Old"]
+    assert len(convert(data, "winmail.dat").document.parts) == 2
+
+
+@given(st.integers(6, 200), st.integers(0, 255))
+def test_a_damaged_winmail_does_not_cost_the_mails_text(at, byte):
+    data = winmail(*ATTACHED, *FORWARDED)
+    part = in_base64("application/ms-tnef", data[:at] + bytes([byte]) + data[at + 1 :])
+    assert texts(read(multipart("mixed", "\nPlain", part)))[0] == "Plain"
+
+
+def test_an_outlook_meeting_gives_its_time():
+    start = struct.pack("<HHIQ", 0x40, 0x60, 0, (1740819600 + 11644473600) * 10**7)
+    streams = {"__properties_version1.0": bytes(32) + start, "__substg1.0_001A001E": b"IPM.Schedule.Meeting.Request"}
+    assert texts(convert(write_compound(streams), "a.msg").document) == ["Start: 2025-03-01 09:00 UTC"]
+
+
+def test_a_workbook_pasted_into_an_outlook_mail_is_a_part():
+    workbook = Compound((FIXTURES / "saved/stock.xls").read_bytes()).read("Workbook")
+    streams = {"__properties_version1.0": b"", "__attach_version1.0_#0/__substg1.0_3701000D/Workbook": workbook}
+    assert [part.path for part in convert(write_compound(streams), "a.msg").document.parts] == ["object.xls"]

@@ -23,6 +23,8 @@ _OPENDOCUMENT = frozenset({Format.ODT, Format.ODS, Format.ODP})
 _OPENED_BY_OFFICE = frozenset({*OOXML_FORMATS, *_OPENDOCUMENT, Format.DOC, Format.XLS, Format.PPT, Format.RTF})
 _FLAT_OPENDOCUMENT = re.compile(r"""<(\w+):document\s[^>]*\b\1:mimetype=["']([^"']+)""")
 _BARE_WORKBOOK = re.compile(rb"\x09[\0\x02\x04\x08][\x04-\x14]\0")  # Excel 2 to 4, and some exporters
+TNEF_SIGNATURE = b"\x78\x9f\x3e\x22"
+"""Of Outlook's winmail.dat."""
 _OLD_WORD = (b"\xdb\xa5", b"\x9b\xa5", b"\x31\xbe", b"\x32\xbe", b"\xfe\x37")
 _MAIL_HEADERS = re.compile(r"\ufeff?(?:From \S.*\n)?((?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++)")
 _MAIL_ONLY = frozenset({"received", "message-id", "mime-version", "return-path"})
@@ -53,6 +55,8 @@ def detect_format(data: bytes, name: str, claimed: Format | None, settings: Sett
         return _zip_format(data, claimed, settings)
     if data.startswith(SIGNATURE):
         return _ole_format(data)
+    if data.startswith(TNEF_SIGNATURE):
+        return Format.MSG
     if found := signed_format(data):
         return found
     # Viewers accept junk before a PDF's header; a text file may merely mention one.

@@ -10,7 +10,7 @@ from tests.support import FIXTURES, convert
 SAVED = FIXTURES / "saved"
 """The flat OpenDocument files are our own. LibreOffice 7.4 saved them, and some of the cases, in the other formats.
 
-msoffcrypto-tool encrypted the two XLSX files, pyzipper aes.zip, and Info-ZIP locked.zip.
+msoffcrypto-tool encrypted the two XLSX files, pyzipper aes.zip, and Info-ZIP locked.zip. OpenSSL signed the mails.
 """
 PASSWORD = "口令 pass"
 

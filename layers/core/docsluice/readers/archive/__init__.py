@@ -11,17 +11,16 @@ from functools import partial
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from docsluice.detection import text_encoding
 from docsluice.errors import ParseError
 from docsluice.readers.archive.entries import AES_FIELD, UTF8_NAME, extra_field, remaining_entries
-from docsluice.readers.labels import is_utf8, looks_like_gbk
+from docsluice.readers.labels import is_utf8, looks_like_gbk, unlabelled_encoding
 from docsluice.readers.office.archive import ZIP_FAULTS
 from docsluice.reading import File, Reading, check_size
 
 _ENCRYPTED, _AES, _UNICODE_NAME = 0x1, 99, 0x7075
 _EMPTY_LIST = b"PK\5\6" + bytes(18)
 _SYSTEM_FILE = re.compile(r"(?i)(?:^|/)(?:__MACOSX/|\.git/|\._|~\$|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)")
-_DOUBLE_BYTE, _SURE = ("gb18030", "big5", "cp932", "cp949"), 0.05
+_DOUBLE_BYTE = ("gb18030", "big5", "cp932", "cp949")
 
 
 def read_zip(file: File) -> Reading:
@@ -71,8 +70,7 @@ def _encoding_of(names: bytes, named: str | None) -> str:
         return "utf-8"
     if named:
         return named
-    detected, confidence = text_encoding(names[:10_000])
-    if detected and detected.lower() in _DOUBLE_BYTE and confidence >= _SURE:
+    if (detected := unlabelled_encoding(names)) and detected in _DOUBLE_BYTE:
         return detected
     return "gb18030" if looks_like_gbk(names) else "cp437"
 

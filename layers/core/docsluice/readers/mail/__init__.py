@@ -23,7 +23,7 @@ def read_eml(file: File) -> Reading:
 def read_msg(file: File) -> Reading:
     from docsluice.readers.mail.outlook import outlook_message  # other mail need not wait for its libraries
 
-    return _read(outlook_message(file), file)
+    return _read(outlook_message(file.data, file), file)
 
 
 def _read(message: Message, file: File) -> Reading:

@@ -9,11 +9,13 @@ from urllib.parse import unquote_to_bytes
 
 from docsluice.markup.inline import escape
 from docsluice.model import Block, Metadata
-from docsluice.readers.decoding import decode_name, labelled_encoding
+from docsluice.readers.decoding import decode_name
+from docsluice.readers.labels import true_encoding
 
 _RECIPIENTS = ("To", "Cc", "Bcc")
 _MAX_LENGTH = 100_000
-_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
+_WORD = re.compile(r"=\?([^?\s]+)\?([bBqQ])\?([^?]*)\?=")
+_ENCODED_WORDS = re.compile(rf"{_WORD.pattern}(?:\s*{_WORD.pattern})*")
 _HIGH_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -62,15 +64,13 @@ def _raw(message: Message, name: str) -> str:
     raw = ", ".join(str(value) for key, value in message.raw_items() if key.lower() == name.lower())[:_MAX_LENGTH]
     if not _HIGH_BYTE.search(raw):
         return raw
-    data = raw.encode(errors="surrogateescape")
-    is_utf8 = data.decode(errors="ignore").encode() == data
-    return _in_charset(data, "utf-8" if is_utf8 else next(filter(None, message.get_charsets()), None))
+    return _in_charset(raw.encode(errors="surrogateescape"), next(filter(None, message.get_charsets()), None))
 
 
 def _with_words_decoded(text: str) -> str:
     def decoded(words: re.Match[str]) -> str:
         try:
-            pieces = decode_header(words[0])
+            pieces = decode_header(_joined(" ".join(words[0].split())))
         except HeaderParseError:
             return words[0]
         return "".join(_in_charset(data, charset) if isinstance(data, bytes) else data for data, charset in pieces)
@@ -78,8 +78,22 @@ def _with_words_decoded(text: str) -> str:
     return " ".join(_ENCODED_WORDS.sub(decoded, text).split())
 
 
+def _joined(words: str) -> str:
+    """Return encoded words without the cuts that some mailers make in the middle of their Base64."""
+    joined: list[tuple[str, list[str]]] = []
+    length = 0
+    for charset, kind, text in _WORD.findall(words):
+        head, text = f"=?{charset}?{kind}?".lower(), text.replace(" ", "") if kind in "bB" else text
+        if not (length % 4 and kind in "bB" and joined[-1][0] == head):
+            joined.append((head, []))
+            length = 0
+        joined[-1][1].append(text)
+        length += len(text)
+    return " ".join(f"{head}{''.join(texts)}?=" for head, texts in joined)
+
+
 def _in_charset(data: bytes, charset: str | None) -> str:
-    return decode_name(data, labelled_encoding(charset))
+    return decode_name(data, true_encoding(data, charset))
 
 
 def _people(message: Message, name: str) -> list[str]:

@@ -1,0 +1,61 @@
+"""Text that a mail hides by its size or colour, such as a preview line. No script can show it later, as on a page."""
+
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+_NOTHING = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
+_TINY = re.compile(rf"{_NOTHING.pattern}|(?:1|0?\.\d+)p[xt]")
+_RELATIVE = re.compile(r"[\d.]+(?:em|%)|inherit")
+_WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255,255,255\)")
+_NO_BACKGROUND = re.compile(rf"|none|transparent|{_WHITE.pattern}")
+_NOT_TEXT = ("head", "style", "script", "title")
+
+
+class _Ink(NamedTuple):
+    """What an element passes on to those inside it."""
+
+    is_gone: bool = False
+    is_tiny: bool = False
+    is_white: bool = False
+    on_colour: bool = False
+
+
+def remove_unseen(root: etree._Element) -> bool:
+    """Remove the text that nobody sees, and return whether there was any.
+
+    Only the elements' own styles are followed. Where a style sheet might give text a size or a background, it stays.
+    """
+    sheets = "".join(style.text or "" for style in root.iter("style")).lower()
+    by_class, found = "font" in sheets or "color" in sheets, False
+    waiting = [(root, _Ink(on_colour="background" in sheets))]
+    while waiting:
+        element, outer = waiting.pop()
+        ink = _ink(element, outer, may_be_restyled=by_class and ("class" in element.attrib or "id" in element.attrib))
+        if ink.is_gone or ink.is_tiny or (ink.is_white and not ink.on_colour):
+            found |= any(map(str.isalnum, (element.text or "") + "".join(child.tail or "" for child in element)))
+            element.text = element.text and " "
+            for child in element:
+                child.tail = child.tail and " "
+        waiting += ((child, ink) for child in element if child.tag not in _NOT_TEXT)
+    return found
+
+
+def _ink(element: etree._Element, outer: _Ink, may_be_restyled: bool) -> _Ink:
+    pairs = (rule.partition(":") for rule in "".join(element.get("style", "").lower().split()).split(";"))
+    css = {name: value.partition("!")[0] for name, _, value in pairs}
+    if may_be_restyled:
+        outer = outer._replace(is_tiny=False, is_white=False)
+    is_flat = any(_NOTHING.fullmatch(css.get(name, "")) for name in ("height", "max-height", "max-width"))
+    is_gone = _NOTHING.fullmatch(css.get("opacity", "")) or (is_flat and css.get("overflow") == "hidden")
+    size = css.get("font-size") or css.get("font") or element.get("size") or "inherit"
+    colour = css.get("color") or element.get("color", "").lower() or "blue" * (element.tag == "a")
+    backgrounds = [value for name, value in (*css.items(), *element.items()) if name.startswith(("background", "bg"))]
+    has_background = not all(_NO_BACKGROUND.fullmatch(value.lower()) for value in backgrounds)
+    return _Ink(
+        is_gone=outer.is_gone or bool(is_gone),
+        is_tiny=bool(_TINY.fullmatch(size) or (outer.is_tiny and _RELATIVE.fullmatch(size))),
+        is_white=bool(_WHITE.fullmatch(colour)) if colour else outer.is_white,
+        on_colour=outer.on_colour or has_background or "position" in css or str(element.tag).startswith("v:"),
+    )
