@@ -139,7 +139,8 @@ def texts(document):
 
 
 def multipart(kind, *parts):
-    return f"Content-Type: multipart/{kind}; boundary=B\n\n{''.join(f'--B{chr(10)}{p}{chr(10)}' for p in parts)}--B--\n".encode()
+    body = "".join(f"--B\n{part}\n" for part in parts)
+    return f"Content-Type: multipart/{kind}; boundary=B\n\n{body}--B--\n".encode()
 
 
 def in_base64(kind, data):
@@ -225,7 +226,7 @@ def test_an_invitation_gives_its_time_and_place_once():
     copies = [f"Content-Type: {kind}\n\n{calendar}" for kind in ("text/calendar", "application/ics; name=invite.ics")]
     event = "Event: 预算, Q3\nStart: 2025-03-01 09:00 (UTC+08:00) Beijing\nEnd: 2025-03-01 02:00 UTC\nLocation: Room 5"
     assert texts(read(multipart("alternative", "\nJoin", *copies))) == [event, "Join"]
-    assert texts(read(copies[0].encode())) == [f"{event}\nDescription: Join"]
+    assert texts(read(multipart("mixed", "\nHello", copies[1]))) == [f"{event}\nDescription: Join", "Hello"]
 
 
 def test_a_mail_forwarded_in_base64():

@@ -3,8 +3,10 @@
 import gzip
 import struct
 from io import BytesIO
+from itertools import accumulate
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from docsluice.compound import write_compound
 from tests.support import FIXTURES, convert
 
 SAVED = FIXTURES / "saved"
@@ -164,3 +166,20 @@ def xlsb(rows, number_format="General", hidden_rows=(), merge=None):
             "xl/styles.bin": styles + record(47, struct.pack("<3H10x", 0, 0xA4, 0)),
         }
     )
+
+
+def doc(*paragraphs, run=b""):
+    """Each paragraph is its text and its sprms. `run` is the sprms of all the text."""
+    text = "".join(f"{words}\r" for words, _ in paragraphs)
+    ends = list(accumulate(len(words) + 1 for words, _ in paragraphs))
+    # As after a quick save, each paragraph is a piece with sprms of its own, and they are stored last first.
+    index = b"".join(b"\1" + struct.pack("<H", len(own + run)) + own + run for _, own in paragraphs)
+    pieces = struct.pack(f"<{len(ends) + 1}I", 0, *ends)
+    pieces += b"".join(struct.pack("<2xIH", 1024 + 2 * (len(text) - end), 2 * n + 1) for n, end in enumerate(ends))
+    index += b"\2" + struct.pack("<I", len(pieces)) + pieces
+    head = bytearray(1024)
+    struct.pack_into("<HH72xI", head, 0, 0xA5EC, 193, len(text))
+    struct.pack_into("<II", head, 154 + 8, len(index), 6)  # no styles
+    struct.pack_into("<II", head, 154 + 8 * 33, 0, len(index))
+    stored = "".join(f"{words}\r" for words, _ in reversed(paragraphs)).encode("utf-16-le")
+    return write_compound({"WordDocument": bytes(head) + stored, "0Table": index})

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from docsluice import ParseError
 from docsluice.compound import Compound, write_compound
 from docsluice.readers.binary.xls.records import Strings, packed_number
-from tests.readers.converted.build import biff, codes, read, saved, saved_bytes, tables, texts, xlsb
+from tests.readers.converted.build import biff, codes, doc, read, saved, saved_bytes, tables, texts, xlsb
 from tests.support import corpus_files
 
 START, END = (0x809, struct.pack("<2H12x", 0x600, 0x10)), (0xA, b"")
@@ -127,3 +127,44 @@ def test_a_table_whose_rows_are_stored_with_no_height_keeps_them():
     stream, count = re.subn(rb"(?s)(\0\0\x0f\xf0\x10\0\0\0)(.{16})", flattened, streams["PowerPoint Document"])
     assert count > 9
     assert tables(read(write_compound(streams | {"PowerPoint Document": stream}), "a.ppt")) == tables(saved("deck.ppt"))
+
+
+def old_number(level, kind=0, before="", after=".", start=1, flags=0):
+    described = struct.pack(
+        "<4B6xH8x64s", kind, len(before), len(after), flags, start, (before + after).encode("utf-16-le")
+    )
+    return struct.pack("<HHHBHB", 0x460B, 2047, 0x260A, level, 0xC63E, len(described)) + described
+
+
+def test_lists_in_word_6s_form_keep_their_numbers():
+    lettered, top, below = old_number(10, 4, "(", ")"), old_number(1), old_number(2, after="", flags=4)
+    items = [("Tea", lettered), ("Rice", lettered), ("Between.", b""), ("Salt", lettered), ("Dot", old_number(11, 23))]
+    items += [("Scope", top), ("Sites", below), ("Between.", b""), ("Terms", top), ("Fees", below), ("Tax", below)]
+    document = read(doc(*items), "a.doc")
+    assert [text.replace("\\", "") for text in texts(document) if "Between" not in text] == [
+        *("(a) Tea", "(b) Rice", "(a) Salt", "Dot"),
+        *("1. Scope", "1.1 Sites", "2. Terms", "2.1 Fees", "2.2 Tax"),
+    ]
+    assert codes(document) == []
+    assert codes(read(doc(("Tea", lettered[:7])), "a.doc")) == ["content_skipped"]
+
+
+@pytest.mark.parametrize("sprm", [0x83C, 0x800], ids=["hidden", "deleted"])
+def test_a_doc_that_shows_nothing_is_not_salvaged(sprm):
+    with pytest.raises(ParseError, match="no content"):
+        read(doc(("Secret", b""), run=struct.pack("<HB", sprm, 1)), "a.doc")
+
+
+@pytest.mark.parametrize(
+    ("page", "encoding"),
+    [(None, "gbk"), (1252, "gbk"), (1200, "gbk"), (936, "gbk"), (1252, "cp1252"), (None, "cp1251")],
+)
+def test_excel_5_with_any_code_page_or_none(page, encoding):
+    words = {"gbk": "上海浦东发展有限公司", "cp1252": "Informação à mão", "cp1251": "Договор поставки товаров"}[
+        encoding
+    ]
+    start, label = (0x809, struct.pack("<2H4x", 0x500, 0x10)), words.encode(encoding)
+    named = [(0x42, struct.pack("<H", page))] if page else []
+    tab = struct.pack("<I2x", len(biff(start, *named, (0x85, bytes(8)), END))) + b"\1S"
+    data = biff(start, *named, (0x85, tab), END, start, (0x204, struct.pack("<6xH", len(label)) + label), END)
+    assert texts(read(write_compound({"Book": data}), "a.xls"))[-1] == words

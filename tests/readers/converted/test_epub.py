@@ -59,3 +59,8 @@ def test_drm_is_named_but_a_scrambled_font_is_no_drm():
     with pytest.raises(ParseError, match="rights management"):
         read(locked("c0.xhtml"), "a.epub")
     assert codes(read(locked("font.otf"), "a.epub")) == []
+
+
+def test_a_book_with_no_contents_is_cited_by_its_headings():
+    book = epub({"A": "<h1>One</h1>", "B": "<p>More</p>", "C": "<h2>Two</h2>"}, entries={"OPS/nav.xhtml": "<html/>"})
+    assert [block.locator.chapter for block in read(book, "a.epub").blocks] == ["One", "One", "Two"]

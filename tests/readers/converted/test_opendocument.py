@@ -100,3 +100,43 @@ def test_a_nested_list_may_have_a_style_of_its_own():
     inner = '<text:list text:style-name="dots"><text:list-item><text:p>b</text:p></text:list-item></text:list>'
     document = text(numbered("a").replace("</text:p>", f"</text:p>{inner}"), NUMBERS)
     assert [(block.level, block.text) for block in document.blocks] == [(1, "1. a"), (2, "b")]
+
+
+def test_a_tracked_deletion_that_stands_in_the_text_is_left_out():
+    regions = "".join(
+        f'<text:changed-region text:id="{kind}"><text:{kind}/></text:changed-region>'
+        for kind in ("deletion", "insertion")
+    )
+    changed = "".join(
+        f'<text:change-start text:change-id="{kind}"/>{words}<text:change-end text:change-id="{kind}"/>'
+        for kind, words in [("deletion", "30 <text:span>whole</text:span> days"), ("insertion", "60 days")]
+    )
+    body = f"<text:tracked-changes>{regions}</text:tracked-changes><text:p>Pay in {changed}.</text:p>"
+    assert texts(read(opendocument("text", body), "a.fodt")) == ["Pay in 60 days."]
+
+
+def test_values_in_narrow_columns_and_a_threaded_comment():
+    notice = "[Threaded comment]</text:p><text:p>Learn more: https://go.microsoft.com/fwlink/?linkid=870924"
+    lines = "".join(f"<text:p>{line}</text:p>" for line in (notice, "Comment:", "Too low"))
+    note = f"<office:annotation>{lines}</office:annotation>"
+    rows = [
+        [("", "Due", ""), ("", "Sum", "")],
+        [('office:date-value="2025-03-01T00:00:00"', "###", ""), ('office:value="123456"', "####", note)],
+    ]
+    cells = (
+        "".join(f"<table:table-cell {a}>{n}<text:p>{t}</text:p></table:table-cell>" for a, t, n in row) for row in rows
+    )
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+    meta = "<meta:generator>MicrosoftOffice/16.0</meta:generator>"
+    document = read(
+        opendocument("spreadsheet", f'<table:table table:name="S">{body}</table:table>', meta=meta), "a.fods"
+    )
+    assert tables(document) == [[["Due", "Sum"], ["2025-03-01", "123456"]]]
+    assert texts(document, "note") == ["B2 (2025-03-01, 123456): Too low"]
+
+
+def test_offices_notice_is_no_part_of_a_pictures_description():
+    picture = '<draw:image xlink:href="https://a.example/a.png"/>'
+    frame = f"<draw:frame>{picture}<svg:desc>A duck\n\nDescription automatically generated</svg:desc></draw:frame>"
+    document = read(opendocument("text", f"<text:p>See{frame}</text:p>"), "a.fodt")
+    assert "![A duck](https://a.example/a.png)" in texts(document)

@@ -33,6 +33,9 @@ def rtf(body, head=FONTS):
         (r'{\field{\*\fldinst{HYPERLINK "https://a.example"}}{\fldrslt here}}', "[here](https://a.example)"),
         (r"x is {\mmath{\*\moMath{\mf{\mnum{\mr a}}{\mden{\mr 7}}}}{\mmathPict{\pict 00}}}", r"x is $\frac{a}{7}$"),
         (r"a}\par b", "a"),
+        (r"{\mvf\mvauth1 there }{\mvt here}", "here"),
+        (r"\loch\af0\hich\af0\dbch\af1 {\rtlch\af0\ltrch\f3 m}{caf\'e9}{\loch\af1\dbch\f1 \'d6\'d0}", "μcafé中"),
+        (r"a\u8212\emdash b{\pnseclvl2{\pntxta )}}", "a—b"),
     ],
 )
 def test_text(body, expected):
@@ -41,6 +44,20 @@ def test_text(body, expected):
 
 def test_chinese_left_in_a_western_font_follows_the_documents_code_page():
     assert texts(rtf(r"\f0 \'d6\'d0\'ce\'c4\par \'93Hi\'94", r"\ansicpg936" + FONTS)) == ["中文", "“Hi”"]
+
+
+def test_rare_chinese_characters_in_a_western_font():
+    assert texts(rtf(r"\f0 \'d6\'ec\'e9\'46\'bb\'f9", r"\ansicpg936" + FONTS)) == ["朱镕基"]
+
+
+def test_a_style_that_is_based_on_a_heading_is_one():
+    document = rtf(r"\s7 Annex\par\pard Text", r"{\stylesheet{\s2 heading 2;}{\s7\sbasedon2 Plain head;}}")
+    assert texts(document, "heading") == ["Annex"]
+
+
+def test_spare_cell_marks_add_no_columns():
+    row = r"\trowd\cellx1000\cellx2000\intbl a\cell b\cell\cell\cell\row\intbl 1\cell 2\cell\row"
+    assert tables(rtf(row)) == [[["a", "b"], ["1", "2"]]]
 
 
 def test_text_after_a_stray_brace_is_kept():

@@ -130,6 +130,7 @@ def test_a_public_file_keeps_its_words(reference):
 def test_a_markdown_file_loads_none_of_these_readers():
     script = "import docsluice, sys; docsluice.parse(b'# Hi', name='a.md'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    readers = (f"docsluice.readers.{name}" for name in ("binary", "conversion", "rtf", "opendocument", "epub", "ofd"))
+    names = ("binary", "conversion", "rtf", "opendocument", "epub", "ofd", "mail", "archive")
+    readers = (f"docsluice.readers.{name}" for name in names)
     assert "docsluice.readers.markdown" in loaded
-    assert set(loaded) & {"olefile", "cryptography", *readers} == set()
+    assert set(loaded) & {"olefile", "cryptography", "compressed_rtf", *readers} == set()

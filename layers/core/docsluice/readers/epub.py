@@ -51,6 +51,7 @@ class _Book:
     def __init__(self, file: File) -> None:
         self._file, self._archive, self._reading = file, Archive(file), Reading()
         self._chapter: str | None = None
+        self._has_contents = False
 
     def read(self) -> Reading:
         listed = (entry.get("full-path", "") for entry in self._xml("meta-inf/container.xml").iter("{*}rootfile"))
@@ -65,6 +66,7 @@ class _Book:
         if len(spine) > self._file.settings.max_pages:
             raise too_large("chapters", self._file.settings.max_pages, "max_pages")
         reading.metadata, contents = _metadata(package), self._contents(items, paths)
+        self._has_contents = bool(contents)
         for key in dict.fromkeys(spine):
             path = paths.get(key, "")
             with tolerating_damage(
@@ -86,12 +88,11 @@ class _Book:
         )
         styles += re.findall(r"(?s)<style\b.*?(?:</style>|\Z)", html)
         for title, piece in _pieces(html, entries):
-            self._chapter, warned = title or self._chapter, len(self._reading.warnings)
+            warned = len(self._reading.warnings)
             self._file.budget.spend_bytes(sum(map(len, styles)) // 10)
-            blocks, place = (
-                read_fragment("".join(styles) + piece, self._reading, self._file.settings),
-                Locator(chapter=self._chapter),
-            )
+            blocks = read_fragment("".join(styles) + piece, self._reading, self._file.settings)
+            self._chapter = title or ("" if self._has_contents else _first_heading(blocks)) or self._chapter
+            place = Locator(chapter=self._chapter)
             self._reading.blocks += (block.model_copy(update={"locator": place}) for block in _headed(blocks, title))
             self._reading.warnings[warned:] = (
                 w.model_copy(update={"locator": place}) for w in self._reading.warnings[warned:]
@@ -172,6 +173,10 @@ def _pieces(html: str, entries: list[_Entry]) -> Iterator[tuple[str, str]]:
         if (anchor := next(filter(titles.__contains__, anchors), None)) and open_tables <= 0:
             starts[last] = titles.pop(anchor)
     return ((starts[start], html[start:end]) for start, end in pairwise([*starts, len(html)]))
+
+
+def _first_heading(blocks: list[Block]) -> str:
+    return next((plain_text(block.text)[:_MAX_TITLE_LENGTH] for block in blocks if block.kind == "heading"), "")
 
 
 def _headed(blocks: list[Block], title: str) -> list[Block]:

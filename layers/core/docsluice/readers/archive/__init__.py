@@ -45,8 +45,9 @@ def _opened(file: File, reading: Reading) -> tuple[ZipFile, list[ZipInfo]]:
     with suppress(*ZIP_FAULTS):
         archive = ZipFile(BytesIO(file.data))
         # A list that leaves out the first entry may be that of an Office file near where the archive was cut.
-        if any(entry.header_offset == 0 for entry in archive.infolist()):
-            return archive, archive.infolist()
+        listed = archive.infolist()
+        if any(entry.header_offset == 0 for entry in listed) and sum(e.compress_size for e in listed) <= len(file.data):
+            return archive, listed
     if not (entries := remaining_entries(file.data, file.settings.max_zip_entries + 1)):
         raise ParseError("corrupt", "The file is a damaged zip archive. Export or upload it again.")
     reading.warn("damaged_part", "The archive is cut short or damaged, so files may be missing from its end.")

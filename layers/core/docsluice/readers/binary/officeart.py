@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from docsluice.budget import Budget
 from docsluice.readers.conversion.drawing import bitmap_file
+from docsluice.readers.conversion.formatting import Crop
 
 GROUP, SHAPE, CLIENT_TEXT, CHILD_ANCHOR, CLIENT_ANCHOR, CLIENT_DATA = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF010, 0xF011
 DRAWING_GROUP, DRAWING = 0xF000, 0xF002
@@ -18,6 +19,7 @@ _METAFILES, _BITMAPS, _DIB = (0xF01A, 0xF01B, 0xF01C), (0xF01D, 0xF01E, 0xF01F, 
 _WORD_ART, _PICTURE, _PICTURE_NAME, _FILL_KIND, _FILL_PICTURE = 0xC0, 0x104, 0x105, 0x180, 0x186
 _DESCRIPTION, _LINK, _GROUP_SWITCHES = 0x381, 0x382, 0x3BF
 _PICTURE_FILL, _HIDDEN, _DELETED, _BACKGROUND = 3, 0x20002, 0x8, 0x400
+_CROPS = (0x102, 0x100, 0x103, 0x101)  # left, top, right and bottom, in 65,536ths
 _FILL_COLOUR, _WHITE = 0x181, 0xFFFFFF
 _ARRAYS = frozenset({0x145, 0x146, 0x151, 0x152, 0x155, 0x156, 0x157, 0x197, 0x1CF, 0x383, 0x3A0})
 _URL_MONIKER = bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b")
@@ -106,6 +108,11 @@ class Shape:
     @property
     def link(self) -> str:
         return link_address(self.blobs.get(_LINK, b""))
+
+    @property
+    def crop(self) -> Crop:
+        shares = (self.properties.get(side, 0) / 0x10000 for side in _CROPS)
+        return Crop(*(share if share < 1 else 0 for share in shares))  # a negative one adds a margin
 
     @property
     def is_hidden(self) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Literal
 
-from docsluice.readers.conversion.formatting import UNFORMATTED, ListLevel, ParagraphFormat, RunFormat
-from docsluice.readers.conversion.package import Conversion, root_element, xml_text
+from docsluice.readers.conversion.formatting import UNFORMATTED, WHOLE, Crop, ListLevel, ParagraphFormat, RunFormat
+from docsluice.readers.conversion.package import Conversion, root_element, xml_lines, xml_text
 
 NoteKind = Literal["footnote", "endnote", "comment"]
 
@@ -76,12 +76,16 @@ class DocumentWriter:
             part = self.conversion.add(kind, root_element("w:hdr" if kind == "header" else "w:ftr", xml))
             self._furniture[kind, xml] = f'<w:{kind}Reference w:type="default" r:id="{part}"/>'
 
-    def picture(self, data: bytes | str, alt: str = "", floats: bool = False, embedded: bytes | None = None) -> str:
+    def picture(
+        self, data: bytes | str, alt: str = "", floats: bool = False, embedded: bytes | None = None, crop: Crop = WHOLE
+    ) -> str:
         """Return a picture, from its bytes or its address, to put in a run. It may stand for an embedded object."""
-        image = f'<v:imagedata r:id="{self.conversion.picture(data)}"/>' if data or embedded is None else ""
+        sides = "".join(f' crop{side}="{share:.5f}"' for side, share in crop._asdict().items() if share)
+        image = f'<v:imagedata r:id="{self.conversion.picture(data)}"{sides}/>' if data or embedded is None else ""
         if embedded is not None:
             image += f'<o:OLEObject r:id="{self.conversion.embed(embedded)}"/>'
-        return f'<w:pict><v:shape alt="{xml_text(alt)}" style="{_FLOATING * floats}">{image}</v:shape></w:pict>'
+        named = f'<wp:docPr descr="{xml_lines(alt)}"/>'
+        return f'<w:pict><v:shape style="{_FLOATING * floats}">{named}{image}</v:shape></w:pict>'
 
     def run(self, xml: str, format: RunFormat, style: str) -> str:
         """Return the run that holds these elements, in a paragraph of a style."""

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from docsluice.geometry import Box
-from docsluice.readers.conversion.formatting import UNFORMATTED, RunFormat
-from docsluice.readers.conversion.package import Conversion, root_element, xml_text
+from docsluice.readers.conversion.formatting import UNFORMATTED, WHOLE, Crop, RunFormat
+from docsluice.readers.conversion.package import Conversion, root_element, xml_lines, xml_text
 from docsluice.tables.grid import Cell, check_cells
 
 UNITS_PER_POINT = 12_700
@@ -71,8 +71,9 @@ class ShapeWriter:
         body = paragraphs and f"<p:txBody><a:bodyPr/>{paragraphs}</p:txBody>"
         return f"<p:sp>{self._names('Sp', frame)}<p:spPr>{_position('a', frame.box)}</p:spPr>{body}</p:sp>"
 
-    def picture(self, frame: Frame, data: bytes | str) -> str:
-        fill = f"<p:blipFill>{self.blip(data)}</p:blipFill>"
+    def picture(self, frame: Frame, data: bytes | str, crop: Crop = WHOLE) -> str:
+        sides = "".join(f' {side[0]}="{share * 100_000:.0f}"' for side, share in crop._asdict().items())
+        fill = f"<p:blipFill>{self.blip(data)}<a:srcRect{sides}/></p:blipFill>"
         return f"<p:pic>{self._names('Pic', frame)}{fill}<p:spPr>{_position('a', frame.box)}</p:spPr></p:pic>"
 
     def blip(self, data: bytes | str) -> str:
@@ -142,7 +143,7 @@ class ShapeWriter:
 
     def _names(self, kind: str, frame: Frame) -> str:
         names = (
-            f'<p:cNvPr descr="{xml_text(frame.alt)}" hidden="{int(frame.hidden)}">{self._click(frame.link)}</p:cNvPr>'
+            f'<p:cNvPr descr="{xml_lines(frame.alt)}" hidden="{int(frame.hidden)}">{self._click(frame.link)}</p:cNvPr>'
         )
         role = frame.role and f'<p:nvPr><p:ph type="{frame.role}"/></p:nvPr>'
         return f"<p:nv{kind}Pr>{names}{role}</p:nv{kind}Pr>"

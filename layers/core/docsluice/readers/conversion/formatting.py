@@ -45,6 +45,18 @@ class RunFormat(NamedTuple):
 UNFORMATTED = RunFormat()
 
 
+class Crop(NamedTuple):
+    """The shares of a picture that are cut off its sides."""
+
+    left: float = 0
+    top: float = 0
+    right: float = 0
+    bottom: float = 0
+
+
+WHOLE = Crop()
+
+
 class ParagraphFormat(NamedTuple):
     """Lengths are in twentieths of a point."""
 

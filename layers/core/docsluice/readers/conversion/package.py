@@ -29,6 +29,11 @@ def xml_text(text: str) -> str:
     return _UNSAFE.sub(lambda found: _ENTITIES.get(found[0], ""), text)
 
 
+def xml_lines(text: str) -> str:
+    """Return text for an attribute, with its line ends, which a parser would turn into spaces."""
+    return xml_text(text).replace("\n", "&#10;")
+
+
 def root_element(tag: str, content: str, attributes: str = "", **namespaces: str) -> str:
     """Return a part's XML, with the usual prefixes declared. `namespaces` adds to them or changes them."""
     declared = "".join(f' xmlns:{prefix}="{name[1:-1]}"' for prefix, name in (_PREFIXES | namespaces).items())

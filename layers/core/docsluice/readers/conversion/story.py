@@ -69,12 +69,14 @@ class Story:
         self, depth: int, formats: Sequence[CellFormat], is_header: bool = False, deleted: bool = False
     ) -> None:
         table = self._table(depth)
-        if any("<w:t>" in block or "<w:pict>" in block for block in table.blocks):
+        if any(map(_has_content, table.blocks)):
             self.end_cell(depth)
         cells, right = [], formats[0].left if formats else 0
         # A writer may give one cell mark for several merged cells, or more marks than it defined cells.
         if len(formats) > len(table.cells):
             formats = _without_continued(formats)
+        while 0 < len(formats) < len(table.cells) and not _has_content(table.cells[-1]):
+            table.cells.pop()
         for index, content in enumerate(table.cells):
             given = formats[index] if index < len(formats) else CellFormat(right, right + _USUAL_CELL_WIDTH)
             cells.append((given._replace(left=right, right=max(given.right, right + 1)), content))
@@ -102,6 +104,10 @@ class Story:
             self._open[-1].blocks += (_table_xml(closed.rows), *closed.cells, *closed.blocks)
         self._open += (_OpenTable() for _ in range(len(self._open), depth + 1))
         return self._open[-1]
+
+
+def _has_content(xml: str) -> bool:
+    return "<w:t>" in xml or "<w:pict>" in xml or "<m:" in xml
 
 
 def _without_continued(formats: Sequence[CellFormat]) -> list[CellFormat]:

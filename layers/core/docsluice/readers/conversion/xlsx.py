@@ -1,5 +1,6 @@
 """A workbook: its sheets, with the strings and styles that they share. Rows and columns count from 0."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from docsluice.tables.grid import column_letters
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing}"
 _FIRST_OWN_FORMAT = 164
+# In these formats Excel keeps a threaded comment as a note, after a notice in the user's language.
+_THREAD_NOTICE = re.compile(r"(?s)\A\[.{0,500}?linkid=870924\s*(?:\w+ ?[:：]\s*)?")
 
 _letters = cache(lambda column: column_letters(column + 1))
 
@@ -125,6 +128,7 @@ class SheetWriter:
         self._others.append(f"<headerFooter><{tag}>{xml_text(text)}</{tag}></headerFooter>")
 
     def note(self, row: int, column: int, text: str, author: str = "") -> None:
+        text = _THREAD_NOTICE.sub("", text, count=1)
         text = text.replace(f"{author}:\n", f"{author}: ", 1) if author and text.startswith(author) else text
         self._notes.append(f'<comment ref="{_letters(column)}{row + 1}"><text>{_string_xml(text)}</text></comment>')
 

@@ -20,7 +20,7 @@ from docsluice.readers.html.page import parse_page
 from docsluice.readers.html.walk import read_page
 from docsluice.readers.labels import true_encoding
 from docsluice.readers.mail.headers import file_name, header_text
-from docsluice.readers.mail.invitations import invitation_blocks
+from docsluice.readers.mail.invitations import WORD, invitation_blocks
 from docsluice.readers.mail.parts import (
     RICH_TEXT,
     SEALED,
@@ -58,18 +58,20 @@ class BodyReader:
         parts = list(self._chosen(self._message))
         # All the text first: only then is it known which pictures it shows.
         texts = {part: self._text_blocks(part) for part in parts if is_body_text(part)}
-        events = self._events(filter(_is_invitation, parts), with_description=not any(texts.values()))
+        events = self._events(filter(_is_invitation, parts), [block for blocks in texts.values() for block in blocks])
         body = (texts[part] if part in texts else self._other_blocks(part) for part in parts)
         return events + [block for blocks in body for block in blocks]
 
-    def _events(self, invitations: Iterable[Message], with_description: bool) -> list[Block]:
+    def _events(self, invitations: Iterable[Message], body: list[Block]) -> list[Block]:
         """Return each event once, although a mail may hold its invitation twice."""
         events: dict[str, Block] = {}
+        words: set[str] = set()
         for part in invitations:
             data = payload(part)
             calendar = decode_name(data, true_encoding(data, part.get_content_charset()))
             self._file.budget.spend_text(calendar, Format.TXT)
-            if blocks := invitation_blocks(calendar, with_description or bool(file_name(part) and not events)):
+            words = words or {"", *WORD.findall(" ".join(block.text for block in body))}
+            if blocks := invitation_blocks(calendar, words):
                 self._shown.add(part)
                 events |= {block.text: block for block in blocks}
         return list(events.values())

@@ -5,6 +5,9 @@ import re
 from docsluice.markup.inline import escape
 from docsluice.model import Block
 
+WORD = re.compile(r"[^\W_]+")
+
+_REPEATS = 0.9
 _LABELS = {"SUMMARY": "Event", "DTSTART": "Start", "DTEND": "End", "RRULE": "Repeats", "LOCATION": "Location"}
 _LABELS |= {"STATUS": "Status", "DESCRIPTION": "Description"}
 _LINE = re.compile(r'(?m)^([A-Za-z-]++)((?:;(?:"[^"\n]*+"|[^":\n])*+)?):(.*)')
@@ -12,8 +15,8 @@ _TIME = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)\d\d(Z?))?")
 _ZONE = re.compile(r'TZID=(?:"([^"]*)"|([^;]*))')
 
 
-def invitation_blocks(calendar: str, with_description: bool) -> list[Block]:
-    """Return a paragraph for each event. Its description is mostly the mail's text again."""
+def invitation_blocks(calendar: str, body_words: set[str]) -> list[Block]:
+    """Return a paragraph for each event. A description that only repeats the mail's text is left out."""
     events: list[dict[str, str]] = []
     inside: list[str] = []
     for name, parameters, value in _LINE.findall(re.sub(r"\r?\n[ \t]", "", calendar)):
@@ -23,8 +26,12 @@ def invitation_blocks(calendar: str, with_description: bool) -> list[Block]:
             events += [{}] * (inside[-1] == "VEVENT")
         elif name == "END":
             del inside[-1:]
-        elif inside[-1:] == ["VEVENT"] and (with_description or name != "DESCRIPTION"):
+        elif inside[-1:] == ["VEVENT"]:
             events[-1][name] = _time(value, parameters) if name.startswith("DT") else _unescaped(value)
+    for event in events:
+        words = set(WORD.findall(event.get("DESCRIPTION", "")))
+        if len(words & body_words) >= _REPEATS * len(words):
+            event.pop("DESCRIPTION", "")
     lines = ([f"{label}: {event[name]}" for name, label in _LABELS.items() if event.get(name)] for event in events)
     return [Block(kind="paragraph", text=escape("\n".join(found))) for found in lines if found]
 

@@ -75,7 +75,7 @@ def unwrapped(part: Message, file: File, depth: int = 0) -> Message:
         # Beside winmail.dat stands the same body in plain text.
         if len(found) > 1 and is_body_text(found[0]) and _is_winmail(found[1]) and opened[1] is not found[1]:
             opened[:2] = [MIMEMultipart("alternative", _subparts=opened[:2])]
-        part.set_payload(opened)
+        part.set_payload([*opened])
     elif kind in SEALED and (signed := _signed_content(payload(part))):
         return unwrapped(email.message_from_bytes(signed), file, depth + 1)
     elif kind == "message/rfc822" and _is_base64(part):  # against the standard, as some web mailers send it

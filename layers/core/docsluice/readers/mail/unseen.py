@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-_NOTHING = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
+_NOTHING = re.compile(r"[0.]++(?:[a-z]+|%)?")
 _TINY = re.compile(rf"{_NOTHING.pattern}|(?:1|0?\.\d+)p[xt]")
 _RELATIVE = re.compile(r"[\d.]+(?:em|%)|inherit")
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255,255,255\)")

@@ -11,9 +11,18 @@ _KINDS = ("number-style", "percentage-style", "currency-style")
 _MAX_DIGITS = 20
 
 
+def is_too_wide(text: str | RichText) -> bool:
+    """Whether a cell's text is the "###" that stands for a value in too narrow a column."""
+    return isinstance(text, str) and text.startswith("##") and not text.strip("#")
+
+
 def unformatted_value(cell: Element, text: str | RichText) -> float | str | RichText:
     """Return a cell's number if its text is only that number again, or the string that stands in for its text."""
+    if is_too_wide(text) and (date := cell.get(f"{OFFICE}date-value")):
+        return date.removesuffix("T00:00:00").replace("T", " ")
     with suppress(ValueError):
+        if is_too_wide(text):
+            return float(cell.get(f"{OFFICE}value", ""))
         if isinstance(text, str) and float(text) == (number := float(cell.get(f"{OFFICE}value", ""))):
             return number
     return cell.get(f"{OFFICE}string-value") or text

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from docsluice.geometry import Box
 from docsluice.model import Locator
 from docsluice.readers.conversion.drawing import Frame, ShapeWriter, auto_number, bullet, slide_number
-from docsluice.readers.conversion.formatting import UNFORMATTED, RunFormat
+from docsluice.readers.conversion.formatting import UNFORMATTED, WHOLE, Crop, RunFormat
 from docsluice.readers.office.xml import Element, integer, local_name
+from docsluice.readers.opendocument.crops import frame_crop
 from docsluice.readers.opendocument.inline import PARAGRAPHS, STYLE_NAME, inline_content, outside_address
 from docsluice.readers.opendocument.objects import Content, alt_text, frame_content
 from docsluice.readers.opendocument.source import DRAW, PRESENTATION, SVG, TABLE, TEXT, Source, points
@@ -58,7 +59,7 @@ class Shapes:
         holders = shape.iterchildren(f"{DRAW}text-box", f"{DRAW}image") if local_name(shape) == "frame" else [shape]
         return "".join(paragraph for holder in holders for paragraph in self._paragraphs(holder, base))
 
-    def content(self, frame: Frame, content: Content) -> str:
+    def content(self, frame: Frame, content: Content, crop: Crop = WHOLE) -> str:
         writer, (kind, data) = self._writer, content
         if kind == "formula":
             return writer.text(frame._replace(alt=""), writer.paragraph([str(data)]))
@@ -66,12 +67,15 @@ class Shapes:
             return writer.graphic(frame, str(data))
         if kind == "document" and isinstance(data, bytes):
             return writer.embedded(frame._replace(alt=""), data, b"")
-        return writer.picture(frame, data)
+        return writer.picture(frame, data, crop)
 
     def _graphics(self, shape: Element, frame: Frame) -> Iterator[str]:
         for table in shape.iterchildren(f"{TABLE}table"):
             yield self._writer.table(frame, list(self._cells(table)))
-        yield from (self.content(frame, found) for found in frame_content(shape, self._source, self._locator))
+        for found in frame_content(shape, self._source, self._locator):
+            yield self.content(
+                frame, found, frame_crop(shape, found.data, self._styles, self._source.conversion.settings)
+            )
 
     def _cells(self, table: Element) -> Iterator[Cell]:
         budget = self._source.conversion.budget

@@ -16,7 +16,7 @@ from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.xlsx import CellRange, RichText, SheetWriter, WorkbookWriter
 from docsluice.readers.office.xml import Element, local_name
 from docsluice.readers.opendocument.inline import PARAGRAPHS, comment_author, inline_content, plain_lines
-from docsluice.readers.opendocument.numbers import number_format, unformatted_value
+from docsluice.readers.opendocument.numbers import is_too_wide, number_format, unformatted_value
 from docsluice.readers.opendocument.shapes import Shapes, shape_box
 from docsluice.readers.opendocument.source import DRAW, OFFICE, STYLE, TABLE, Source, points
 from docsluice.readers.opendocument.styles import Styles
@@ -154,7 +154,8 @@ class _Sheet:
         for top in range(self._row, self._row + repeats) if height > 1 or right > column else ():
             self._sheet.merge(CellRange(top, column, top + height - 1, right))
         name = cell.get(_STYLE) or row_style or self._column_styles[bisect_right(self._column_starts, column) - 1]
-        stored = value if self._source.is_from_an_office_suite else unformatted_value(cell, value)
+        is_as_shown = self._source.is_from_an_office_suite and not is_too_wide(value)
+        stored = value if is_as_shown else unformatted_value(cell, value)
         return [self._workbook.cell(index, stored, self._style_number(name)) for index in columns]
 
     def _add_style(self, name: str) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
+from lxml.etree import iterwalk
+
 from docsluice.formats import Format
 from docsluice.readers.conversion import read_converted
 from docsluice.readers.conversion.docx import BARE_SHAPE, DocumentWriter, comment_range, inline_graphic, text_box
@@ -12,6 +14,7 @@ from docsluice.readers.conversion.package import Conversion
 from docsluice.readers.conversion.story import Story
 from docsluice.readers.office.archive import damaged
 from docsluice.readers.office.xml import Element, integer, local_name
+from docsluice.readers.opendocument.crops import frame_crop
 from docsluice.readers.opendocument.inline import PARAGRAPHS, STYLE_NAME, comment_author, inline_content
 from docsluice.readers.opendocument.lists import Lists, Place
 from docsluice.readers.opendocument.objects import alt_text, frame_content
@@ -36,6 +39,7 @@ def _convert(conversion: Conversion) -> None:
     body = content.find(f"{OFFICE}body/{OFFICE}text")
     if body is None:
         raise damaged("it holds no text document")
+    _remove_deleted(body)
     text = _Text(source, document, Styles(source.styles, content.find(f"{OFFICE}automatic-styles")))
     xml = text.story_of(body, in_body=True)
     furniture = _Text(source, document, Styles(source.styles, source.styles.find(f"{OFFICE}automatic-styles")))
@@ -44,6 +48,20 @@ def _convert(conversion: Conversion) -> None:
     layouts = source.styles.iterfind(f"{OFFICE}automatic-styles/{STYLE}page-layout")
     document.has_background = any(fill_of(own_properties(layout)) not in ("", "FFFFFF") for layout in layouts)
     document.finish(xml, source.page_count)
+
+
+def _remove_deleted(body: Element) -> None:
+    """Remove the text of tracked deletions that stand between two marks. Most are kept apart from the text."""
+    regions = body.iterfind(f"{TEXT}tracked-changes/{TEXT}changed-region[{TEXT}deletion]")
+    deletions, inside = {region.get(f"{TEXT}id") for region in regions}, set[str | None]()
+    for event, element in iterwalk(body, events=("start", "end")) if deletions else ():
+        change = element.get(f"{TEXT}change-id")
+        if element.tag == f"{TEXT}change-start" and change in deletions:
+            inside.add(change)
+        elif element.tag == f"{TEXT}change-end":
+            inside.discard(change)
+        if inside:
+            setattr(element, "text" if event == "start" else "tail", None)
 
 
 def _furniture(styles: Element, used: set[str]) -> Iterator[tuple[Literal["header", "footer"], Element]]:
@@ -174,7 +192,8 @@ class _Text:
             elif kind == "document" and isinstance(data, bytes):
                 story.in_run(document.picture(b"", embedded=data), format)
             else:
-                story.in_run(document.picture(data, alt_text(shape), floats), format)
+                crop = frame_crop(shape, data, self._styles, document.conversion.settings)
+                story.in_run(document.picture(data, alt_text(shape), floats, crop=crop), format)
         for holder in shape.iterchildren(f"{DRAW}text-box") if local_name(shape) == "frame" else [shape]:
             if next(holder.iter(*PARAGRAPHS), None) is not None:
                 story.in_run(text_box(self.story_of(holder)), format)

@@ -16,7 +16,7 @@ from docsluice.readers.rtf.state import HALF_SHADED, Characters, State, on_top, 
 _NOT_TEXT = frozenset(
     {"fonttbl", "colortbl", "stylesheet", "info", "listtable", "listoverridetable", "revtbl", "filetbl", "xe", "tc"}
     | {"nonshppict", "nonesttables", "shprslt", "pn", "ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn"}
-    | {"bkmkstart", "bkmkend", "template", "atnid", "mmathPr"}
+    | {"bkmkstart", "bkmkend", "template", "atnid", "mmathPr", "pnseclvl", "pntxta", "pntxtb"}
 )
 _OPTIONAL_TEXT = frozenset({"shppict", "ud", "fldrslt"})
 _FURNITURE: dict[str, Literal["header", "footer"]] = {

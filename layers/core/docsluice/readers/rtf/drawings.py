@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from docsluice.compound import SIGNATURE, write_compound
 from docsluice.readers.conversion.docx import BARE_SHAPE, DocumentWriter, text_box, word_art
 from docsluice.readers.conversion.drawing import bitmap_file
+from docsluice.readers.conversion.formatting import WHOLE, Crop
 from docsluice.readers.conversion.package import xml_text
+from docsluice.readers.office.xml import integer
 from docsluice.readers.rtf.groups import Group
 from docsluice.readers.rtf.state import State, plain_text
 
@@ -34,9 +36,12 @@ class Drawings:
                 yield BARE_SHAPE
                 yield from self._shape(next(group.below("shpinst"), group), state)
 
-    def _picture(self, group: Group, alt: str, floats: bool = False) -> str:
-        data = group.data()
-        return self._document.picture(bitmap_file(data) if "dibitmap" in group.words() else data, alt, floats)
+    def _picture(self, group: Group, alt: str, floats: bool = False, crop: Crop = WHOLE) -> str:
+        data, words = group.data(), group.words()
+        if (width := words.get("picwgoal")) and (height := words.get("pichgoal")) and crop == WHOLE:
+            sides = zip("ltrb", (width, height) * 2, strict=True)
+            crop = Crop(*(words.get(f"piccrop{side}", 0) / length for side, length in sides))
+        return self._document.picture(bitmap_file(data) if "dibitmap" in words else data, alt, floats, crop=crop)
 
     def _shape(self, shape: Group, state: State) -> Iterator[str]:
         properties = _properties(shape)
@@ -48,7 +53,9 @@ class Drawings:
                 yield from self.content(box, state)
         if not is_hidden:
             for picture in properties.get("pib", Group()).below("pict"):
-                yield self._picture(picture, _text(properties, "wzDescription", state), floats=True)
+                sides = (_text(properties, f"cropFrom{side.title()}", state) for side in Crop._fields)
+                crop = Crop(*(integer(side) / 0x10000 for side in sides))
+                yield self._picture(picture, _text(properties, "wzDescription", state), floats=True, crop=crop)
             if text := _text(properties, "gtextUNICODE", state):
                 yield word_art(text)
 

@@ -1,5 +1,6 @@
 """The tables at the head of an RTF file: fonts, colours, styles, lists, and what it says of itself."""
 
+import re
 from collections.abc import Iterator
 
 from docsluice.model import Metadata
@@ -16,6 +17,7 @@ _CODE_PAGES |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874,
 _SYMBOLS = 2
 _CHARACTER_SETS = {"mac": 10000, "pc": 437, "pca": 850}
 _NO_GAP = 2
+_HEADING = re.compile("(?i)heading ([1-9])")
 
 
 class Header:
@@ -56,7 +58,10 @@ class Header:
         if not words.keys() & {"cs", "ds", "ts"}:
             state.apply(Word("plain"))
             name = plain_text(style, state).partition(";")[0].strip()
-            self._styles[words.get("s", 0)] = ParagraphFormat(name, state.paragraph.outline_level)
+            level, parent = state.paragraph.outline_level, self._styles.get(words.get("sbasedon", -1))
+            if level is None and parent and not _HEADING.fullmatch(name):
+                level = int(found[1]) - 1 if (found := _HEADING.fullmatch(parent.style)) else parent.outline_level
+            self._styles[words.get("s", 0)] = ParagraphFormat(name, level)
             self._document.define_style(name, state.run)
 
     def _read_lists(self, lists: Group, uses: Group) -> None:

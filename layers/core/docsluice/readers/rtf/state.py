@@ -1,12 +1,13 @@
 """What the control words so far have set. A group starts with a copy, so what it sets ends with it."""
 
-import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from docsluice.readers.conversion.formatting import ParagraphFormat, RunFormat
+from docsluice.readers.labels import looks_like_gbk
 from docsluice.readers.rtf.groups import Group, Word
 
 CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
@@ -15,7 +16,7 @@ CHARACTERS |= dict.fromkeys(("emspace", "enspace", "qmspace"), " ") | {"pmartabq
 HALF_SHADED = 5000  # hundredths of a percent
 
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "strike", "striked": "strike", "v": "hidden", "deleted": "deleted"}
-_SWITCHES["mvfrom"] = "deleted"
+_SWITCHES["mvf"] = "deleted"  # moved from here
 _SCRIPTS = {"super": "superscript", "sub": "subscript", "nosupersub": "baseline"}
 _COLOURS = {"cf": "colour", "highlight": "shading", "chcbpat": "shading", "cb": "shading"}
 _RELIEFS = ("embo", "impr", "outl", "shad", "chshdng")
@@ -23,7 +24,6 @@ _ALIGNMENTS = {"ql": "", "qc": "center", "qr": "right", "qj": "both", "qd": "dis
 _PARAGRAPH_NUMBERS = {"ls": "list_id", "ilvl": "list_level", "li": "left_indent", "fi": "first_indent"}
 _PARAGRAPH_NUMBERS |= {"outlinelevel": "outline_level", "itap": "table_depth"}
 _DOUBLE_BYTE = ("gb18030", "cp932", "cp949", "cp950")
-_ONLY_PAIRS = re.compile(rb"(?:[\0-\x7f]|[\xa1-\xfe]{2})*+")
 _DEFAULT_SIZE = 12
 
 
@@ -54,6 +54,8 @@ class State:
     wide_font: Font = _NO_FONT
     """For East Asian text, which `is_wide` says comes next."""
     is_wide: bool = False
+    names_wide_font: bool = False
+    """Whether the next font is the East Asian one. Word names that for a whole paragraph, and then each run's own."""
     stand_in_length: int = 1
     """How many bytes follow a Unicode character, for readers that do not know it."""
     in_field_code: bool = False
@@ -69,16 +71,18 @@ class State:
         elif paragraph := self._paragraph_change(name, value):
             self.paragraph = self.paragraph._replace(**paragraph)
         elif name == "plain":
-            self.run, self.is_wide = _PLAIN_RUN, False
+            self.run, self.names_wide_font = _PLAIN_RUN, False
             self.apply(Word("f", self.tables.default_font))
         elif name == "pard":
             self.paragraph = self.tables.styles.get(0, _PLAIN_PARAGRAPH)
         elif name in ("dbch", "loch", "hich"):
-            self.is_wide = name == "dbch"
-        elif name in ("f", "af") and self.is_wide:
-            self.wide_font = self.tables.fonts.get(value, _NO_FONT)
+            self.is_wide = self.names_wide_font = name == "dbch"
+        elif name in ("f", "af") and self.names_wide_font:
+            self.wide_font, self.names_wide_font = self.tables.fonts.get(value, _NO_FONT), False
+        elif name == "rtlch":
+            self.names_wide_font = False
         elif name == "f":
-            self.font = self.tables.fonts.get(value, _NO_FONT)
+            self.font, self.is_wide = self.tables.fonts.get(value, _NO_FONT), False
             self.run = self.run._replace(font=self.font.name)
         elif name == "uc":
             self.stand_in_length = max(value, 0)
@@ -87,11 +91,14 @@ class State:
         """Return text in its font's code page, or else the document's."""
         if text.isascii():
             return text.decode()
-        encoding, usual = (self.is_wide and self.wide_font.encoding) or self.font.encoding, self.tables.encoding
+        if self.is_wide and self.wide_font.encoding in _DOUBLE_BYTE:
+            with suppress(UnicodeDecodeError):
+                return text.decode(self.wide_font.encoding)
+        encoding, usual = self.font.encoding, self.tables.encoding
         # Programs that write UTF-8 or Chinese often leave it in a Western font.
         if encoding == "cp1252" and usual == "utf-8":
             encoding = usual
-        elif encoding == "cp1252" and _ONLY_PAIRS.fullmatch(text):
+        elif encoding == "cp1252" and looks_like_gbk(text):
             encoding = next((found for found in (self.wide_font.encoding, usual) if found in _DOUBLE_BYTE), encoding)
         return text.decode(encoding or usual, "replace")
 
@@ -146,6 +153,9 @@ class Characters:
         if isinstance(item, bytes):
             skipped, self._to_skip = self._to_skip, max(self._to_skip - len(item), 0)
             return state.decode(item[skipped:])
+        if self._to_skip and item.name in CHARACTERS:  # the stand-in is a control word, such as \emdash
+            self._to_skip -= 1
+            return ""
         self._to_skip = 0
         if item.name != "u":
             return CHARACTERS.get(item.name)

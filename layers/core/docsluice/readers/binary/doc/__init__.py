@@ -1,7 +1,7 @@
 """Word 97 to 2003 (DOC) and WPS Writer, written as DOCX for the Word reader.
 
-`text` finds the characters and what formats them, `styles` and `lists` say what that means, `stories` walks the text,
-and `drawings` reads what stands in it.
+`text` finds the characters and what formats them, `styles` and `old_lists` say what that means, `stories` walks the
+text, and `drawings` reads what stands in it.
 """
 
 from docsluice.compound import Compound

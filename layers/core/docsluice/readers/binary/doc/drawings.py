@@ -71,7 +71,7 @@ class Drawings:
             )
             # With no picture, it only keeps the place of a shape, or is a rule.
             if (data := next(filter(None, found), shape.linked_picture)) or shape.picture_number:
-                return self._document.picture(data, shape.alt)
+                return self._document.picture(data, shape.alt, crop=shape.crop)
             return shape.word_art and word_art(shape.word_art)
         return ""
 
@@ -93,7 +93,7 @@ class Drawings:
             yield text_box(self._convert(*span), hidden)
         if not hidden:
             if (data := self._pictures.of(shape)) is not None:
-                yield self._document.picture(data, shape.alt, floats=True)
+                yield self._document.picture(data, shape.alt, floats=True, crop=shape.crop)
             yield shape.word_art and word_art(shape.word_art)
             yield self.embedded(struct.pack("<I", shape.properties.get(_OBJECT_ID, 0)))
         for member in sorted(

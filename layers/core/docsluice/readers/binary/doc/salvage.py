@@ -4,8 +4,10 @@ import re
 import struct
 
 from docsluice.compound import Compound
+from docsluice.errors import ParseError
 from docsluice.markup.inline import escape
 from docsluice.model import Block
+from docsluice.readers.binary.doc import read_doc
 from docsluice.readers.binary.doc.text import FIRST_WORD_97_VERSION, Table, piece_text, read_pieces, whole_characters
 from docsluice.readers.binary.summary import read_summary
 from docsluice.readers.conversion.package import faults_as_damage
@@ -19,6 +21,8 @@ _SAVED_QUICKLY = 4
 
 
 def read_doc_salvage(file: File) -> Reading:
+    if _is_sound(file):
+        raise ParseError("empty", "The file is not damaged, so there is nothing to recover.")
     compound = Compound(file.data)
     reading, stream = Reading(metadata=read_summary(compound)), compound.read("WordDocument")
     with faults_as_damage():
@@ -36,6 +40,16 @@ def read_doc_salvage(file: File) -> Reading:
         lost = "headings, list numbers, tables and pictures are lost, and hidden or deleted text may show"
         reading.warn("salvaged", f"The file {cause}, so only its plain text was read: {lost}. Save it as DOCX.")
     return reading
+
+
+def _is_sound(file: File) -> bool:
+    """A sound file comes here only if it shows nothing, and what it hides must stay hidden."""
+    try:
+        return not any(warning.code == "damaged_part" for warning in read_doc(file).warnings)
+    except ParseError as error:
+        if not error.declines:
+            raise
+        return error.code == "empty"
 
 
 def _old_text(stream: bytes, flags: int, file: File, reading: Reading) -> str:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from docsluice.readers.binary.doc import sprms
 from docsluice.readers.binary.doc.drawings import Drawings
+from docsluice.readers.binary.doc.old_lists import OldLists
 from docsluice.readers.binary.doc.sprms import Sprms, each_sprm, number
 from docsluice.readers.binary.doc.styles import Paragraph, Styles
 from docsluice.readers.binary.doc.text import Table, WordFile, counted, whole_characters
@@ -42,6 +43,7 @@ class Stories:
     def __init__(self, word: WordFile, document: DocumentWriter) -> None:
         self._word, self._document = word, document
         self._styles = Styles(word, document)
+        self._old_lists = OldLists(document, self._styles.fonts)
         self._drawings = Drawings(word, document, self._convert)
         self._section_ends = frozenset(word.positions(Table.SECTIONS, 12)[0])
         self._marks: dict[int, str] = {}
@@ -116,7 +118,11 @@ class Stories:
     def _paragraph(self, flow: _Flow, start: int, mark: int) -> None:
         paragraph: Paragraph = self._styles.paragraph(self._word.paragraph_at(mark))
         mark_format = self._styles.run(self._word.run_at(mark)[0], paragraph.run)[0]
-        format, own, ends_cell = paragraph.format, paragraph.sprms, self._word.text[mark] == _CELL_END
+        format, own, ends_cell = (
+            self._old_lists.format_of(paragraph),
+            paragraph.sprms,
+            self._word.text[mark] == _CELL_END,
+        )
         depth = max(format.table_depth, ends_cell)
         if number(own.get(sprms.INNER_ROW_END if depth > 1 else sprms.ROW_END)) and start == mark:
             flow.story.end_row(depth, paragraph.cells, bool(number(own.get(sprms.HEADER_ROW))), mark_format.deleted)

@@ -62,7 +62,9 @@ class Styles:
                 listed += each_sprm(self._word.data[at : at + number(self._word.data[at - 2 : at])])
                 self._document.conversion.budget.spend_bytes(len(listed) * 100)
         own = dict(listed)
-        format, run = self._resolved(number(own.get(_OWN_STYLE, stored[:2])))
+        format, run, inherited = self._resolved(number(own.get(_OWN_STYLE, stored[:2])))
+        if sprms.OLD_NUMBER in inherited:
+            own.setdefault(sprms.OLD_NUMBER, inherited[sprms.OLD_NUMBER])
         return Paragraph(changed_paragraph(format, own), run, own, sprms.cell_formats(listed))
 
     def _run(self, stored: bytes, base: RunFormat) -> tuple[RunFormat, Sprms]:
@@ -72,13 +74,14 @@ class Styles:
                 base = changed_run(base, dict(each_sprm(style.run)), self.fonts)
         return changed_run(base, own, self.fonts), own
 
-    def _resolve(self, index: int) -> tuple[ParagraphFormat, RunFormat]:
-        format, run = ParagraphFormat(), RunFormat(size=_DEFAULT_SIZE)
+    def _resolve(self, index: int) -> tuple[ParagraphFormat, RunFormat, Sprms]:
+        format, run, inherited = ParagraphFormat(), RunFormat(size=_DEFAULT_SIZE), dict[int, bytes]()
         for style in self._lineage(index):
-            format = changed_paragraph(format, dict(each_sprm(style.paragraph)))._replace(style=style.name)
+            inherited |= (own := dict(each_sprm(style.paragraph)))
+            format = changed_paragraph(format, own)._replace(style=style.name)
             run = changed_run(run, dict(each_sprm(style.run)), self.fonts)
         self._document.define_style(format.style, run)
-        return format, run
+        return format, run, inherited
 
     def _lineage(self, index: int) -> list[_Style]:
         """Return a style after its ancestors."""

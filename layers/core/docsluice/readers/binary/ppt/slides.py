@@ -133,7 +133,7 @@ class SlideWriter:
             if data := self._deck.embedded(reference.numbers("<I")[0]):
                 return self._shapes.embedded(frame, data, picture or b"")
             self._deck.conversion.skip("A video, sound, control or linked object", Locator(slide=canvas.number))
-        return "" if picture is None else self._shapes.picture(frame, picture)
+        return "" if picture is None else self._shapes.picture(frame, picture, shape.crop)
 
     def _text(self, shape: Shape, canvas: _Canvas) -> Text:
         found = list(records(shape.record.find(officeart.CLIENT_TEXT).data))

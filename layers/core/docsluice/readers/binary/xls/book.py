@@ -1,7 +1,8 @@
 """What the sheets of an XLS share: strings, fonts, number formats and pictures."""
 
 import struct
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from docsluice.compound import Compound
@@ -12,11 +13,13 @@ from docsluice.readers.binary.xls.records import Strings, records
 from docsluice.readers.conversion.code_pages import code_page_encoding
 from docsluice.readers.conversion.formatting import UNFORMATTED, RunFormat, Script
 from docsluice.readers.conversion.xlsx import CellRange, RichText, WorkbookWriter
+from docsluice.readers.labels import true_encoding
 
 _SINCE_EXCEL_5, _EXCEL_97 = 0x809, 0x600
 _FILE_PASS, _CODE_PAGE, _DATE_1904, _TAB, _STRINGS, _DRAWINGS = 0x2F, 0x42, 0x22, 0x85, 0xFC, 0xEB
 _NAME, _LINKED_BOOK, _LINKED_SHEETS, _CALCULATED_BY = 0x18, 0x1AE, 0x17, 0x1C1
 _FONTS, _FORMATS, _STYLES, _LABELS = (0x31, 0x231), (0x1E, 0x41E), (0xE0, 0x43, 0x243, 0x443), (0x4, 0x204)
+_UTF_16, _SAMPLE_LABELS = 1200, 2000
 _WORKSHEET, _CHART_SHEET = 0, 2
 _SCRIPTS: dict[int, Script] = {1: "superscript", 2: "subscript"}
 _AREA, _CELL = 0x1B, 0x1A  # references to another sheet, in a formula
@@ -78,14 +81,23 @@ class Book:
         return f"'{quoted}'!{found[1]}"
 
     def _find_encoding(self, first: dict[int, list[bytes]]) -> None:
-        """Programs that export the oldest versions seldom name their code page."""
-        if named := self.conversion.settings.encoding:
-            self.encoding = named
-        elif _CODE_PAGE in first:
-            self.encoding = code_page_encoding(int.from_bytes(first[_CODE_PAGE][0], "little"))
-        elif not self.is_unicode:
-            labels = (data[8:] for kind in _LABELS for data in first.get(kind, ()))
-            self.encoding = text_encoding(b"\n".join(labels)[:100_000])[0] or self.encoding
+        """Programs that export the oldest versions seldom name their code page, or name a Western one for Chinese."""
+        if self.is_unicode or self.conversion.settings.encoding:
+            self.encoding = self.conversion.settings.encoding or self.encoding
+            return
+        page = int.from_bytes(first.get(_CODE_PAGE, [b""])[0], "little")
+        labels = b"\n".join(islice((label for label in self._labels() if not label.isascii()), _SAMPLE_LABELS))
+        named = true_encoding(labels, code_page_encoding(page) if page not in (0, _UTF_16) else None)
+        self.encoding = named or text_encoding(labels)[0] or self.encoding
+
+    def _labels(self) -> Iterator[bytes]:
+        """Yield the text of the cells, on all the sheets."""
+        at = 0
+        while at + 4 <= len(self.stream):
+            kind, size = struct.unpack_from("<HH", self.stream, at)
+            if kind in _LABELS:
+                yield self.stream[at + 12 : at + 4 + size]
+            at += 4 + size
 
     def _read_styles(self, first: dict[int, list[bytes]], is_numbered: bool) -> None:
         """Before Excel 5, a number format's number is its place in the list, and a style's fields are single bytes."""

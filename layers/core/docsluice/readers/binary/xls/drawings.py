@@ -121,7 +121,9 @@ class Drawings:
             return self._shapes.group(frame, [self._shape(member, owned) for member in shape.members])
         found.text = found.text or shape.word_art
         picture = self._book.pictures.of(shape)
-        return ("" if picture is None else self._shapes.picture(frame, picture)) + self._content(found, frame)
+        return ("" if picture is None else self._shapes.picture(frame, picture, shape.crop)) + self._content(
+            found, frame
+        )
 
     def _content(self, found: _Object, frame: Frame) -> str:
         compound, conversion = self._book.compound, self._book.conversion
