@@ -22,8 +22,8 @@ demo: install tools ## Take FILES, or the samples, through a local stack and lea
 stack: install tools ## Keep a local stack up, and say how to reach it
 	@$(BIN)/python -m tools.localstack.serve
 
-soak: install tools ## Send 1,000 files through a local stack in which everything goes wrong
-	@$(BIN)/python -m tools.soak
+soak: install tools ## Send COUNT files, or 1,000, through a local stack in which everything goes wrong
+	@$(BIN)/python -m tools.soak $(COUNT)
 
 test: lint tools .tools/node.done ## Lint, check types, and run all tests but the slow ones
 	$(PYTEST) -m "not slow"
