@@ -51,16 +51,17 @@ def rows_of(words: Iterable[Word]) -> list[list[Word]]:
     """Sort words into rows from the top down, each from left to right. Sideways text has rows of its own."""
     words = list(words)
     if not [word for word in words if word.font.angle]:
-        return _level_rows(words)
+        return level_rows(words)
     rows = []
     for _, turned_alike in groupby(sorted(words, key=_ANGLE), key=_ANGLE):
         level = [(laid_level(word), word) for word in turned_alike]
         originals = {id(laid): word for laid, word in level}
-        rows += [[originals[id(laid)] for laid in row] for row in _level_rows([laid for laid, _ in level])]
+        rows += [[originals[id(laid)] for laid in row] for row in level_rows([laid for laid, _ in level])]
     return rows
 
 
-def _level_rows(words: list[Word]) -> list[list[Word]]:
+def level_rows(words: list[Word]) -> list[list[Word]]:
+    """Return the rows of words that are known to be level."""
     rows: list[list[Word]] = []
     floor = 0.0
     for word in sorted(words, key=lambda word: word.top + word.bottom):

@@ -70,14 +70,22 @@ class Grounds:
         self._pieces, self._painting = pieces, painting
         self._colours = _fill_colours(pieces.drawers)
         self._inks = set(self._colours.values())
+        self._has_large_type = any(font.size > _LARGE_TYPE for font in pieces.fonts)
         self.under: dict[int, Surface] = {}
         """The last surface that is painted before a piece, where it stands."""
         self.covered: set[int] = set()
         self.at_pictures: set[int] = set()
         """Those on a picture or under one."""
         self.under_pictures: set[int] = set()
-        if surfaces:
+        if surfaces and not self._are_plain_grounds(surfaces):
             self._lay(surfaces)
+
+    def _are_plain_grounds(self, surfaces: list[Surface]) -> bool:
+        """Whether it cannot matter which text is on which: all are painted first, and all type shows on each."""
+        if surfaces[-1].order > self._painting.first_text or any(surface.is_picture for surface in surfaces):
+            return False
+        grounds = {_PAPER, *(surface.colour for surface in surfaces)}
+        return not (self._has_large_type or any(_blends(ink, ground) for ink in self._inks for ground in grounds))
 
     def _lay(self, surfaces: list[Surface]) -> None:
         nearby, drawers, orders = Nearby(self._pieces.words), self._pieces.drawers, self._painting.orders
@@ -156,7 +164,7 @@ class Grounds:
 
     def mark_faint(self) -> None:
         """Set `faint` in large type that is pale or translucent on a light ground, as watermarks are."""
-        words = self._pieces.words if any(font.size > _LARGE_TYPE for font in self._pieces.fonts) else []
+        words = self._pieces.words if self._has_large_type else []
         for index in [index for index, word in enumerate(words) if word.font.size > _LARGE_TYPE]:
             colour, ground, word = self._colours[self._pieces.drawers[index]], self._ground(index), words[index]
             if ground and _brightness(ground) > _PALE and (_brightness(colour) > _PALE or colour[3] < 128):
