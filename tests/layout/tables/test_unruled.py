@@ -1,6 +1,7 @@
 import pytest
 from reportlab.platypus import Table
 
+import docsluice
 from docsluice.model import Merge
 from tests.layout.tables.making import CHINESE, LOOKS, PROSE, drawn, flowed, only_table, prose, table, write_rows
 
@@ -237,3 +238,14 @@ def test_figures_set_right_part_from_the_words_set_left_beside_them():
             canvas.drawString(253, 700 - 14 * number, owner)
 
     assert only_table(drawn(draw)).rows == rows
+
+
+def test_a_long_last_row_is_taken_whole():
+    rows = (("TO:", "All managers"), ("FROM:", "Ada Okafor"), ("DATE:", "3 June 2025"))
+    subject = ("Changes to the overtime rules and to the way in which weekend shifts are", "recorded from July")
+
+    def draw(canvas):
+        write_rows(canvas, [*rows, ("RE:", subject[0])], [90, 160], pitch=20)
+        canvas.drawString(160, 628, subject[1])
+
+    assert " ".join(subject) in docsluice.to_markdown(drawn(draw))

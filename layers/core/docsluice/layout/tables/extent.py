@@ -59,8 +59,7 @@ def widened(box: Box, tabbed: list[Box], words: list[Word]) -> Box:
 def lengthened(grid: Grid, words: list[Word], rulings: Rulings) -> Box:
     """Return the grid's box with the lines above and below it, for as long as they keep to its columns."""
     box, size = grid.box, grid.size
-    room = tol.COLUMN_ROOM * size
-    near = [(word, word.y) for word in words if word.right > box.left - room and word.left < box.right + room]
+    near = [(word, word.y) for word in _near(words, box, tol.COLUMN_ROOM * size)]
     taken: list[TableLine] = []
     for edge, upward in ((box.top, True), (box.bottom, False)):
         outside = [(word, y) for word, y in near if (y < edge if upward else y > edge)]
@@ -72,6 +71,16 @@ def lengthened(grid: Grid, words: list[Word], rulings: Rulings) -> Box:
             if not is_ruled or _outweigh_a_ruling(lines, grid, upward):
                 taken += lines
     return enclosing_box([box, *(bounds(line.words) for line in taken)])
+
+
+def _near(words: list[Word], box: Box, room: float) -> Iterator[Word]:
+    """Yield the words over and under the box and the room beside it, with the rest of each phrase that they start."""
+    last = None
+    for word in words:
+        goes_on = last and word.top == last.top and 0 <= word.left - last.right < word.font.size
+        last = word if goes_on or (word.right > box.left - room and word.left < box.right + room) else None
+        if last:
+            yield word
 
 
 def _unbroken(words: list[Word], grid: Grid, upward: bool) -> Iterator[TableLine]:
@@ -100,7 +109,8 @@ def _fitting(lines: Iterator[TableLine], grid: Grid, upward: bool, is_ruled: boo
         gap = before.top - line.bottom if upward else line.top - before.bottom
         first = line.phrases[0]
         is_full = len(line.phrases) + (upward and first.first == 1) == grid.width > 2
-        strays = not is_full and (first.left < box.left - room or line.phrases[-1].right > box.right + room)
+        is_row = is_full or (line.is_labelled and is_flush(line.phrases[-1], grid.lines))
+        strays = not is_row and (first.left < box.left - room or line.phrases[-1].right > box.right + room)
         spans = first.first == 0 < first.last if upward else any(phrase.first < phrase.last for phrase in line.phrases)
         if gap > reach + is_full * size or strays or spans or len(doubtful) > 2 or line.size > tol.TITLE_SIZE * size:
             break
