@@ -64,9 +64,9 @@ def _accounts(words: list[Word], page: Page, rulings: Rulings) -> Iterator[Regio
             note(lines[0].box, "no accounts: too much beside the labels is words")
         elif _is_accepted(grid, why_no_account(grid, page, rulings), "its figures stand in columns"):
             # Leaders and typed rulings are in no cell, but they are the table's.
-            own = words_in(words, grid.box)
-            words = [word for word in words if word.y > grid.box.bottom]
-            yield Region("table", grid.box, own, table=table_of(grid))
+            box = grid.box
+            own, words = words_in(words, box), [word for word in words if word.y > box.bottom]
+            yield Region("table", box, own, table=table_of(grid))
 
 
 def _grid_in(area: Area, free: list[Word], page: Page) -> Grid | None:

@@ -131,7 +131,8 @@ def _reason_to_end(body: Body, lines: list[TableLine]) -> str | None:
     gaps = [(lower.top - upper.bottom) / body.size for upper, lower in pairwise(lines)]
     if max(gaps) > tol.BLANK_ROWS or len(others) > tol.LONG_TABLE:
         return "the last ones are far above"
-    if is_caption(line) or any(is_caption(other) or other.size > tol.TITLE_SIZE * body.size for other in others):
+    has_title = any(len(other.phrases) == 1 and other.size > tol.TITLE_SIZE * body.size for other in others)
+    if has_title or any(map(is_caption, lines[1:])):
         return "a title stands over them"
     if others and gaps[0] < tol.OVERLAP:  # the cells of a row may not be quite level
         return _reason_to_end(body, lines[1:])

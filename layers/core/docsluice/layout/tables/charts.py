@@ -23,8 +23,8 @@ _SYMBOLS = 0.4  # of the words in a drawing of geometry
 def is_chart(grid: Grid, page: Page, rulings: Rulings) -> bool:
     """Whether the grid lies on a chart. A table may show one sign of that, such as bars, but is then well filled."""
     size = grid.size
-    left, top, right, bottom = grid.box
-    shapes = [shape for shape in page.shapes if _is_on(shape.box, grid.box) and (shape.stroked or is_coloured(shape))]
+    left, top, right, bottom = box = grid.box
+    shapes = [shape for shape in page.shapes if _is_on(shape.box, box) and (shape.stroked or is_coloured(shape))]
     curves = [shape for shape in shapes if _is_curve(shape, rulings, size)]
     around = words_in(page.words, Box(left - _AXIS * size, top - size, right + _AXIS * size, bottom + _AXIS * size / 2))
     cells = [cell for cell in grid.cells if cell.words]

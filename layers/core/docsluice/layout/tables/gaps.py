@@ -92,7 +92,7 @@ def stretched_spaces(row: list[Word]) -> set[int]:
 def seams_of(rows: list[list[Word]]) -> set[int]:
     """Return where a column set left starts right beside one of figures set right, as on a printed sheet."""
     pairs = defaultdict(list)
-    for before, word in (pair for row in rows for pair in pairwise(row) if pair[0].text[-1].isdecimal()):
+    for before, word in [(a, b) for row in rows for a, b in pairwise(row) if a.text[-1].isdecimal()]:
         is_close = word.left - before.right < tol.WIDE_SPACE * word.font.size
         if is_close and word.text[0].isalpha() and not word.text[0].islower() and is_value(before.text):
             pairs[round(word.left), round(before.right)].append((len(before.text), word.text))

@@ -11,7 +11,7 @@ from docsluice.layout.page import Word, bounds
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.gaps import cut_at, seams_of, sign_joins, stretched_spaces, without_leaders
 from docsluice.layout.tables.rulings import Ruling
-from docsluice.layout.text import rows_of
+from docsluice.layout.text import level_rows, rows_of
 
 
 @dataclass(slots=True)
@@ -123,7 +123,7 @@ def word_rows(words: list[Word]) -> list[list[Word]]:
     """Return the words in rows. Sideways headings next to each other make one row, however long each is."""
     sideways = [word for word in words if word.font.angle]
     if not sideways:
-        return rows_of(words)
+        return level_rows(words)
     rows: list[list[Word]] = []
     reached = float("-inf")
     for word in sorted(sideways, key=lambda word: word.top):
@@ -147,10 +147,11 @@ def _phrases(row: list[Word], stops: list[float], seams: Collection[int]) -> lis
     joins |= {index: False for index, word in enumerate(row if seams else ()) if round(word.left) in seams}
     for index, word in enumerate(row):
         before, room = room, bisect_left(stops, word.x) if stops else 0
-        right = min(word.right, edges[room + 1])
+        right = min(word.right, edges[room + 1]) if stops else word.right
         if room == before and (joins[index] if index in joins else _is_near(phrases[-1], word)):
             phrases[-1].words.append(word)
-            phrases[-1].right = max(right, phrases[-1].right)
+            if right > phrases[-1].right:
+                phrases[-1].right = right
         else:
             left = (
                 word.x if index in joins and LEADING_SIGN.fullmatch(word.text) else word.left
@@ -161,7 +162,8 @@ def _phrases(row: list[Word], stops: list[float], seams: Collection[int]) -> lis
 
 def _is_near(phrase: Phrase, word: Word) -> bool:
     before = phrase.words[-1]
-    gap = (word.left - phrase.right) / max(word.font.size, before.font.size)
+    size = word.font.size if word.font is before.font else max(word.font.size, before.font.size)
+    gap = (word.left - phrase.right) / size
     if not tol.SPACE <= gap < tol.TYPED_SPACE:
         return gap < tol.SPACE
     between_numbers = before.text[-1].isdigit() and is_value(word.text) and is_value(before.text)

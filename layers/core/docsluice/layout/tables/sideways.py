@@ -11,8 +11,9 @@ from docsluice.layout.tables import tolerances as tol
 
 def sideways_tables(page: Page, find: Callable[[Page], list[Region]]) -> Iterator[Region]:
     """Yield the tables that `find` sees when the page is turned, unless upright text stands in them too."""
+    sideways = [word for word in page.words if word.font.angle]
     for angle in (90, 270):
-        words = [word for word in page.words if word.font.angle == angle]
+        words = [word for word in sideways if word.font.angle == angle]
         if len(words) < tol.MIN_SIDEWAYS_WORDS:
             continue
         level = _turned_page(page, words, angle)

@@ -42,7 +42,7 @@ def areas_between(stack: list[Ruling], words: list[Word]) -> Iterator[Box]:
     heights = [ruling.at for ruling in stack]
     bands: list[list[Word]] = [[] for _ in range(len(stack) + 1)]
     for word in words:
-        if word.right > left and word.left < right:
+        if word.right > left and word.left < right and word.bottom > heights[0] and word.top < heights[-1]:
             bands[bisect_right(heights, word.y)].append(word)
     top = bottom = None
     for (upper, lower), lines in zip(pairwise(heights), map(lines_of, bands[1:-1]), strict=True):
