@@ -124,3 +124,8 @@ def test_two_thousand_pages_fit_in_500_mb(tmp_path):
     found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert not found["failed"]
     assert found["megabytes"] < 500
+
+
+@pytest.mark.parametrize("path", corpus_files("pdf/ibm-redbook.pdf"), ids=lambda p: p.stem)
+def test_a_dot_that_the_text_layer_calls_a_letter_is_a_bullet(path):
+    assert "\n- Database performance and scalability\n" in docsluice.to_markdown(parsed(path))

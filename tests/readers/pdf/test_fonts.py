@@ -6,7 +6,7 @@ import pytest
 from docsluice.readers.pdf.render import render_page
 from docsluice.reading import open_file
 from docsluice.settings import Settings
-from tests.readers.pdf.pages import pdf, texts
+from tests.readers.pdf.pages import pdf, raw_pdf, stream, texts
 
 
 def cells(sheet):
@@ -62,3 +62,23 @@ def test_the_result_is_the_same_whatever_fonts_are_in_reach_and_the_host_keeps_i
     runs = [subprocess.run([sys.executable, "-c", HOST, host], input=data, capture_output=True) for host in hosts]
     assert [(run.returncode, run.stderr) for run in runs] == [(0, b"")] * 3
     assert len({run.stdout for run in runs}) == 1
+
+
+def type3(meaning, stem):
+    """A font whose one glyph, "a", is two upright strokes that are `stem` thousandths of its size wide."""
+    cmap = f"begincmap 1 beginbfchar <61> <{meaning.encode('utf-16-be').hex()}> endbfchar endcmap"
+    glyph = f"1000 0 0 0 1000 900 d1 100 0 {stem} 900 re 700 0 {stem} 900 re f"
+    return [stream(cmap), stream(glyph)]
+
+
+@pytest.mark.parametrize(("stem", "text"), [(70, "中、中"), (100, "**中、中**")])
+def test_type_3_chinese_is_bold_with_thinner_stems_and_so_is_its_punctuation(stem, text):
+    def font(first):
+        return (
+            "/Subtype/Type3/FontBBox[0 0 1000 900]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 97/LastChar 97/Widths[1000]"
+            f"/Encoding<</Differences[97/a]>>/ToUnicode {first} 0 R/CharProcs<</a {first + 1} 0 R>>"
+        )
+
+    content = "BT /H 10 Tf 72 700 Td (See the words ) Tj /F 10 Tf (a) Tj /P 10 Tf (a) Tj /F 10 Tf (a) Tj ET"
+    both = f"{font(5)}>>/P<</Type/Font{font(7)}"
+    assert texts(raw_pdf(content, both, more=[*type3("中", stem), *type3("、", stem)])) == [f"See the words {text}"]

@@ -20,7 +20,13 @@ from docsluice.readers.pdf.source.pieces import Pieces
 from docsluice.readers.pdf.source.right_to_left import words_from_letters
 from docsluice.readers.pdf.source.scans import needs_ocr
 from docsluice.readers.pdf.source.tags import has_tags, read_tags
-from docsluice.readers.pdf.source.text import mark_overprinted, name_glyphs, seen_pieces, within_reach
+from docsluice.readers.pdf.source.text import (
+    mark_bold_punctuation,
+    mark_overprinted,
+    name_glyphs,
+    seen_pieces,
+    within_reach,
+)
 from docsluice.readers.pdf.source.text_layer import TextLayer
 from docsluice.readers.pdf.source.ticks import read_ticks
 from docsluice.readers.pdf.source.words import close_up_letters, join_pieces
@@ -59,6 +65,7 @@ def read_page(source: pypdfium2.PdfPage, number: int, hints: Hints) -> tuple[Pag
         name_glyphs(pieces, layer, hints.ligatures)
         name_bullets(pieces, layer)
         mark_overprinted(pieces, layer, painting)
+        mark_bold_punctuation(pieces)
         mark_dropped_spaces(pieces, layer, painting)
         part_full_width_words(pieces, layer)
         words = with_strikes(page, pieces, layer, bars, annotations.strikes)

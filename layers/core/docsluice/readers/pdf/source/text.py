@@ -91,6 +91,15 @@ def mark_overprinted(pieces: Pieces, layer: TextLayer, painting: Painting) -> No
                 pieces.words[index] = word._replace(font=restyled(word.font, bold=True))
 
 
+def mark_bold_punctuation(pieces: Pieces) -> None:
+    """Make bold the punctuation between bold words of Type 3 fonts. In a font of its own it has no stems to measure."""
+    words = pieces.words if any(font.bold and not font.name for font in pieces.fonts) else []
+    for index, (before, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False), 1):
+        is_sign = not (word.font.name or word.font.bold or any(map(str.isalnum, word.text)))
+        if is_sign and before.font.bold and after.font.bold and abs(before.top - after.top) < 1:
+            words[index] = word._replace(font=restyled(word.font, bold=True))
+
+
 def name_glyphs(pieces: Pieces, layer: TextLayer, ligatures: Mapping[str, Mapping[int, str]]) -> None:
     """Spell out the ligatures that PDFium gives as bare codes, because it does not know names such as "f_i"."""
     for index, word in enumerate(pieces.words if ligatures else ()):
