@@ -179,12 +179,14 @@ def _measure(draft: Draft, region: Region) -> None:
 
 def _is_tabbed(line: Line) -> bool:
     """Return whether a wide gap parts the line, other than the one after a section's number."""
+    tab = _TAB * line.font.size
+    if not [word for before, word in pairwise(line.words) if word.left - before.right > tab]:
+        return False
     words = line.words if len(line.words) == 2 and line.words[1].text.isdigit() else line.words[1:]
     if (number := section_number(line.text)) and number.word and number.title[:1].isalpha():
         words = words[1:]
     if len(line.words[-1].text) == 1 and not line.words[-1].text.isalnum():  # a mark in the margin
         words = words[:-1]
-    tab = _TAB * line.font.size
     return any(word.left - before.right > tab for before, word in pairwise(words))
 
 

@@ -37,8 +37,9 @@ class Frame(NamedTuple):
         """Convert an upright box for a locator: inside the page, to a hundredth of a point."""
         width, height = self.size
         left, top, right, bottom = box
-        inside = Box(_clamp(left, width), _clamp(top, height), _clamp(right, width), _clamp(bottom, height))
-        left, top, right, bottom = turned(inside, -self.turn % 360, width, height)
+        if self.turn or not (0 <= left <= right <= width and 0 <= top <= bottom <= height):
+            inside = Box(_clamp(left, width), _clamp(top, height), _clamp(right, width), _clamp(bottom, height))
+            left, top, right, bottom = turned(inside, -self.turn % 360, width, height)
         return Box(round(left, 2), round(top, 2), round(right, 2), round(bottom, 2))
 
 

@@ -17,10 +17,16 @@ def drop_text_printed_twice(page: Page) -> None:
     """Keep one copy of words that are printed twice, a hair apart, to look bold or to cast a shadow."""
     kept: list[Word] = []
     # By text and by a coarse band of the page, so that each word meets few others.
-    seen: dict[tuple[str, float], list[Word]] = {}
+    seen: dict[float, dict[str, list[Word]]] = defaultdict(dict)
+    top = None
     for word in page.words:
-        twins = seen.setdefault((word.text, word.top // _BAND), [])
-        for twin in twins[-_MAX_TWINS:] if twins else ():
+        if word.top != top:
+            top, band = word.top, seen[word.top // _BAND]
+        if not (twins := band.get(word.text)):
+            band[word.text] = [word]
+            kept.append(word)
+            continue
+        for twin in twins[-_MAX_TWINS:]:
             if -_BAND < twin.left - word.left < _BAND and _covers(twin, word):
                 note(word.box, "a second copy of %r", word.text)
                 break
