@@ -168,3 +168,9 @@ def test_excel_5_with_any_code_page_or_none(page, encoding):
     tab = struct.pack("<I2x", len(biff(start, *named, (0x85, bytes(8)), END))) + b"\1S"
     data = biff(start, *named, (0x85, tab), END, start, (0x204, struct.pack("<6xH", len(label)) + label), END)
     assert texts(read(write_compound({"Book": data}), "a.xls"))[-1] == words
+
+
+def test_a_fields_code_may_run_over_paragraphs_unless_it_never_ends():
+    condition = doc(('\x13 IF 1 = 2 "Dear', b""), ('member" "Hello" \x14Hello\x15', b""))
+    assert texts(read(condition, "a.doc")) == ["Hello"]
+    assert texts(read(doc(("One\x13 PAGE", b""), ("Two", b"")), "a.doc")) == ["One", "Two"]

@@ -140,3 +140,9 @@ def test_offices_notice_is_no_part_of_a_pictures_description():
     frame = f"<draw:frame>{picture}<svg:desc>A duck\n\nDescription automatically generated</svg:desc></draw:frame>"
     document = read(opendocument("text", f"<text:p>See{frame}</text:p>"), "a.fodt")
     assert "![A duck](https://a.example/a.png)" in texts(document)
+
+
+def test_a_shape_that_is_not_displayed_is_left_out():
+    shape = '<draw:custom-shape draw:display="none"><text:p>Draft</text:p></draw:custom-shape>'
+    document = read(opendocument("text", f"<text:p>Final{shape}</text:p>"), "a.fodt")
+    assert (texts(document), codes(document)) == (["Final"], ["hidden_skipped"])

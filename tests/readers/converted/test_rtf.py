@@ -99,3 +99,9 @@ def test_an_embedded_workbook_becomes_a_part():
     document = rtf(r"See{\object\objemb{\*\objdata " + stored.hex() + r"}{\result}}")
     place = next(block.locator for block in document.blocks if block.table)
     assert (place.part, place.sheet) == ("object1.xls", "库存")
+
+
+def test_a_row_whose_edges_were_dragged_aside_keeps_its_columns():
+    rows = [((0, 2000, 4000, 6000), "ABC"), ((-108, 1892, 3892, 5892), "123"), ((0, 2300, 4300, 6000), "456")]
+    row = r"\trowd\trleft{}\cellx{}\cellx{}\cellx{}\intbl {}\cell {}\cell {}\cell\row"
+    assert tables(rtf("".join(row.format(*edges, *cells) for edges, cells in rows))) == [[list(r[1]) for r in rows]]

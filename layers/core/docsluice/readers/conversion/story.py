@@ -1,5 +1,6 @@
 """A flow of Word text: the body, a note, a header or a text box."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -11,7 +12,7 @@ from docsluice.readers.conversion.docx import DocumentWriter, shading
 from docsluice.readers.conversion.formatting import UNFORMATTED, CellFormat, ParagraphFormat, RunFormat
 from docsluice.readers.conversion.package import xml_text
 
-_USUAL_CELL_WIDTH = 1440
+_USUAL_CELL_WIDTH, _MAX_SLIP = 1440, 567  # an inch and a centimetre
 
 
 class _Row(NamedTuple):
@@ -120,10 +121,27 @@ def _without_continued(formats: Sequence[CellFormat]) -> list[CellFormat]:
     return joined
 
 
+def _grid_lines(rows: list[_Row]) -> dict[int, int]:
+    """Return the grid line of each cell's edge. Each row has its own edges, and some were dragged a little aside."""
+    rows_at: defaultdict[int, set[int]] = defaultdict(set)
+    slip: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        for format, _ in row.cells:
+            for edge in (format.left, format.right):
+                rows_at[edge].add(number)
+                slip[edge] = min(slip.get(edge, _MAX_SLIP), (format.right - format.left) // 3)
+    lines, line, first, on_line = dict[int, int](), -1, 0, set[int]()
+    for edge in sorted(rows_at):
+        if not on_line or edge - first > min(slip[first], slip[edge]) or not on_line.isdisjoint(rows_at[edge]):
+            line, first, on_line = line + 1, edge, set()
+        lines[edge] = line
+        on_line |= rows_at[edge]
+    return lines
+
+
 def _table_xml(rows: list[_Row]) -> str:
-    """Return a table whose grid has a line at every cell's edge."""
-    edges = sorted({edge for row in rows for format, _ in row.cells for edge in (format.left, format.right)})
-    lines = {edge: index for index, edge in enumerate(edges)}
+    lines = _grid_lines(rows)
+    edges = sorted({line: edge for edge, line in lines.items()}.values())
     xml = ["<w:tblGrid>", *(f'<w:gridCol w:w="{right - left}"/>' for left, right in pairwise(edges)), "</w:tblGrid>"]
     for cells, properties in rows:
         xml.append(f'<w:tr><w:trPr><w:gridBefore w:val="{lines[cells[0][0].left]}"/>{properties}</w:trPr>')

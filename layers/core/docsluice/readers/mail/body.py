@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
-from functools import partial
+from functools import cache, partial
 from urllib.parse import unquote
 
 from docsluice.detection import signed_format
@@ -50,6 +50,7 @@ class BodyReader:
         file.budget.spend_cells(len(parts))
         self._by_id = {header_text(part, "Content-ID").strip("<>").lower(): part for part in parts}
         self._shown: set[Message] = set()
+        self._picture = cache(payload)  # one may be shown many times
         if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
             reading.warn("damaged_part", "The mail breaks off before its end. It may have been cut short.")
 
@@ -135,7 +136,7 @@ class BodyReader:
         if part is None:
             self._reading.warn("image_missing", "A picture in the mail's text is not in the file.")
             return ""
-        data = payload(part)
+        data = self._picture(part)
         if signed_format(data) not in IMAGE_FORMATS:
             return ""
         self._shown.add(part)

@@ -75,7 +75,7 @@ def _with_words_decoded(text: str) -> str:
             return words[0]
         return "".join(_in_charset(data, charset) if isinstance(data, bytes) else data for data, charset in pieces)
 
-    return " ".join(_ENCODED_WORDS.sub(decoded, text).split())
+    return " ".join(_ENCODED_WORDS.sub(decoded, text).replace("\0", "").split())
 
 
 def _joined(words: str) -> str:

@@ -177,6 +177,8 @@ class _Text:
 
     def _shape(self, shape: Element, format: RunFormat, story: Story) -> None:
         document, floats = self._document, shape.get(f"{TEXT}anchor-type") != "as-char"
+        if shape.get(f"{DRAW}display") == "none":
+            format = format._replace(hidden=True)
         if local_name(shape) in ("g", "a"):
             for member in shape.iterchildren(f"{DRAW}*"):
                 self._shape(member, format, story)

@@ -37,6 +37,7 @@ class _Flow(NamedTuple):
     story: Story
     fields: list[bool]
     """For each open field, whether its code is still going on."""
+    fields_close: bool
 
 
 class Stories:
@@ -104,7 +105,9 @@ class Stories:
 
     def _convert(self, start: int, end: int) -> str:
         """Return the paragraphs and tables between two positions."""
-        text, flow = self._word.text, _Flow(Story(self._document), [])
+        text = self._word.text
+        fields_close = text.count(_FIELD_BEGIN, start, end) == text.count(_FIELD_END, start, end)
+        flow = _Flow(Story(self._document), [], fields_close)
         end = min(end, len(text))
         self._document.conversion.budget.spend_bytes(max(end - start, 0))  # damaged notes may share their text
         for found in _PARAGRAPH_END.finditer(text, start, end):
@@ -129,7 +132,8 @@ class Stories:
             return
         self._runs(flow, start, mark, paragraph.run)
         flow.story.end_paragraph(format._replace(table_depth=depth), mark_format)
-        flow.fields[:] = [False] * len(flow.fields[:100])  # a field that is never closed must not hide all that follows
+        if not flow.fields_close:  # a field that is never closed must not hide all that follows
+            flow.fields[:] = [False] * len(flow.fields[:100])
         if ends_cell or (depth > 1 and number(own.get(sprms.INNER_CELL_END))):
             flow.story.end_cell(depth)
 
