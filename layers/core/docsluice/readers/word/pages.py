@@ -32,9 +32,12 @@ class Pages:
     """The first page with more text than it can hold: Word's marks stop there, or are from before an edit."""
 
     def fill(self, text: str, size: float) -> None:
+        """Count the area that a text takes, and note the page if that is more than it has."""
+        if self.overfull or not self.counting:
+            return
         width = len(text) if text.isascii() else len(text) + len(UNSPACED.findall(text))
         self.filled += width * size * size * _LETTER_AREA
-        if self.filled > self.page_area and self.counting and not self.overfull:
+        if self.filled > self.page_area:
             self.overfull = self.locator.page
 
     def first_doubtful(self, stated: int) -> int | None:
