@@ -23,7 +23,7 @@ PAGES = {
 def report():
     readers = (read_with_docsluice, _rapidocr())
     for read in readers:  # loading the models is not timed
-        read(_png(english_page("Helvetica", 10, 0)[0].crop((150, 150, 800, 320))))
+        read(_png(english_page("Times-Roman", 10, 0)[0].crop((150, 150, 800, 320))))
     rows = []
     for language, makers in PAGES.items():
         clean = [make(font, size, seed) for seed, (make, font, size) in enumerate(makers)]

@@ -32,5 +32,6 @@ def warn_of_unread_pictures(reading: Reading, settings: Settings) -> None:
         from docsluice.ocr.looks import pictures_with_print
 
         for block in pictures_with_print(reading, settings).values():
-            message = "A picture seems to hold words, and no OCR is on. Install the extra 'ocr' to have them read."
+            where = f" on page {block.locator.page}" if block.locator.page else ""
+            message = f"A picture{where} seems to hold words, and no OCR is on. Install the extra 'ocr' to read them."
             reading.warn("picture_unread", message, block.locator)

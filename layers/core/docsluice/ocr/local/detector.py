@@ -103,7 +103,14 @@ def joined(strips: list[Strip]) -> list[Strip]:
                 break
         else:
             open_ends.append(box)
-    return result + [Strip(box.x, box.y, box.width, box.height, 0) for box in open_ends]
+    # A line that slopes a little is not joined, so what stands before it must not take in its first letter.
+    starts = [strip.point(0, strip.thickness / 2) for strip in result if strip.is_level]
+    for box in open_ends:
+        right = min(
+            (x for x, y in starts if box.x < x < box.right and abs(y - box.y) < box.height / 4), default=box.right
+        )
+        result.append(Strip((box.left + right) / 2, box.y, right - box.left, box.height, 0))
+    return result
 
 
 def has_lines(picture: Image.Image, detector: Model) -> bool:

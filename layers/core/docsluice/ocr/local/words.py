@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from operator import sub
 from statistics import fmean
 from typing import TypeAlias
 from unicodedata import normalize
@@ -22,6 +23,7 @@ Mask: TypeAlias = NDArray[numpy.bool_]
 _TALL, _LOW, _IDEOGRAPH = 0.71, 0.5, 0.91
 _TALL_LETTERS = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
 _LOW_LETTERS = frozenset("acemnorsuvwxz")
+_DESCENT = 0.2
 _ASCENT = 0.8  # of the type size, above the baseline
 _IDEOGRAPH_DESCENT = 0.08
 _SIZE_OF_STRIP = 0.75  # where no character tells
@@ -29,6 +31,7 @@ _SIZE_OF_STRIP = 0.75  # where no character tells
 # Gaps in the ink that part two words although the model saw no space, in type sizes.
 _LATIN_GAP, _WIDE_GAP, _GAP_AT_WIDE_MARK = 0.45, 0.7, 1.5
 _SURE_OF_DOT, _SHOWS_DOT = 0.95, 24  # a confidence, and a type size in pixels
+_LOOSE, _SURE_OF_SPACE = 0.16, 0.97  # the gap between loosely set letters, and a confidence
 _RAISED = 0.22  # type sizes above the baseline
 _NUMBER_OR_CHARACTER = re.compile(r"[\dA-Za-z]+(?:[.,]\d+)*|.")
 _BRACKETED = re.compile(r"[(\[（]\^+(?:[,–-]\^+)*[)\]）]")  # a caret stands for a raised digit
@@ -41,10 +44,10 @@ def measured_line(characters: list[Character], strip: Strip, pixels: Image.Image
     contrast = _contrast(pixels)
     ink = _own_ink(contrast > 0.5)
     characters, named_raised = _plain_digits(characters)
-    spaced = {after for before, after in pairwise(characters) if before.text.isspace()}
     marks = [character for character in characters if not character.text.isspace()]
     size, baseline = _size_and_baseline(marks, ink)
     columns = ink.any(axis=0)
+    spaced = _spaced(characters, columns, size)
     raised = named_raised | _raised(marks, ink, size, baseline)
     top, bottom = baseline - _ASCENT * size, baseline + (1 - _ASCENT) * size
 
@@ -166,10 +169,18 @@ def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]
             tops, bottoms = (sorted(edges) for edges in zip(*extents, strict=True))
             bottom = _mean_near(bottoms, bottoms[(len(bottoms) - 1) // 2])
             size = (bottom - _mean_near(tops, tops[len(tops) // 4])) / share
+            size = min(size, _largest_size(marks, ink)) if chosen is not ideographs else size
             if 0.4 * height < size < 1.3 * height:
                 descent = _IDEOGRAPH_DESCENT * size if chosen is ideographs else 0
-                return size, bottom - descent
+                return size, min(bottom, _mean_near(tops, tops[len(tops) // 4]) + share * size) - descent
     return _SIZE_OF_STRIP * height, height / 2 + (_ASCENT - 0.5) * _SIZE_OF_STRIP * height
+
+
+def _largest_size(marks: list[Character], ink: Mask) -> float:
+    """Return the size that the whole line's height allows. In a short line, one neighbour's tail misleads the median."""
+    text, rows = {mark.text for mark in marks}, numpy.flatnonzero(ink.any(axis=1))
+    ascent = _LOW if text <= _LOW_LETTERS | set("gpqy.,:;-") else _TALL
+    return 1.05 * float(rows[-1] - rows[0] + 1) / (ascent + _DESCENT * bool(text & set("gjpqy()[]")))
 
 
 def _mean_near(values: list[int], middle: int) -> float:
@@ -193,6 +204,20 @@ def _raised(marks: list[Character], ink: Mask, size: float, baseline: float) -> 
     for number in _BRACKETED.finditer("".join("^" if mark in raised else mark.text[0] for mark in marks)):
         raised.update(marks[number.start() : number.end()])
     return raised
+
+
+def _spaced(characters: list[Character], columns: Mask, size: float) -> set[Character]:
+    """Return the characters that follow a space. In loosely set type, a doubtful one must be wider than other gaps."""
+    spaces = {after: before for before, after in pairwise(characters) if before.text.isspace()}
+    marks = [character for character in characters if not character.text.isspace()]
+    gaps = {after: -sub(*_gap(columns, before.x, after.x)) for before, after in pairwise(marks)}
+    inner = sorted(gap for mark, gap in gaps.items() if mark not in spaces and mark.text.isascii())
+    usual = inner[3 * len(inner) // 4] if len(inner) > 4 else 0
+    narrowest = 1.6 * usual if usual > _LOOSE * size else 0
+    doubtful = {
+        mark for before, mark in pairwise(marks) if (before.text + mark.text).isalnum() and gaps[mark] < narrowest
+    }
+    return {mark for mark, space in spaces.items() if space.confidence > _SURE_OF_SPACE or mark not in doubtful}
 
 
 def _gap(columns: Mask, start: float, end: float) -> tuple[float, float]:
