@@ -177,7 +177,7 @@ def _size_and_baseline(marks: list[Character], ink: Mask) -> tuple[float, float]
 
 
 def _largest_size(marks: list[Character], ink: Mask) -> float:
-    """Return the size that the whole line's height allows. In a short line, one neighbour's tail misleads the median."""
+    """Return the size that the whole line's height allows. In a short line, one letter's tail misleads."""
     text, rows = {mark.text for mark in marks}, numpy.flatnonzero(ink.any(axis=1))
     ascent = _LOW if text <= _LOW_LETTERS | set("gpqy.,:;-") else _TALL
     return 1.05 * float(rows[-1] - rows[0] + 1) / (ascent + _DESCENT * bool(text & set("gjpqy()[]")))
