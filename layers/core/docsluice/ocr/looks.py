@@ -50,7 +50,7 @@ def pictures_with_print(reading: Reading, settings: Settings) -> dict[str, Block
     for asset_id, block in pictures_to_read(reading, settings).items():
         if not _has_typed_labels(block, typed[block.locator.page or 0]):
             try:
-                picture = pictures.decoded(reading.asset_bytes[asset_id], settings, _LOOK_PIXELS)
+                picture = pictures.glimpse(reading.asset_bytes[asset_id], settings, _LOOK_PIXELS)
                 has_print = looks_printed(picture)
             except ParseError:
                 has_print = may_hold_words(reading.asset_bytes[asset_id])

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from math import ceil
 from threading import Lock
 
 from PIL import ExifTags, Image, ImageFilter, ImageOps
@@ -39,6 +40,14 @@ def decoded(data: bytes, settings: Settings, max_pixels: int) -> Image.Image:
     """Return a picture as it is seen, scaled down to `max_pixels`."""
     with _DECODING, opened(data, settings) as stored:
         return scaled_down(frame_as_seen(stored), max_pixels)
+
+
+def glimpse(data: bytes, settings: Settings, max_pixels: int) -> Image.Image:
+    """Return a picture in grey, scaled down roughly to `max_pixels`. A JPEG's colours and detail are never decoded."""
+    with _DECODING, opened(data, settings) as stored:
+        scale = min((max_pixels / (stored.width * stored.height)) ** 0.5, 1)
+        stored.draft("L", (ceil(stored.width * scale), ceil(stored.height * scale)))
+        return scaled_down(frame_as_seen(stored).convert("L"), max_pixels, Image.Resampling.HAMMING)
 
 
 def cropped(data: bytes, trims: Sequence[float], settings: Settings) -> tuple[bytes, str] | None:
@@ -101,12 +110,12 @@ def is_blank(picture: Image.Image) -> bool:
     return _brightest(grey) + _brightest(ImageOps.invert(grey)) - 255 < _VISIBLE_CONTRAST
 
 
-def scaled_down(picture: Image.Image, max_pixels: int) -> Image.Image:
+def scaled_down(picture: Image.Image, max_pixels: int, resampling: int = Image.Resampling.LANCZOS) -> Image.Image:
     scale = (max_pixels / (picture.width * picture.height)) ** 0.5
     if scale >= 1:
         return picture
     size = (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1))
-    return (picture.convert("L") if picture.mode == "1" else picture).resize(size, Image.Resampling.LANCZOS)
+    return (picture.convert("L") if picture.mode == "1" else picture).resize(size, resampling)
 
 
 def strips(picture: Image.Image, max_pixels: int) -> Iterator[tuple[int, Image.Image]]:
