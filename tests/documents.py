@@ -1,7 +1,5 @@
 """Documents made from blocks, for tests of what comes after the readers."""
 
-import random
-
 from docsluice.model import Block, Locator, Source, Table
 from docsluice.pipeline import assemble
 from docsluice.reading import Reading
@@ -31,13 +29,3 @@ def paragraph(text, **place):
 
 def table(rows, locator=None, **fields):
     return Block(kind="table", table=Table(rows=rows, **fields), locator=locator or Locator())
-
-
-def sentences(count, seed=0):
-    """Prose in which no sentence repeats."""
-    generator = random.Random(seed)
-
-    def word():
-        return "".join(generator.choices("abcdefghilmnoprstu", k=generator.randint(2, 7)))
-
-    return " ".join(" ".join(word() for _ in range(generator.randint(6, 24))).capitalize() + "." for _ in range(count))

@@ -16,8 +16,8 @@ from PIL import Image
 from docsluice import Settings
 from docsluice.local.sync import Options, sync
 from tests.cli.test_parse import write
-from tests.documents import sentences
 from tests.support import CASES
+from tools.benchmarks.inputs.prose import sentences
 from tools.fakes.files import text_pdf
 
 mcp = pytest.importorskip("mcp")

@@ -10,8 +10,9 @@ from docsluice.chunking import chunks_with_starts
 from docsluice.chunking.tokens import estimate_tokens
 from docsluice.markup.inline import asset_image
 from docsluice.model import Block, Locator, Merge
-from tests.documents import block, document_of, heading, paragraph, sentences, table
+from tests.documents import block, document_of, heading, paragraph, table
 from tests.support import convert
+from tools.benchmarks.inputs.prose import sentences
 
 ROWS = [("Item", "Price"), ("", "EUR"), *((f"part {n}", str(n)) for n in range(300))]
 

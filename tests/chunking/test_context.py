@@ -9,8 +9,9 @@ from docsluice.metadata import with_custom
 from docsluice.model import Metadata
 from docsluice.writers.citations import describe_place
 from docsluice.writers.folder import load_chunks
-from tests.documents import document_of, heading, paragraph, sentences
+from tests.documents import document_of, heading, paragraph
 from tests.support import FIXTURES, convert
+from tools.benchmarks.inputs.prose import sentences
 
 POLICY = "# Travel policy\n\nBook early.\n\n## Trains\n\nSecond class.\n"
 

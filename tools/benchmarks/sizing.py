@@ -25,9 +25,9 @@ from docsluice.reading import open_file
 from docsluice.routes import route_for
 from docsluice.settings import MB, Settings
 from docsluice.writers.folder import result_files
-from tests.documents import sentences
 from tools.benchmarks.inputs.html import html_file
 from tools.benchmarks.inputs.pdf import pdf_file
+from tools.benchmarks.inputs.prose import sentences
 from tools.benchmarks.inputs.sheet import sheet_file
 from tools.benchmarks.inputs.slides import slides_file
 from tools.benchmarks.inputs.word import word_file

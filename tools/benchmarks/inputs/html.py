@@ -2,7 +2,7 @@
 
 import random
 
-from tests.documents import sentences
+from tools.benchmarks.inputs.prose import sentences
 
 
 def html_file(size: int = 2_000_000) -> bytes:

@@ -5,7 +5,7 @@ from io import BytesIO
 from pptx import Presentation
 from pptx.util import Inches
 
-from tests.documents import sentences
+from tools.benchmarks.inputs.prose import sentences
 
 
 def slides_file(slides: int = 200) -> bytes:
