@@ -220,3 +220,8 @@ def test_digits_and_dashes_that_stand_alone_in_a_table_are_read():
             else:
                 ImageDraw.Draw(picture).text((left, 30 + 48 * y), text, font=FONT)
     assert list(read(saved(picture)).blocks[1].table.rows) == rows
+
+
+def test_the_sample_reports_bar_chart_gives_each_month_its_number():
+    markdown = to_markdown(read((ROOT / "samples" / "report.pdf").read_bytes()))
+    assert all(pair in markdown for pair in ("Jan: 18", "Jun: 22", "Aug: 21", "Dec: 42"))

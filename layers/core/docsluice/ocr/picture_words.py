@@ -9,6 +9,7 @@ from docsluice.conventions.captions import is_caption
 from docsluice.geometry import enclosing_box
 from docsluice.markup.inline import plain_text
 from docsluice.model import FURNITURE, Block, Locator
+from docsluice.ocr.charts import bar_values, without_false_table
 from docsluice.ocr.figures import (
     TRANSCRIPT,
     blocks_by_page,
@@ -79,7 +80,8 @@ def _blocks(transcript: Transcript, place: Locator, typed: list[Block], keeps_he
     """Yield a picture's words. They open no section of a document that has words of its own."""
     blocks = transcript.found.blocks
     if transcript.scan:
-        blocks = scanned_blocks([Sheet(0, transcript.untyped(place, typed), {})])
+        scan, bars = bar_values(transcript.untyped(place, typed))
+        blocks = [*(without_false_table(block, scan) for block in scanned_blocks([Sheet(0, scan, {})])), *bars]
     for block in blocks:
         if block.kind in FURNITURE or (block.kind == "heading" and not keeps_headings):
             block = block.model_copy(update={"kind": "paragraph", "level": None})

@@ -1,0 +1,78 @@
+"""The numbers of a chart in a picture. They are scattered over it, and the layout would make a false table of them."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from statistics import fmean
+
+from docsluice.geometry import Box, enclosing_box
+from docsluice.markup.inline import escape
+from docsluice.model import Block, Locator, Origin
+from docsluice.ocr.scan import Scan, ScanLine
+
+_NUMBER = re.compile(r"[$€£¥]?(-?\d[\d,]*(?:\.\d+)?) ?%?")
+_FEWEST_BARS = 3
+_MOST_LINES = 300  # a picture with more is no chart
+_EMPTY_CELLS = 0.25
+
+
+def bar_values(scan: Scan) -> tuple[Scan, list[Block]]:
+    """Return the scan without the labels and values of its bar charts, and for each a block of "label: value" lines."""
+    blocks = []
+    for labels in _rows(scan.lines) if len(scan.lines) <= _MOST_LINES else ():
+        if all(label in scan.lines for label in labels) and (pairs := _bars(labels, scan.lines)):
+            own = [line for pair in pairs for line in pair]
+            scan = scan.model_copy(update={"lines": tuple(line for line in scan.lines if line not in own)})
+            blocks.append(
+                Block(
+                    kind="paragraph",
+                    text="\n".join(escape(f"{label.text}: {value.text}") for label, value in pairs),
+                    locator=Locator(bbox=scan.turned_back(enclosing_box(map(_box, own)))),
+                    confidence=round(fmean(line.confidence for line in own), 3),
+                    origin=Origin(reader=scan.reader, type="ocr"),
+                )
+            )
+    return scan, blocks
+
+
+def without_false_table(block: Block, scan: Scan) -> Block:
+    """Return a table of scattered numbers, with no label and no grid, as plain words from left to right."""
+    cells = [cell for column in zip(*block.table.rows, strict=True) for cell in column] if block.table else []
+    has_grid = sum(ruling.height > ruling.width for ruling in scan.rulings) > 2
+    if has_grid or cells.count("") <= _EMPTY_CELLS * len(cells) or any(map(str.isalpha, "".join(cells))):
+        return block
+    return block.model_copy(update={"kind": "paragraph", "table": None, "text": " ".join(filter(None, cells))})
+
+
+def _rows(lines: tuple[ScanLine, ...]) -> Iterator[list[ScanLine]]:
+    """Yield each row of several level lines, from left to right."""
+    rows: list[list[ScanLine]] = []
+    for line in sorted((line for line in lines if not line.angle), key=lambda line: _box(line).y):
+        if not rows or _box(line).y - _box(rows[-1][0]).y > line.size / 2:
+            rows.append([])
+        rows[-1].append(line)
+    return (sorted(row, key=lambda line: _box(line).x) for row in rows if len(row) >= _FEWEST_BARS)
+
+
+def _bars(labels: list[ScanLine], lines: tuple[ScanLine, ...]) -> list[tuple[ScanLine, ScanLine]]:
+    """Return each label with the one number above it, if the larger numbers stand higher, as they do on bars."""
+    reach = min(_box(after).x - _box(before).x for before, after in pairwise(labels)) / 2
+    numbers = {id(line): float(found[1].replace(",", "")) for line in lines if (found := _NUMBER.fullmatch(line.text))}
+    pairs = []
+    for label in labels:
+        box = _box(label)
+        above = [
+            line
+            for line in lines
+            if id(line) in numbers and abs(_box(line).x - box.x) < reach and _box(line).y < box.top
+        ]
+        if len(above) != 1:
+            return []
+        pairs.append((label, above[0]))
+    heights = sorted((numbers[id(value)], -_box(value).y / label.size) for label, value in pairs)
+    rises = all(low[1] < high[1] + 0.5 for low, high in combinations(heights, 2))
+    return pairs if rises and heights[-1][1] - heights[0][1] > 1 else []
+
+
+def _box(line: ScanLine) -> Box:
+    return enclosing_box(word.box for word in line.words)
