@@ -58,6 +58,10 @@ def _bars(labels: list[ScanLine], lines: tuple[ScanLine, ...]) -> list[tuple[Sca
     """Return each label with the one number above it, if the larger numbers stand higher, as they do on bars."""
     reach = min(_box(after).x - _box(before).x for before, after in pairwise(labels)) / 2
     numbers = {id(line): float(found[1].replace(",", "")) for line in lines if (found := _NUMBER.fullmatch(line.text))}
+    if all(id(label) in numbers for label in labels):  # such as years, which go up evenly; or else they are values too
+        steps = {round(numbers[id(after)] - numbers[id(before)], 6) for before, after in pairwise(labels)}
+        if len(steps) > 1 or min(steps) <= 0:
+            return []
     pairs = []
     for label in labels:
         box = _box(label)
