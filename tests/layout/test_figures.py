@@ -187,6 +187,47 @@ def test_an_outlined_letter_in_a_line_is_warned_of_and_a_bullet_or_an_icon_is_no
     assert [warning.code for warning in read(draw).warnings] == codes
 
 
+@pytest.mark.parametrize(
+    ("lines", "x", "codes"),
+    [
+        (["rade is the word."], 84, ["content_skipped"]),
+        (["apples and pears"], 92, []),
+        (["Apples and pears"], 84, []),
+        (["apples", "pears"], 84, []),
+    ],
+)
+@pytest.mark.parametrize("mark", [outline, lambda sheet, x, y: sheet.picture(x + 5, y - 8, 6, 8)])
+def test_a_letter_that_starts_a_line_is_warned_of_and_a_bullet_is_not(mark, lines, x, codes):
+    def draw(sheet):
+        sheet.prose()
+        for number, line in enumerate(lines):
+            mark(sheet, 72, 300 + 30 * number)
+            sheet.write(line, x, 300 + 30 * number)
+
+    assert [warning.code for warning in read(draw).warnings] == codes
+
+
+def test_an_outlined_word_that_starts_a_wrapped_line_is_warned_of():
+    def draw(sheet):
+        sheet.prose()
+        sheet.write("The sample was given the grade", 72, 287)
+        outline(sheet, 72, 300)
+        sheet.write("by both examiners.", 87, 300)
+
+    assert [warning.code for warning in read(draw).warnings] == ["content_skipped"]
+
+
+@pytest.mark.parametrize(("width", "height", "codes"), [(6, 8, ["content_skipped"]), (10, 10, []), (10, 15, [])])
+def test_a_letter_set_as_a_picture_in_a_line_is_warned_of_and_an_icon_is_not(width, height, codes):
+    def draw(sheet):
+        sheet.prose()
+        sheet.write("The grade is", 72, 300)
+        sheet.picture(130, 301 - height, width, height)
+        sheet.write("from now on.", 133 + width, 300)
+
+    assert [warning.code for warning in read(draw).warnings] == codes
+
+
 def test_an_equation_set_as_a_low_picture_is_a_figure():
     assert kinds(lambda sheet: (sheet.prose(), sheet.picture(200, 200, 120, 14))) == ["paragraph", "figure"]
 

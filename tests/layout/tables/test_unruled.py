@@ -89,6 +89,11 @@ def test_a_label_wraps_down_to_its_figures_at_the_pitch_of_the_rows():
     assert found.rows[2:] == (("Teachers who hold a second job", "31", "45"), rows[-1])
 
 
+def test_a_worksheet_with_nothing_filled_in():
+    rows = (("Sample", "Weight", "Colour"), ("Clay", "", ""), ("Sand", "", ""), ("Peat", "", ""))
+    assert only_table(flowed(prose(), table(rows, LOOKS["three rules"], [90, 90, 90]))).rows == rows
+
+
 def test_headings_set_left_over_figures_set_right():
     rows = (("Team", "Low", "High"), ("North", "12", "140"), ("South", "7", "95"), ("West", "31", "220"))
     look = [*LOOKS["rules across"], ("ALIGN", (1, 1), (-1, -1), "RIGHT")]
@@ -137,6 +142,37 @@ def test_a_shaded_first_column_does_not_hide_the_others():
     duty = "Keeps the records of each order and reports any risk to the manager"
     rows = (("Team", "Duty", "Proof", "Due"), *((team, duty, "List", "May") for team in ("Sales", "Legal", "Care")))
     assert only_table(flowed(table(rows, look, [60, 110, 60, 60]))).rows == rows
+
+
+def test_the_order_of_drawing_tells_a_wrapped_label_from_a_row():
+    rows = (("Region", "Sales"), ("Asia", "12"), ("Northern Europe", "7"), ("Africa", "31"), ("America", "9"))
+    look = [*LOOKS["three rules"], *((side, (0, 0), (-1, -1), 0) for side in ("TOPPADDING", "BOTTOMPADDING"))]
+    assert only_table(flowed(table(rows, look, [66, 70]))).rows == rows
+
+
+def test_the_order_of_drawing_tells_a_wrapped_label_among_amounts():
+    rows = (
+        ("Region", "Sales"),
+        ("Asia", "1,200"),
+        ("Northern Europe", "7,050"),
+        ("Africa", "3,100"),
+        ("Peru", "9,400"),
+    )
+    look = [(side, (0, 0), (-1, -1), 0) for side in ("TOPPADDING", "BOTTOMPADDING")]
+    assert only_table(flowed(table(rows, look, [66, 70]))).rows == rows
+
+
+def test_a_list_of_definitions_keeps_its_first_and_longest_term():
+    meaning = "means a day other than a Saturday, Sunday or public holiday", "in England when banks are open;"
+    others = (("“Charges”", "means the sums set out in Schedule 2;"), ("“Term”", "means three years."))
+
+    def draw(canvas):
+        canvas.drawString(90, 718, "In this agreement the following words have the meanings that are given here.")
+        write_rows(canvas, [("“Business Day”", meaning[0]), ("", meaning[1])], [90, 234], pitch=12)
+        write_rows(canvas, others, [90, 234], top=670, pitch=18)
+        write_rows(canvas, [("Signed", "for the Supplier")], [90, 150], top=634)
+
+    assert only_table(drawn(draw)).rows[:3] == (("“Business Day”", " ".join(meaning)), *others)
 
 
 def test_rows_under_one_label_between_two_rules():

@@ -17,6 +17,7 @@ from docsluice.markup.scripts import RIGHT_TO_LEFT, UNSPACED
 
 _NEARBY = 4  # lines above and below, which show where the margin is
 _TAIL_WORDS = 6
+_SENTENCE_WORDS = 6  # a line of a name or an address has fewer
 _DOUBTFUL_BULLETS = "-–—−o*→"
 _UNFINISHED = "-–,，、"
 
@@ -123,7 +124,7 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bo
     size, width, is_centred = above.font.size, above.right - above.left, centred(above, line)
     running = tolerances.RUNNING_LINE * size
     is_display = (above.bold and line.bold) or size > tolerances.DISPLAY_SIZE
-    if above.text[-1] in _UNFINISHED:
+    if above.text[-1] in _UNFINISHED or _wraps_in_capitals(above, line, nearby):
         return False
     if is_centred and UNSPACED.match(above.text[-1]) and width < min(running, line.right - line.left + size):
         return True  # Chinese wraps at any character, so a wrapped line is the longer
@@ -134,6 +135,14 @@ def _stops_short(above: Line, line: Line, nearby: list[Line], room: float) -> bo
     word = line.words[0]
     needed = 2 * size if UNSPACED.match(word.text) else word.right - word.left + size
     return room > needed + (0 if ends_sentence(above.text) else tolerances.TAB * size)
+
+
+def _wraps_in_capitals(above: Line, line: Line, nearby: list[Line]) -> bool:
+    """Whether a sentence in capitals runs on from a long line. No small letter can show that."""
+    if len(above.words) < _SENTENCE_WORDS or not (above.text + line.text).isupper() or ends_sentence(above.text):
+        return False
+    is_full = above.right > max(other.right for other in nearby) - tolerances.LONG_WORD * above.font.size
+    return is_full and any(other.top > above.top and other.text.endswith(".") for other in nearby)
 
 
 def _is_set_right(above: Line, line: Line, nearby: list[Line]) -> bool:

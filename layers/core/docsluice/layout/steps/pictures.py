@@ -3,6 +3,7 @@
 from docsluice.geometry import Box, area, enclosing_box, holds, intersection, widened
 from docsluice.layout import tolerances
 from docsluice.layout.page import Page, Picture, Region, Shape
+from docsluice.layout.steps.letters import is_pictured_letter, starts_a_line, word_before
 from docsluice.layout.steps.marks import clusters, decorate, is_in_margin, words_on
 from docsluice.layout.trace import note
 
@@ -37,7 +38,10 @@ def picture_figures(page: Page) -> list[Region]:
     figures = []
     for box, members in clusters(pieces, gap):
         if min(box.width, box.height) < tolerances.ICON and not _may_be_writing(box, members, page):
-            decorate(page, box, "an icon or a rule")
+            if not has_many and is_pictured_letter(box, page):
+                note(box, "left out, with a warning: it may be a letter of the line")
+            else:
+                decorate(page, box, "an icon or a rule")
         elif _is_backdrop(box, members, page):
             decorate(page, box, "a background for text")
             apart = (piece for piece in members[:_MANY_PICTURES] if _is_more_than_ground(piece.box, box, page))
@@ -109,7 +113,7 @@ def outlined_writing(page: Page, figures: list[Box]) -> list[Box]:
         elif 2 * sum(bool(words_on(letter, page)) for letter in own[:_MAX_WRITINGS]) > len(own[:_MAX_WRITINGS]):
             decorate(page, box, "shapes behind text")
         elif not (_is_like_writing(box) or (len(own) >= _FEWEST_LETTERS and box.width > tolerances.CLUSTER_GAP)):
-            if _stands_in_a_line(box, page):
+            if word_before(box, page) or starts_a_line(box, page.outlines, page):
                 note(box, "left out, with a warning: it may be a letter of the line")
             else:
                 decorate(page, box, "an icon")
@@ -117,17 +121,6 @@ def outlined_writing(page: Page, figures: list[Box]) -> list[Box]:
             note(box, "a figure: %d shapes like letters", len(own))
             found.append(widened(box, tolerances.EDGE))
     return [enclosing_box(found)] if len(found) > _MAX_WRITINGS else found
-
-
-def _stands_in_a_line(box: Box, page: Page) -> bool:
-    """Whether a mark follows a word as its next letter or word would. A bullet follows none, and a link has icons."""
-    return any(
-        word.top < box.y < word.bottom
-        and -tolerances.EDGE < box.left - word.right < word.font.size
-        and box.height < tolerances.MUCH_LARGER * word.font.size
-        and not word.link
-        for word in page.words
-    )
 
 
 def _is_like_writing(box: Box) -> bool:

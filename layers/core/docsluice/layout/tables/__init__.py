@@ -21,6 +21,7 @@ from docsluice.layout.tables.lines import lines_of, words_in
 from docsluice.layout.tables.lookalikes import why_no_account, why_no_table
 from docsluice.layout.tables.panels import figure_panels
 from docsluice.layout.tables.rulings import Rulings, rulings_of
+from docsluice.layout.tables.side_by_side import notes_beside, side_by_side
 from docsluice.layout.tables.sideways import sideways_tables
 from docsluice.layout.tables.table import table_of
 from docsluice.layout.trace import note
@@ -57,10 +58,20 @@ def _without(words: list[Word], tables: list[Region]) -> list[Word]:
 
 
 def _accounts(words: list[Word], page: Page, rulings: Rulings) -> Iterator[Region]:
-    for lines in account_lines(lines_of(words), rulings.horizontal, page.height):
+    all_lines = lines_of(words)
+    if notes := set(map(id, notes_beside(all_lines))):
+        words = [word for word in words if id(word) not in notes]
+        all_lines = lines_of(words)
+    if pair := side_by_side(all_lines, rulings.horizontal):
+        above = [word for word in words if word.y < pair[0].top]
+        below = [word for word in words if word.y > pair[0].bottom]
+        for part in (above, *(words_in(words, box) for box in pair), below):
+            yield from _accounts(part, page, rulings)
+        return
+    for lines in account_lines(all_lines, rulings.horizontal, page.height):
         if is_boxed(lines, rulings.drawn):
             note(lines[0].box, "these figures stand in ruled boxes, which give their cells")
-        elif not (grid := account_grid(lines, rulings.horizontal)):
+        elif not (grid := account_grid(lines, rulings.horizontal, words)):
             note(lines[0].box, "no accounts: too much beside the labels is words")
         elif _is_accepted(grid, why_no_account(grid, page, rulings), "its figures stand in columns"):
             # Leaders and typed rulings are in no cell, but they are the table's.

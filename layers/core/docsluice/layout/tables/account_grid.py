@@ -7,7 +7,7 @@ from statistics import median
 
 from docsluice.conventions.amounts import is_amount, mentions_year
 from docsluice.conventions.captions import is_unit_line
-from docsluice.layout.page import bounds
+from docsluice.layout.page import Word, bounds
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.accounts import is_record
 from docsluice.layout.tables.cells import grid_of
@@ -15,6 +15,7 @@ from docsluice.layout.tables.columns import Gutter, find_gutters, place
 from docsluice.layout.tables.grid import Grid, Row
 from docsluice.layout.tables.header import count_above_divider, start_of_row
 from docsluice.layout.tables.lines import TableLine, is_flush
+from docsluice.layout.tables.rows import rejoined_as_drawn
 from docsluice.layout.tables.rulings import Ruling, Rulings, between
 from docsluice.layout.tables.spans import spread_headings
 from docsluice.layout.tables.wrapping import Pair
@@ -34,8 +35,8 @@ def is_boxed(lines: list[TableLine], verticals: Sequence[Ruling]) -> bool:
     return 2 * sum(sum(row) > min(2, len(row) / 2) for row in parted) > len(parted)
 
 
-def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | None:
-    """Return the grid, or None unless figures fill most of what stands beside the labels."""
+def account_grid(lines: list[TableLine], horizontals: list[Ruling], words: list[Word]) -> Grid | None:
+    """Return the grid, or None unless figures fill most of what stands beside the labels. `words` are as drawn."""
     first = next(index for index, line in enumerate(lines) if is_record(line))
     if not _are_mostly_figures(lines[first:]) or not (gutters := find_gutters(lines[first:], [])):
         return None
@@ -49,7 +50,8 @@ def account_grid(lines: list[TableLine], horizontals: list[Ruling]) -> Grid | No
     if len(gutters) == 1 and sum(line.is_labelled and line.text[0].isupper() for line in lines[:count]) > 1:
         return None  # labels and values, of which only the later ones are figures
     spread_headings(lines[:count], gutters, lines[count:], rulings.horizontal)
-    groups = [[line] for line in lines[:count]] + _rows(lines[count:], gutters[0], rulings.horizontal)
+    body = rejoined_as_drawn(_rows(lines[count:], gutters[0], rulings.horizontal), words)
+    groups = [[line] for line in lines[:count]] + body
     for line, *others in groups[count:]:
         if not others and len(line.phrases) == 1 and (name := line.phrases[0]).first < name.last:
             name.first, name.last = 0, len(gutters)  # a section's name, wherever it stands

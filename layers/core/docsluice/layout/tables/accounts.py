@@ -147,6 +147,9 @@ def _reason_to_end(body: Body, lines: list[TableLine]) -> str | None:
         return "prose stands over them"
     has_amounts = len(body.records) > 1 or sum(is_amount(phrase.text) for phrase in body.records[0].phrases) > 1
     is_all_header = not has_amounts and max(gaps) < tol.BLANK_LINE
-    if not is_all_header and any(map(body.is_headed_anew_by, others, accumulate(gaps, max))):
+    # Words over the next label name a section, even where earlier rows have figures.
+    label = line.phrases[0]
+    headers = (o for o, gap in zip(others, accumulate(gaps, max), strict=False) if body.is_headed_anew_by(o, gap))
+    if not is_all_header and any(label.is_value or header.phrases[-1].left > label.right for header in headers):
         return "they have a header of their own"
     return None

@@ -13,7 +13,7 @@ from docsluice.layout.tables.columns import find_gutters, place
 from docsluice.layout.tables.grid import Grid, Row
 from docsluice.layout.tables.header import count_header_lines, header_rows_by_text
 from docsluice.layout.tables.lines import TableLine, lines_of, words_in
-from docsluice.layout.tables.rows import holds_records, split_rows
+from docsluice.layout.tables.rows import holds_records, rejoined_as_drawn, split_rows
 from docsluice.layout.tables.rulings import Ruling, Rulings, between
 from docsluice.layout.tables.spans import spread_headings
 from docsluice.layout.tables.wrapping import Widths, column_widths
@@ -43,7 +43,7 @@ def build_grid(box: Box, words: list[Word], rulings: Rulings) -> Grid | None:
     count = 0 if has_verticals else count_header_lines(lines, gutters, rulings.horizontal)
     spread_headings(lines[:count], gutters, lines[count:], rulings.horizontal)
     widths = column_widths(lines, gutters[0].right - gutters[0].left)
-    rows = _rows(bands, count, widths, has_verticals)
+    rows = _rows(bands, count, widths, has_verticals, words)
     grid = grid_of(box, rows, count, gutters, rulings, has_verticals)
     grid.header_rows = grid.header_rows or header_rows_by_text(grid)
     return grid
@@ -91,7 +91,7 @@ def _bands(edges: list[float], words: list[Word], rulings: Rulings) -> list[Row]
     return [Row(*pair, lines_of(band, rulings.vertical)) for pair, band in zip(pairwise(edges), held, strict=True)]
 
 
-def _rows(bands: list[Row], header_lines: int, widths: Widths, has_verticals: bool) -> list[Row]:
+def _rows(bands: list[Row], header_lines: int, widths: Widths, has_verticals: bool, words: list[Word]) -> list[Row]:
     """Return a row for each line of the header, and then the bands, parted where they hold more than one row."""
     headings, bodies = [], []
     for band in bands:
@@ -104,9 +104,9 @@ def _rows(bands: list[Row], header_lines: int, widths: Widths, has_verticals: bo
     for band, heading, lines in zip(bands, headings, bodies, strict=True):
         groups = [[line] for line in heading]
         if len(lines) > 1 and (lacks_rulings or holds_records(lines, widths)):
-            groups += split_rows(lines, widths)
+            groups += rejoined_as_drawn(split_rows(lines, widths), words)
         elif len(lines) > max(2, _BULK * sum(sizes)) and _are_records(parts := split_rows(lines, widths)):
-            groups += parts
+            groups += rejoined_as_drawn(parts, words)
         elif lines or has_verticals:  # a form's blank row
             groups.append(lines)
         edges = pairwise(

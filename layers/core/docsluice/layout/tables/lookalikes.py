@@ -65,7 +65,7 @@ def why_no_table(grid: Grid, page: Page, rulings: Rulings, is_ruled: bool) -> st
         elif is_diagram(grid, rulings) or (len({row[0].column for row in full}) > 1 and _is_list(full)):
             reason = "a diagram, or a list with highlights"
     elif len(full) < (2 if grid.header_rows or opens_page(grid, page) else 3) or _is_scattered(grid, rows):
-        reason = "too few of its rows have two cells"
+        reason = None if is_ruled and _is_worksheet(grid, rows, rulings) else "too few of its rows have two cells"
     else:
         reason = _why_text(grid, full, page, rulings, is_ruled)
     return reason or ("a chart" if is_chart(grid, page, rulings) else None)
@@ -86,6 +86,14 @@ def _fills_its_cells(grid: Grid, rows: _Rows, page: Page) -> bool:
     has_room = grid.height > 1 and grid.height + grid.width > 4 and not all(cell.words for cell in grid.cells)
     is_blank_form = has_room and max(map(len, rows[: min(2, grid.height - 1)])) >= grid.width - 1
     return sum(len(row) > 1 for row in rows) > 1 or is_blank_form or sum(map(bool, rows)) > 3
+
+
+def _is_worksheet(grid: Grid, rows: _Rows, rulings: Rulings) -> bool:
+    """Whether bold headings stand between rulings, over short labels that wait for their values."""
+    head, *body = rows
+    is_head = len(head) == grid.width > 1 and all(cell.words[0].font.bold for cell in head)
+    are_labels = all(cell.column == 0 and len(cell.words) < tol.PROSE_WORDS for row in body for cell in row)
+    return is_head and len(body) > 1 and are_labels and len(rulings.within(grid.box).horizontal) > 2
 
 
 def _why_text(grid: Grid, full: _Rows, page: Page, rulings: Rulings, is_ruled: bool) -> str | None:

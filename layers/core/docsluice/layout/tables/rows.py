@@ -4,6 +4,7 @@ from itertools import pairwise
 from statistics import median, median_low
 
 from docsluice.conventions.lists import BULLETED
+from docsluice.layout.page import Word
 from docsluice.layout.tables import tolerances as tol
 from docsluice.layout.tables.lines import Phrase, TableLine, is_cut_amount
 from docsluice.layout.tables.wrapping import Pair, Widths, by_column, pairs_with
@@ -17,6 +18,25 @@ def split_rows(lines: list[TableLine], widths: Widths) -> list[list[TableLine]]:
     rows = _split_at_padding(lines, widths)
     is_plausible = rows and 4 * sum(_is_fragment(row) for row in rows) < len(rows)
     return rows if is_plausible else _split_line_by_line(lines, widths)
+
+
+def rejoined_as_drawn(rows: list[list[TableLine]], words: list[Word]) -> list[list[TableLine]]:
+    """Return the rows with each wrapped line in its own. A file that draws cell by cell goes back up after one."""
+    if all(len(row[0].phrases) > 1 for row in rows[1:]):
+        return rows
+    order = {id(word): index for index, word in enumerate(words)}
+    places = [[order.get(id(phrase.words[0]), -1) for line in row for phrase in line.phrases] for row in rows]
+    goes_back = [0 <= min(upper) < min(lower) < max(upper) for upper, lower in pairwise(places)]
+    if 2 * sum(goes_back) > len(goes_back):  # it draws column by column
+        return rows
+    joined = rows[:1]
+    for row, is_bound in zip(rows[1:], goes_back, strict=True):
+        is_close = is_bound and row[0].gap_under(joined[-1][-1]) < tol.LEADING and not row[0].text.endswith((":", "："))
+        if is_close and _columns(row) < _columns(joined[-1]) and not any(map(_has_value, row)):
+            joined[-1] = joined[-1] + row
+        else:
+            joined.append(row)
+    return joined
 
 
 def _columns(row: list[TableLine]) -> set[int]:
