@@ -172,7 +172,9 @@ def test_a_list_of_definitions_keeps_its_first_and_longest_term():
         write_rows(canvas, others, [90, 234], top=670, pitch=18)
         write_rows(canvas, [("Signed", "for the Supplier")], [90, 150], top=634)
 
-    assert only_table(drawn(draw)).rows[:3] == (("“Business Day”", " ".join(meaning)), *others)
+    found = only_table(drawn(draw))
+    assert found.rows[:3] == (("“Business Day”", " ".join(meaning)), *others)
+    assert found.header_rows == 0
 
 
 def test_rows_under_one_label_between_two_rules():

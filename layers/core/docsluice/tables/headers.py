@@ -1,5 +1,6 @@
 """How many rows head a table. Every reader asks here, with what its format knows: texts, spans, bold type and marks."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import groupby, takewhile
@@ -10,6 +11,7 @@ from docsluice.tables.grid import Cell
 SAMPLE_ROWS = 12
 """No row below this many is looked at, so a reader need not pass it."""
 _MAX_HEADER_ROWS = 5
+_MEANING = re.compile(r"[a-z].{15,}[;.]|是?指.+[；。]", re.DOTALL)
 
 
 def count_header_rows(
@@ -24,7 +26,7 @@ def count_header_rows(
     if not top.numbers:
         return marked
     count = bisect_left(top.numbers, marked)
-    if not count and (top.starts_with_data() or top.is_form()):
+    if not count and (top.starts_with_data() or top.is_form() or top.starts_with_definition()):
         return 0
     count = max(count, 1)
     while count < min(_MAX_HEADER_ROWS, len(top.numbers) - 1) and top.continues_header(count):
@@ -57,6 +59,11 @@ class _Top:
             [cell.text.endswith((":", "：")) or self._is_bold(cell) for cell in row[:2]] == [True, False]
             for row in self._rows[:2]
         )
+
+    def starts_with_definition(self) -> bool:
+        """Whether the first row is a term and a plain clause that says what it means."""
+        _, *others = self._rows[0]
+        return len(others) == 1 and bool(_MEANING.fullmatch(others[0].text)) and not self._is_bold(others[0])
 
     def continues_header(self, index: int) -> bool:
         """Whether a row is a lower tier of the header above it."""

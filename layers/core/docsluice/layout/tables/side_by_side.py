@@ -1,6 +1,7 @@
 """What stands level with a table of figures and is no part of it, as on a pay stub: a second table, or a note."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from docsluice.geometry import Box, enclosing_box
@@ -76,7 +77,7 @@ def _is_record(side: list[Phrase]) -> bool:
     return len(side) > 1 and not side[0].is_value and side[-1].is_value
 
 
-def _signs_of_two(sides: list[_Sides], record: _Sides, rulings: list[Ruling]) -> int:
+def _signs_of_two(sides: list[_Sides], record: _Sides, rulings: Sequence[Ruling]) -> int:
     """Return how many signs show two tables. One is not enough: a single table may have words between its figures."""
     others = [other for pair in sides for side, other in (pair, pair[::-1]) if _is_record(side) and len(other) < 2]
     has_lone_rows = not all(others)
@@ -94,7 +95,7 @@ def _repeated_headings(sides: list[_Sides], record: _Sides) -> int:
     return 0
 
 
-def _are_ruled_apart(record: _Sides, rulings: list[Ruling]) -> bool:
+def _are_ruled_apart(record: _Sides, rulings: Sequence[Ruling]) -> bool:
     """Whether each side has a ruling from its labels to its figures, and none runs from one side to the other."""
     left, right = record
     is_joined = any(ruling.covers(left[-1].x) and ruling.covers(right[0].x) for ruling in rulings)
