@@ -108,3 +108,71 @@ def test_levels_start_at_one_and_skip_none(specs):
 def test_the_times_of_an_agenda_are_no_section_numbers():
     assert outline(over_text(line("9.00 Welcome"), line("10.30 Break"))) == []
     assert len(outline(over_text(line("2.9 Fees"), line("2.10 Notices")))) == 2
+
+
+def test_an_appendix_is_no_part_of_the_last_chapter_whose_number_has_its_own_line():
+    chapters = [
+        ("Chapter 1", "Leave", "1.1 Days"),
+        ("Chapter 2", "Pay", "2.1 Rates"),
+        ("Appendix A", "Forms", "A.1 Tax"),
+    ]
+    paragraphs = []
+    for page, (label, title, section) in enumerate(chapters, 1):
+        paragraphs += [line(label, 20, "b", page), line(title, 25, "b", page), *over_text(line(section, 14, "b", page))]
+    assert levels(paragraphs) == [1, 2, 3] * 3
+
+
+def test_the_label_of_a_warning_heads_nothing():
+    titles = [line("Cleaning", 12, "b"), line("Warning", 14, "b"), line("Storage", 12, "b"), line("Note:", 14, "b")]
+    assert outline(over_text(*titles)) == [(1, "Cleaning"), (1, "Storage")]
+
+
+def test_small_capitals_stand_over_titles_of_the_text_s_size():
+    titles = [("SCOPE OF WORK", 8, "bc"), ("DELIVERY", 8, "bc"), ("CONTRACT PRICE", 8, "bc")]
+    *others, last = (line(*title) for title in titles)
+    assert levels([*over_text(*others), last, *over_text(line("Firm supply", 10, "bi"))]) == [1, 1, 1, 2]
+
+
+def test_a_wrapped_title_is_known_by_the_others_in_its_style():
+    titles = [line(title, style="i") for title in ("Methods", "Findings", "Discussion")]
+    titles.append(line("What the findings mean for the makers of policy", style="i", lines=2))
+    assert levels(over_text(*titles)) == [1] * 4
+
+
+def test_a_bold_sentence_is_no_heading_among_bold_titles():
+    titles = [line(title, style="b") for title in ("Setup", "Use", "Care", "Do not open the case.")]
+    assert [text for _, text in outline(over_text(*titles))] == ["Setup", "Use", "Care"]
+
+
+@pytest.mark.parametrize("titles", [("alimask", "hmmalign", "hmmbuild"), ("debian目录中的内容",)])
+def test_a_title_may_start_with_a_program_s_name(titles):
+    assert outline(over_text(*(line(title, 12) for title in titles))) == [(1, title) for title in titles]
+
+
+def test_a_quiet_title_over_its_first_section_is_a_heading():
+    found = outline([line(TEXT), line("Knowledge base", style="i"), *over_text(line("2.1 Mail", style="b"))])
+    assert [text for _, text in found] == ["Knowledge base", "2.1 Mail"]
+
+
+def test_a_paper_s_long_title_heads_it_and_the_journal_s_name_does_not():
+    title = "Structural analysis of " + "a clone and of " * 10 + "its genes"
+    sections = over_text(line("1. Introduction", style="b"), line("2. Methods", style="b", page=2))
+    paragraphs = [line("Journal of Botany", 17), line("www.example.org"), line(title, 16, lines=3), *sections]
+    assert outline(paragraphs) == [(1, "Journal of Botany"), (1, title), (2, "1. Introduction"), (2, "2. Methods")]
+
+
+def test_a_chart_s_title_does_not_take_over_the_sections_after_it():
+    sections = [line(f"Topic {name}", 12, "b", page) for page, name in enumerate("ABCDEFG", 1)]
+    chart = [
+        Paragraph("Mean yield", Appearance(16, font="Plot"), BODY, page=3),
+        line("Figure 1. Yield by year.", page=3),
+    ]
+    paragraphs = [*over_text(*sections[:3]), *chart, *over_text(*sections[3:])]
+    assert outline(paragraphs) == [(1, section.text) for section in sections]
+
+
+def test_a_centred_annex_may_take_several_lines_in_body_type():
+    titles = [f"附录 {letter} (规范性附录) 牌号命名规则" for letter in "AB"]
+    assert outline(over_text(*(line(title, style="c", lines=3) for title in titles))) == [
+        (1, title) for title in titles
+    ]

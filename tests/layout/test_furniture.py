@@ -139,3 +139,20 @@ def test_the_ends_of_an_axis_are_no_page_numbers():
 
 def test_the_bold_title_of_a_batch_of_letters_is_read_once():
     assert markdown(*with_line("Certificate of employment", 84, font=BOLD)).count("Certificate of employment") == 1
+
+
+@pytest.mark.parametrize("y", [400, 720])
+def test_a_last_line_of_the_text_stays_though_its_number_is_the_page_s(y):
+    text = markdown(*with_line("Instalment {page}", y))
+    assert all(f"Instalment {page}" in text for page in range(1, 5))
+
+
+def test_a_header_that_names_each_page_s_own_section_is_furniture():
+    titles = ("Storage", "Sectors", "Streams", "Directory")
+
+    def draw(sheet, number):
+        sheet.write(titles[number - 1], x=480, y=35)
+        sheet.write(titles[number - 1], y=120, size=18, font=BOLD)
+        sheet.prose(y=160)
+
+    assert [kind for kind, _ in blocks(*numbered(draw, 4))] == ["header", "heading", "paragraph"] * 4

@@ -3,6 +3,8 @@
 A PDF, a scan, and a Word file or web page without heading styles are all judged here.
 """
 
+from docsluice.conventions.headings.asides import refuse_asides
+from docsluice.conventions.headings.context import accept_chapter_titles, accept_rest_of_styles
 from docsluice.conventions.headings.levels import assign_levels
 from docsluice.conventions.headings.paragraph import Paragraph, settle_styles
 from docsluice.conventions.headings.repeats import refuse_repeats
@@ -20,5 +22,8 @@ def find_headings(paragraphs: list[Paragraph]) -> None:
     all_series = find_series(paragraphs)
     accept_series(all_series, paragraphs)
     fill_gaps(all_series, paragraphs)
+    accept_rest_of_styles(paragraphs)
+    accept_chapter_titles(paragraphs)
     refuse_repeats(paragraphs)
+    refuse_asides(paragraphs)
     assign_levels([paragraph for paragraph in paragraphs if paragraph.is_heading], len(paragraphs))

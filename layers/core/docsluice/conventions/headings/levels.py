@@ -71,6 +71,8 @@ class _Outline:
                 return outer[0] + 1 if outer else declared[-1]
         if path and _is_label_of(path[-1], heading):
             return len(path)
+        if heading is self.title and path and _is_masthead(path[-1], heading):
+            return len(path) - 1
         if number := heading.number:
             for at in inward:
                 if path[at].series is heading.series:
@@ -112,7 +114,7 @@ class _Outline:
             return outer is self.title or (
                 at > 0 and _is_label_of(label := self.path[at - 1], outer) and _word(label) != _word(heading)
             )
-        if at and _is_label_of(self.path[at - 1], outer) and self._is_peer(self.path[at - 1], heading):
+        if at and _is_label_of(self.path[at - 1], outer) and self._ends_chapter(self.path[at - 1], heading):
             return False
         if self._is_byline(at) and (heading.number or heading.style in self.later_styles):
             return False
@@ -123,6 +125,11 @@ class _Outline:
         if (id(outer.series), heading.style) in self.inside and not heading.number:
             return not self.ranking.is_larger(heading, outer)
         return self.ranking.is_above(outer, heading)
+
+    def _ends_chapter(self, label: Paragraph, heading: Paragraph) -> bool:
+        """Return whether the heading ranks with a bare number, as "Appendix A" does with "Chapter 9"."""
+        is_named_alike = bool(_word(heading)) and label.style == heading.style
+        return self._is_peer(label, heading) or (is_named_alike and not self.ranking.is_above(label, heading))
 
     def _is_byline(self, at: int) -> bool:
         """Return whether the open heading is a subtitle or the authors: under the title, in a style of that page's."""
@@ -164,7 +171,17 @@ def _title(headings: list[Paragraph]) -> Paragraph | None:
         [heading for heading in headings if heading.page == headings[0].page] if headings[0].page else headings[:1]
     )
     title = max(reversed(first_page), key=lambda heading: heading.style.size)
+    following = first_page[first_page.index(title) + 1 :]
+    if following and _is_masthead(title, following[0]):
+        title = following[0]
     return None if any(heading.style == title.style for heading in headings[len(first_page) :]) else title
+
+
+def _is_masthead(upper: Paragraph, lower: Paragraph) -> bool:
+    """Return whether the first names the journal or the series: it is short, and barely larger than the title."""
+    is_rival = lower.scale > limit.MUCH_LARGER and not Ranking.is_larger(upper, lower) and lower.style != upper.style
+    is_plain = not (upper.number or lower.number or upper.declared_level)
+    return is_rival and is_plain and upper.style.size >= lower.style.size and len(lower.text) > 2 * len(upper.text)
 
 
 def _overreaching(parents: Parents, length: int) -> set[Paragraph]:

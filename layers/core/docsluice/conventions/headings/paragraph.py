@@ -61,7 +61,7 @@ class Paragraph:
     def __post_init__(self) -> None:
         number = section_number(self.text[: limit.MAX_DECLARED_TITLE])
         self.number = None if number is None or is_quantity(number) else number
-        self.reason = self.refusal = self.refusal or why_no_title(self.text, self.number)
+        self.reason = self.refusal = self.refusal or why_no_title(self.text, self.number, self.scale > limit.DISPLAY)
 
     @property
     def scale(self) -> float:

@@ -28,7 +28,7 @@ class Ranking:
 
     @staticmethod
     def is_larger(a: Paragraph, b: Paragraph) -> bool:
-        return a.style.size > limit.NEAR_SIZE * b.style.size
+        return _size(a) > limit.NEAR_SIZE * _size(b)
 
     def is_above(self, a: Paragraph, b: Paragraph) -> bool:
         """Return whether a section headed as `a` holds those headed as `b`."""
@@ -41,14 +41,21 @@ class Ranking:
             ):
                 return a.number.rank < b.number.rank
         if self.is_larger(a, b) or self.is_larger(b, a):
-            return a.style.size > b.style.size
+            return _size(a) > _size(b)
         if a.style == b.style:
             return bool(b.number and not a.number and b.number.rank >= Rank.BRACKETED)
         ours, theirs = self._votes[a.style, b.style], self._votes[b.style, a.style]
         if abs(ours - theirs) >= limit.MIN_VOTES and max(ours, theirs) >= 2 * min(ours, theirs):
             return ours > theirs
-        return _prominence(a.style) > _prominence(b.style)
+        return _prominence(a) > _prominence(b)
 
 
-def _prominence(style: Style) -> tuple[float, bool, bool, bool, bool, bool]:
-    return style.size, style.centred, style.capitals, style.bold, not style.italic, style.underlined
+def _size(heading: Paragraph) -> float:
+    """Return the size of its type. Bold capitals below the text's size are small capitals, and count as that size."""
+    style = heading.style
+    return max(style.size, heading.body.size) if style.capitals and style.bold else style.size
+
+
+def _prominence(heading: Paragraph) -> tuple[float, bool, bool, bool, bool, bool]:
+    style = heading.style
+    return _size(heading), style.centred, style.capitals, style.bold, not style.italic, style.underlined

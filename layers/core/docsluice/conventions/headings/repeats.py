@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph
+from docsluice.conventions.headings.ranking import Ranking
 from docsluice.conventions.headings.wording import is_title_case
 
 
@@ -22,7 +23,7 @@ def refuse_repeats(paragraphs: list[Paragraph]) -> None:
     unders = Counter(text for _, text in {(upper.text, lower.text) for upper, lower in stacked if lower.stands_alone})
     for upper, lower in stacked:
         may_go = not (upper.declared_level or upper.number or upper.is_listed)
-        if lower.appearance.size > limit.LARGER * upper.appearance.size and may_go:
+        if Ranking.is_larger(lower, upper) and may_go:
             upper.refuse("set over a larger heading")
         elif overs[upper.text] >= limit.MIN_REPEATS and may_go:
             upper.refuse("repeated over several headings")

@@ -123,13 +123,15 @@ def _has_title(member: Paragraph) -> bool:
     if member.is_heading or title.refusal or title.number is None:
         return member.is_heading
     words = title.number.title
-    if words[:1].islower() or title.scale < limit.SMALLEST:
+    is_name = len(title.number.counts) > 1 and title.lines == 1 and title.appearance.font != title.body.font
+    if (words[:1].islower() and not is_name) or title.scale < limit.SMALLEST:
         return False
     if member.run_in or title.appearance.bold > title.body.bold or title.appearance.underlined:
         return True
     if "，" in words or (words.endswith((":", "：")) and words.isascii()):
         return False
-    is_short = length(words) <= limit.MAX_PLAIN_TITLE and title.lines == 1
+    is_stacked = bool(title.number.word) and title.style.centred  # the number has a line of its own
+    is_short = is_stacked or (length(words) <= limit.MAX_PLAIN_TITLE and title.lines == 1)
     if ends_in_stop(words):  # "Item 1. Business." is a title, and "5. Click OK." a step
         return words.isupper() or (is_title_case(words) and bool(title.number.word or title.number.counts[1:]))
     return is_short or is_title_case(words)

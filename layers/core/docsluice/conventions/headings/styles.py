@@ -6,7 +6,13 @@ from collections import defaultdict
 from docsluice.conventions.captions import is_caption
 from docsluice.conventions.headings import tolerances as limit
 from docsluice.conventions.headings.paragraph import Paragraph, Style
-from docsluice.conventions.headings.wording import ends_in_stop, is_standard_section, is_title_case, length
+from docsluice.conventions.headings.wording import (
+    ends_in_stop,
+    is_standard_section,
+    is_title_case,
+    length,
+    starts_mid_sentence,
+)
 from docsluice.conventions.numbering import ATTACHMENTS, Rank
 from docsluice.conventions.sentences import FIELD, ends_sentence
 
@@ -24,9 +30,7 @@ def accept_prominent(paragraphs: list[Paragraph]) -> None:
             paragraph.reason = paragraph.refusal = "a caption"
         elif paragraph.is_listed:
             paragraph.accept("the table of contents names it")
-        elif (
-            is_standard_section(paragraph.text) and _is_set_apart(paragraph) and _introduces_text(paragraph, paragraphs)
-        ):
+        elif is_standard_section(paragraph.text) and is_set_apart(paragraph) and introduces_text(paragraph, paragraphs):
             paragraph.accept("the usual name of a section, set apart from its text")
         elif _names_its_page(paragraph, paragraphs):
             paragraph.accept("centred at the top of a page that one table fills")
@@ -64,17 +68,22 @@ def _is_large_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     if scale > limit.DISPLAY:
         return True
     is_prose = _CLAUSES.search(text) and not paragraph.appearance.bold
-    return not (is_prose or text[0].islower() or _alike_beside(paragraph, paragraphs) > 1)
+    return not (is_prose or starts_mid_sentence(text) or alike_beside(paragraph, paragraphs) > 1)
 
 
 def _is_bold_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     following, number = _following(paragraph, paragraphs), paragraph.number
-    if paragraph.scale < limit.SMALLEST or following is None or paragraph.text[0].islower() or paragraph.lines > 2:
+    if (
+        paragraph.scale < limit.SMALLEST
+        or following is None
+        or starts_mid_sentence(paragraph.text)
+        or paragraph.lines > 2
+    ):
         return False
     is_section = number is not None and (bool(number.word) or len(number.counts) > 1 or not number.text.isascii())
     if ends_in_stop(paragraph.text) and not is_section:
         return False
-    return _alike_beside(paragraph, paragraphs) < 2 and (is_section or not _are_alike(paragraph, following))
+    return alike_beside(paragraph, paragraphs) < 2 and (is_section or not _are_alike(paragraph, following))
 
 
 def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
@@ -84,11 +93,11 @@ def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
         if paragraph.text and paragraph.scale >= (
             limit.SMALLEST_CAPITALS if paragraph.style.capitals else limit.SMALLEST
         ):
-            groups[paragraph.style, _is_set_apart(paragraph)].append(paragraph)
-    for (style, is_set_apart), group in groups.items():
+            groups[paragraph.style, is_set_apart(paragraph)].append(paragraph)
+    for (style, stands_out), group in groups.items():
         titles = [paragraph for paragraph in group if _is_plain_title(paragraph, paragraphs)]
-        over_text = [title for title in titles if _introduces_text(title, paragraphs)]
-        if not is_set_apart:
+        over_text = [title for title in titles if introduces_text(title, paragraphs)]
+        if not stands_out:
             between = [title for title in over_text if _stands_between_paragraphs(title, paragraphs)]
             for title in between if len(between) >= limit.MIN_IN_BODY_STYLE else ():
                 title.accept("one of many short lines between paragraphs")
@@ -103,7 +112,7 @@ def accept_recurring_styles(paragraphs: list[Paragraph]) -> None:
                 title.accept("in capitals, underlined or slightly larger, and over running text")
 
 
-def _is_set_apart(paragraph: Paragraph) -> bool:
+def is_set_apart(paragraph: Paragraph) -> bool:
     style, body = paragraph.style, paragraph.body
     return (
         style.capitals
@@ -123,7 +132,7 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
         or following is None
         or paragraph.lines > 1
         or length(text) > limit.MAX_PLAIN_TITLE
-        or text[0].islower()
+        or starts_mid_sentence(text)
         or ends_in_stop(text)
         or text.endswith((":", "："))
         or (FIELD.match(text) and not paragraph.style.bold and not paragraph.style.capitals)
@@ -133,7 +142,7 @@ def _is_plain_title(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     )
 
 
-def _introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+def introduces_text(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     """Return whether running text or a table follows, perhaps after a subheading or a centred title's other lines."""
     following = _following(paragraph, paragraphs)
     for _ in range(limit.MAX_INTRODUCTION if paragraph.style.centred else 1):
@@ -170,7 +179,7 @@ def _following(paragraph: Paragraph, paragraphs: list[Paragraph]) -> Paragraph |
     return paragraphs[paragraph.index + 1] if paragraph.index + 1 < len(paragraphs) else None
 
 
-def _alike_beside(paragraph: Paragraph, paragraphs: list[Paragraph]) -> int:
+def alike_beside(paragraph: Paragraph, paragraphs: list[Paragraph]) -> int:
     """Return how many of its two neighbours are set as it is."""
     index = paragraph.index
     beside = [*paragraphs[max(index - 1, 0) : index], *paragraphs[index + 1 : index + 2]]

@@ -10,7 +10,7 @@ DISPLAY = 1.5
 
 # Lengths in characters, of which a Chinese one counts as three.
 MAX_TITLE = 160
-MAX_NAMED_TITLE = 240  # after "Item 5." or "Article 5"
+MAX_NAMED_TITLE = 240  # after "Item 5." or "Article 5", or in display type
 MAX_DECLARED_TITLE = 320
 MAX_PLAIN_TITLE = 80  # with neither size nor weight to show it
 MAX_BARE_TITLE = 45  # with not even capital initials
@@ -18,6 +18,7 @@ MAX_TITLE_WITH_STOP = 50
 MIN_RUNNING_TEXT = 90
 MIN_CLAUSE = 350  # a numbered paragraph of this length is a section, and a shorter one a list's item
 MAX_ACRONYM = 5
+MAX_TITLE_LINES = 3
 
 # How much of a style or a series must read as headings for the rest to be taken too.
 MIN_IN_STYLE = 3

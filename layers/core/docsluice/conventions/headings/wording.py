@@ -24,6 +24,7 @@ _STANDARD_SECTION = re.compile(
     r"|foreword|preface|前\s*言|引\s*言|参\s*考\s*文\s*献|致\s*谢"
 )
 _HAS_NO_PARTS = re.compile(rf"(?i){_ABSTRACT}|acknowledge?ments?")
+_CALLOUT = re.compile(r"(?i)(?:note|tip|hint|important|caution|warning|danger|注意?|提示|警告|小心|危险)\s?[:：!！]?")
 _SMALL_WORD = 4  # letters: "of", "and" and "with" stay small in a title
 
 
@@ -32,10 +33,10 @@ def length(text: str) -> int:
     return len(text) if text.isascii() else len(text) + 2 * len(UNSPACED.findall(text))
 
 
-def why_no_title(text: str, number: SectionNumber | None) -> str:
+def why_no_title(text: str, number: SectionNumber | None, is_large: bool = False) -> str:
     """Return why these words cannot be a heading, or nothing if they can."""
     is_named = number is not None and bool(number.word)
-    longest = limit.MAX_NAMED_TITLE if is_named else limit.MAX_TITLE
+    longest = limit.MAX_NAMED_TITLE if is_named or is_large else limit.MAX_TITLE
     if len(text) > longest or (3 * len(text) > longest and length(text) > longest):
         return "too long"
     title = number.title if number else text
@@ -62,6 +63,11 @@ def is_standard_section(text: str) -> bool:
     return bool(_STANDARD_SECTION.fullmatch(text))
 
 
+def is_callout_label(text: str) -> bool:
+    """Return whether the text is the word over a boxed remark, such as "Warning"."""
+    return bool(_CALLOUT.fullmatch(text))
+
+
 def heads_nothing(text: str) -> bool:
     """Return whether the section ends at the next heading of any rank, as an abstract or a table of contents does."""
     return is_contents_title(text) or bool(_HAS_NO_PARTS.fullmatch(text))
@@ -70,6 +76,11 @@ def heads_nothing(text: str) -> bool:
 def ends_in_stop(text: str) -> bool:
     """Return whether the text ends as a statement does. The stop of "Inc." does not count."""
     return text.endswith((".", "。", "!", "！", ".”", '."')) and not _ABBREVIATION.search(text[-7:])
+
+
+def starts_mid_sentence(text: str) -> bool:
+    """Return whether the text starts with a small letter. A Chinese title may start with a program's name."""
+    return text[:1].islower() and not UNSPACED.search(text)
 
 
 def is_title_case(text: str) -> bool:

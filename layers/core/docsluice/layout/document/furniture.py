@@ -8,10 +8,11 @@ from itertools import chain, groupby
 from operator import attrgetter
 
 from docsluice.conventions.captions import is_remark, is_unit_line
+from docsluice.conventions.headings.wording import title_key
 from docsluice.conventions.page_numbers import page_number
 from docsluice.layout.document import tolerances as limit
 from docsluice.layout.document.body import body_font
-from docsluice.layout.document.page_numbers import find_page_numbers, is_last
+from docsluice.layout.document.page_numbers import find_page_numbers, is_last, is_outermost
 from docsluice.layout.document.repeats import is_serial_number, twins_of
 from docsluice.layout.drafts import Draft
 from docsluice.layout.trace import note
@@ -62,6 +63,7 @@ def _running_lines(pages: Pages, numbers: set[int], size: float) -> list[Draft]:
     outer = [draft for page in pages.values() for draft in _outer_lines(page, size) if id(draft) not in numbers]
     twins = twins_of(outer, size, len(pages))
     repeated = [draft for draft in outer if _is_running(draft, twins[id(draft)], pages, size)]
+    repeated += _section_names(outer, pages, size)
     found = numbers | set(map(id, repeated)) | set(map(id, _in_same_places(outer, repeated, size)))
     return [draft for draft in outer if id(draft) in found and _stands_apart(draft, pages[draft.page], found, size)]
 
@@ -91,7 +93,7 @@ def _outer_lines(page: list[Draft], body_size: float) -> Iterator[Draft]:
 
 
 def _is_running(draft: Draft, twins: list[Draft], pages: Pages, body_size: float) -> bool:
-    if not twins or _may_be_content(draft) or is_serial_number(draft, twins, body_size):
+    if not twins or _may_be_content(draft) or is_serial_number(draft, twins, pages[draft.page], body_size):
         return False
     is_large = draft.font.size > limit.LARGER * body_size
     is_title = is_large or (
@@ -118,6 +120,26 @@ def _may_be_content(draft: Draft) -> bool:
     text = draft.plain
     is_on_table = text.startswith(("*", "†", "‡")) or is_remark(text) or is_unit_line(text)
     return is_on_table or bool(draft.declared_level or _AMOUNT.search(text))
+
+
+def _section_names(outer: list[Draft], pages: Pages, body_size: float) -> list[Draft]:
+    """Return the top lines that repeat a larger title of their page or an earlier one, if several pages have one."""
+    tops = {id(draft) for draft in outer if draft.box.bottom < limit.MARGIN and not _may_be_content(draft)}
+    titles: set[str] = set()
+    large = limit.LARGER * body_size
+    levels = defaultdict(list)
+    for page in pages.values():
+        titles.update(title_key(draft.plain) for draft in page if draft.title and draft.font.size >= large)
+        for draft in page:
+            is_echo = id(draft) in tops and draft.plain and title_key(draft.plain) in titles
+            if is_echo and draft.font.size < large and is_outermost(draft, page):
+                levels[draft.font, round(draft.box.top / limit.SAME_LEVEL)].append(draft)
+    return [
+        draft
+        for level in levels.values()
+        if len({draft.plain for draft in level}) >= limit.MIN_REPEATS
+        for draft in level
+    ]
 
 
 def _in_same_places(outer: list[Draft], repeated: list[Draft], body_size: float) -> Iterator[Draft]:

@@ -33,13 +33,22 @@ def twins_of(drafts: list[Draft], body_size: float, page_count: int) -> defaultd
     return twins
 
 
-def is_serial_number(draft: Draft, twins: list[Draft], body_size: float) -> bool:
-    """Return whether it is a page's last line of text, with a number far from the page's, as an invoice's is."""
+def is_serial_number(draft: Draft, twins: list[Draft], page: list[Draft], body_size: float) -> bool:
+    """Return whether it is a page's last line of text, whose number counts something else, such as invoices.
+
+    Either the number is far from the page's, or words name it in a line that is set and aligned as the text is.
+    """
     text = draft.plain
     is_text = draft.ends_page and not draft.tabbed and draft.font.size >= limit.SMALLER * body_size
     if not is_text or text[0].isdecimal() or _PAGE_SIGN.search(text):
         return False
     own = set(_NUMBER.findall(text)) - set(_NUMBER.findall(twins[0].plain))
+    is_in_text = draft.box.top < 1 - limit.EDGE and any(
+        other is not draft and other.font == draft.font and abs(other.box.left - draft.box.left) < limit.OFF_CENTRE
+        for other in page
+    )
+    if own and is_in_text and not _IN_A_PART.fullmatch(text) and any(map(str.isalpha, _NUMBER.sub("", text))):
+        return True
     return bool(own) and all(number.isdecimal() and int(number) > draft.page + limit.MAX_PAGE_OFFSET for number in own)
 
 
