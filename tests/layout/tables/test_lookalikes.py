@@ -136,3 +136,19 @@ def test_a_colour_behind_the_whole_page_does_not_draw_its_headings_into_a_table(
         write_rows(canvas, facts, [100, 300], top=730, pitch=21)
 
     assert [table.rows for table in tables_of(drawn(draw))] == [facts]
+
+
+@pytest.mark.parametrize(("heading", "size"), [(("Input drivers", ""), 14), (("4.7.1", "Input drivers"), 11)])
+def test_the_rulings_of_a_header_and_a_footer_make_no_table_of_a_heading_between_them(heading, size):
+    rows = (("Driver", "Device"), ("evdev", "Kernel events"), ("kbd", "Keyboards"), ("void", "Nothing"))
+
+    def draw(canvas):
+        for y in (716, 696, 560):
+            canvas.line(72, y, 540, y)
+        write_rows(canvas, rows, [72, 200])
+        write_rows(canvas, rows, [72, 200], top=614)
+        canvas.setFont("Helvetica-Bold", size)
+        write_rows(canvas, [heading], [72, 200], top=632)
+
+    blocks = drawn(draw).blocks
+    assert any("Input drivers" in block.text for block in blocks if not block.table)

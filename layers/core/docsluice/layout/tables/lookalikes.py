@@ -21,6 +21,8 @@ from docsluice.layout.tables.rulings import Rulings
 
 _BARE_MARKER = re.compile(r"\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+|\W{1,3}")
 _PAGE_HEADING = re.compile(r"(?i)(?:\w+ )?pages?|页码?")
+_SUBSECTION = re.compile(r"\d+(?:\.\d+)+\.? [^\W\d]")
+_HEADING_SIZE = 1.05  # of the size of a table's text
 _SPARSE = 0.45  # of a body's cells are filled
 _HANGING_WORDS = 9  # on a line, on average
 _MIN_GAP, _MIN_GUTTER = 1.6, 0.8  # font sizes: between the cells of a row of words, and all down two columns of them
@@ -59,6 +61,8 @@ def why_no_table(grid: Grid, page: Page, rulings: Rulings, is_ruled: bool) -> st
         reason = "a table of contents"
     elif _is_page_design(grid, page):
         reason = "panels of the page's design"
+    elif not grid.has_verticals and _holds_headings(grid):
+        reason = "headings of the text stand among its rows"
     elif is_ruled and grid.has_verticals:
         if not ((full or grid.height == 1) and _fills_its_cells(grid, rows, page)):
             reason = "too few of its cells are filled"
@@ -75,6 +79,16 @@ def _is_page_design(grid: Grid, page: Page) -> bool:
     """Whether long texts stand between lines or colours that run off the side of the page."""
     words = [len(cell.words) for cell in grid.cells if cell.words]
     return (grid.box.left < 1 or grid.box.right > page.width - 1) and sum(words) > _HANGING_WORDS * len(words)
+
+
+def _holds_headings(grid: Grid) -> bool:
+    """Whether large bold headings stand under its first line, as between the rulings of a page's header and footer."""
+    large = [line for line in grid.lines[1:] if line.size > _HEADING_SIZE * grid.size and line.phrases[0].is_bold]
+    return any(
+        (len(line.phrases) == 1 and line.size > tol.TITLE_SIZE * grid.size and line.phrases[0].first == 0)
+        or (len(line.phrases) < 3 and _SUBSECTION.match(line.text))
+        for line in large
+    )
 
 
 def _fills_its_cells(grid: Grid, rows: _Rows, page: Page) -> bool:

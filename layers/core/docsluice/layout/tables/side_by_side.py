@@ -33,13 +33,14 @@ def side_by_side(lines: list[TableLine], horizontals: list[Ruling]) -> tuple[Box
 def notes_beside(lines: list[TableLine]) -> list[Word]:
     """Return the words of sentences that run on down the right of several rows of figures, and so are in no row."""
     words = []
-    ends = [line.phrases[-1] if len(line.phrases) > 2 and line.phrases[-2].is_value else None for line in lines]
-    for index, first in enumerate(ends):
-        if first and len(first.words) > _NOTE_WORDS and first.text[0].isupper():
+    for index, start in enumerate(lines):
+        first = start.phrases[-1]
+        if len(first.words) > _NOTE_WORDS and _is_record(start.phrases[:-1]) and first.text[0].isupper():
             text = [first]
-            for phrase in ends[index + 1 : index + tol.LONG_TABLE]:
-                is_under = phrase and abs(phrase.left - first.left) < tol.SNAP
-                if not (phrase and is_under and phrase.text[0].islower()) or text[-1].text.endswith("."):
+            for line in lines[index + 1 : index + tol.LONG_TABLE]:
+                *row, phrase = line.phrases
+                reads_on = phrase.text[0].islower() and not text[-1].text.endswith(".")
+                if not (reads_on and abs(phrase.left - first.left) < tol.SNAP and _is_record(row)):
                     break
                 text.append(phrase)
             if len(text) > 1 and text[-1].text.endswith("."):
