@@ -176,3 +176,15 @@ def test_a_centred_annex_may_take_several_lines_in_body_type():
     assert outline(over_text(*(line(title, style="c", lines=3) for title in titles))) == [
         (1, title) for title in titles
     ]
+
+
+def test_a_bold_title_that_its_series_lacks_is_a_heading_whole():
+    titles = [line(f"Item {n}. {name}", style="b") for n, name in enumerate(("Business", "Risks", "A = B", "Pay"), 1)]
+    assert levels(over_text(*titles)) == [1] * 4
+    assert not titles[2].has_no_title
+
+
+def test_a_clause_out_of_its_order_is_known_by_its_bold_title():
+    titles = ["2.1 Fees.", "2.2 Terms.", "2.3 Notice.", "2.5 Law.", "2.6 Costs.", "7.4 Tax."]
+    clauses = [line(f"{title} {TEXT}", run_in=line(title, style="b")) for title in titles]
+    assert levels(over_text(*clauses)) == [1] * 6

@@ -207,3 +207,17 @@ def test_a_clause_that_the_page_cuts_keeps_its_title():
         sheet.prose(f"{titles[3]} {PROSE} {PROSE} {PROSE}", y=200)
 
     assert [text.replace("\\", "") for kind, text in blocks(first, second) if kind == "heading"] == titles
+
+
+def test_a_bold_title_is_parted_from_a_first_line_that_has_no_stop():
+    titles = ["1.1. Fees.", "1.2. Terms.", "1.3. Notice."]
+
+    def draw(sheet):
+        for number, title in enumerate(titles):
+            sheet.write(title, x=72, y=110 + 110 * number, font=BOLD)
+            sheet.write(
+                "The parties agree to these", x=72 + sheet.stringWidth(title, BOLD, 10) + 3, y=110 + 110 * number
+            )
+            sheet.prose(y=140 + 110 * number)
+
+    assert [text for _, text in outline(draw)] == titles

@@ -83,10 +83,8 @@ def accept_series(all_series: list[Series], paragraphs: list[Paragraph]) -> None
             _accept([member for series in spread for member in series], _why_an_outline(spread, paragraphs))
         members = [member for series in alike for member in series]
         if sum(member.is_heading for member in members) >= max(limit.MIN_IN_STYLE, limit.STYLE_SHARE * len(members)):
-            lone = [series[0] for series in alike if len(series) == 1 and not series[0].run_in]
-            _accept(
-                [member for member in lone if _is_over_text(member, paragraphs)], "numbered and set as headings are"
-            )
+            lone = [series[0] for series in alike if len(series) == 1 and _heads_text(series[0], paragraphs)]
+            _accept(lone, "numbered and set as headings are")
 
 
 def fill_gaps(all_series: list[Series], paragraphs: list[Paragraph]) -> None:
@@ -109,7 +107,8 @@ def _fill_gap(before: SectionNumber, between: list[Paragraph], after: SectionNum
         if not number.title[:1].islower()
     ]
     if len(missing) == 1 and not (found := missing[0]).is_heading:
-        found.series, found.has_no_title = series, not _has_title(found)
+        is_bold_title = found.style.bold and found.style == series[0].style and (found.run_in or found).lines <= 2
+        found.series, found.has_no_title = series, not (is_bold_title or _has_title(found))
         found.accept("it has the number that its series lacks")
 
 
@@ -175,6 +174,13 @@ def _why_an_outline(alike: list[Series], paragraphs: list[Paragraph]) -> str:
 def _are_titles(series: Series) -> bool:
     """Return whether all read as names and not as the steps of an instruction."""
     return all(is_title_case(member.text) or not member.text.isascii() for member in series)
+
+
+def _heads_text(member: Paragraph, paragraphs: list[Paragraph]) -> bool:
+    """Return whether it is over text, or starts its own with a bold title and a number such as 2.5."""
+    if member.run_in:
+        return member.style.bold and member.number is not None and len(member.number.counts) > 1
+    return _is_over_text(member, paragraphs)
 
 
 def _is_over_text(member: Paragraph, paragraphs: list[Paragraph]) -> bool:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from docsluice.conventions.appearance import Appearance
 from docsluice.conventions.headings import Paragraph, find_headings
 from docsluice.conventions.headings.tolerances import MAX_DECLARED_TITLE
-from docsluice.conventions.headings.wording import length
+from docsluice.conventions.headings.wording import ends_in_stop, length
 from docsluice.conventions.page_numbers import is_contents_entry
 from docsluice.conventions.sentences import ends_sentence
 from docsluice.layout.document import tolerances as limit
@@ -96,11 +96,19 @@ def _paragraph(
     is_title = draft.kind in ("paragraph", "list") and length(draft.plain) <= MAX_DECLARED_TITLE
     if is_title and not is_contents_entry(draft.plain):
         paragraph.declared_level = draft.declared_level
-    is_cut = ends_page and draft.ends_full  # by the page's end, and so it has no stop
+    is_cut = (ends_page and draft.ends_full) or _goes_on_after_title(draft)  # and so it has no stop
     is_all_title = not paragraph.refusal and (draft.font.bold > body.bold or not (is_cut or ends_sentence(draft.plain)))
     if draft.run_in and not (paragraph.declared_level or is_all_title):
         paragraph.run_in = _paragraph(draft.run_in[0], body, sizes, centred=False)
     return paragraph
+
+
+def _goes_on_after_title(draft: Draft) -> bool:
+    """Return whether a bold title ends in a stop, and lighter words follow it."""
+    if not draft.run_in:
+        return False
+    title, text = draft.run_in
+    return title.font.bold and not text.font.bold and ends_in_stop(title.plain) and " " in text.plain
 
 
 def _refusal(draft: Draft) -> str:
