@@ -188,3 +188,19 @@ def test_a_clause_out_of_its_order_is_known_by_its_bold_title():
     titles = ["2.1 Fees.", "2.2 Terms.", "2.3 Notice.", "2.5 Law.", "2.6 Costs.", "7.4 Tax."]
     clauses = [line(f"{title} {TEXT}", run_in=line(title, style="b")) for title in titles]
     assert levels(over_text(*clauses)) == [1] * 6
+
+
+def test_a_title_with_no_number_holds_the_sections_that_start_right_under_it():
+    paragraphs = []
+    for page, title in enumerate(("Scope", "Archive"), 1):
+        sections = (line(f"{page}.{count} Rules", 14, "b", page) for count in (1, 2))
+        paragraphs += [line(title, 14, "b", page), *over_text(*sections)]
+    assert levels(paragraphs) == [1, 2, 2] * 2
+
+
+def test_slightly_larger_numbered_sections_may_hold_only_short_lines():
+    titles = ["1. Overview", "1.1 Version", "1.2 Contact", "2. Calls", "2.1 Orders", "2.2 Users"]
+    paragraphs = []
+    for title in titles:
+        paragraphs += [line(title, 11), line("None yet")] if title[2] != " " else [line(title, 11)]
+    assert outline(paragraphs) == list(zip([1, 2, 2] * 2, titles, strict=True))

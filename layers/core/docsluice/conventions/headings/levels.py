@@ -80,6 +80,8 @@ class _Outline:
             for at in inward:
                 if (outer_number := path[at].number) and number.extends(outer_number):
                     return at + 1 + (at + 1 < len(path) and _is_label_of(path[at], path[at + 1]))
+            if path and _is_chapter_of(path[-1], heading):
+                return len(path)
         floor = next((at + 1 for at in inward if self._holds(at, heading)), 0)
         depth = next((at for at in inward if at >= floor and self._is_peer(path[at], heading)), len(path))
         while depth > floor and not self._stands_over(depth - 1, heading):
@@ -163,6 +165,13 @@ def _belongs_elsewhere(number: SectionNumber, outer: SectionNumber) -> bool:
 def _is_label_of(label: Paragraph, title: Paragraph) -> bool:
     """Return whether the first is only a number, such as "Chapter 3", and the second its title."""
     return bool(label.number and not label.number.title and not title.number) and title.index == label.index + 1
+
+
+def _is_chapter_of(title: Paragraph, section: Paragraph) -> bool:
+    """Return whether the second is a first section, such as 3.1, and the first its chapter's title with no number."""
+    is_first = section.number is not None and section.number.counts[1:] == (1,)
+    is_close = section.index - title.index <= limit.MAX_INTRODUCTION or 0 < title.page == section.page
+    return is_first and (is_close or title.is_listed) and not title.number and title.style.size >= section.style.size
 
 
 def _title(headings: list[Paragraph]) -> Paragraph | None:

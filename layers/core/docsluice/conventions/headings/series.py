@@ -153,6 +153,9 @@ def _why_an_outline(alike: list[Series], paragraphs: list[Paragraph]) -> str:
         return "one of a series of clauses with titles" if are_clauses and len(number.counts) < 3 else ""
     if number.word in ATTACHMENTS and all(member.style.centred for member in titled):
         return "numbered as an attachment, and centred"
+    is_nested = all(len(number.counts) > 1 or _is_subdivided(member, paragraphs) for member in titled)
+    if is_nested and filled and all(filled) and all(member.scale > limit.SAME_SIZE for member in titled):
+        return "numbered as a section, and larger than the lines under it"
     over_text = [_is_over_text(member, paragraphs) for member in titled]
     if fmean(over_text) < limit.STYLE_SHARE or (filled and fmean(filled) < limit.STYLE_SHARE):
         return ""
