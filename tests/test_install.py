@@ -57,7 +57,7 @@ def test_the_installed_command_reads_every_format(sources, source, python, tmp_p
     (files / "prices.tsv").write_text("item\tprice\ntea\t3\n")
     shutil.copy(next(files.glob("*.xlsx")), files / "macros.xlsm")
 
-    run(command, "parse", "files", "-o", "out", folder=tmp_path)
+    run(command, "parse", "files", "-o", "out", folder=tmp_path, code=3)  # without the extra, scan.pdf is partial
     formats = {json.loads(path.read_bytes())["source"]["format"] for path in tmp_path.glob("out/*/document.json")}
     assert formats == {"txt", "md", "html", "csv", "tsv", "docx", "xlsx", "xlsm", "pptx", "pdf"}
 

@@ -54,7 +54,8 @@ def test_public_files_are_not_garbled(path):
     if "umlauts" in path.name:  # seven letters, which several encodings share
         assert "äöüß" in markdown
     else:  # a short file in a code page cannot be told from UTF-8 with a broken byte
-        assert [warning.code for warning in document.warnings] == ["ambiguous_input"] * ("cp1252" in path.name)
+        codes = [warning.code for warning in document.warnings if warning.code != "picture_unread"]
+        assert codes == ["ambiguous_input"] * ("cp1252" in path.name)
     assert not {"\ufffd", "\ufeff", "\0"} & set(markdown)
     if "zh" in path.name:
         assert "的" in markdown or "姓名" in markdown
