@@ -93,6 +93,7 @@ def main(name, output, repeats, warm_up, *paths):
         times = []
         try:
             for _ in range(int(repeats)):
+                markdown = chunks = None  # or the last run's document would count in this one's peak
                 started = time.process_time()
                 markdown, chunks = convert(path)
                 times.append(time.process_time() - started)
