@@ -65,11 +65,13 @@ def test_a_pdf_of_1000_layouts_goes_through_document_mind_in_small_states(stack,
     fake_docmind.inject("submit", THROTTLED)
     fake_docmind.inject("result", THROTTLED)
     before = stack.parse("before-the-update.md", b"# Kept\n")
+    pdf = text_pdf(["A page"] * 10)
 
     with stack.updated(Routing="auto"):
-        record = stack.parse("long.pdf", text_pdf(["A page"] * 10))
+        record = stack.parse("long.pdf", pdf)
 
-    [job] = fake_docmind.jobs
+    # The stack is shared, and its scheduled sweep may take up another test's file meanwhile.
+    [job] = [job for job in fake_docmind.jobs if job.data == pdf]
     assert (record.status, record.result.reader, record.provider_job) == ("succeeded", "docmind", job.id)
     files = stack.result_files(record)
     assert [block["text"] for block in json.loads(files["document.json"])["blocks"]] == lines

@@ -8,6 +8,7 @@ import uuid
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlsplit
@@ -94,7 +95,8 @@ class FakeDocMind:
 
     def __enter__(self):
         self._folder = tempfile.TemporaryDirectory()
-        certificate = _certificate(Path(self._folder.name))
+        certificate = Path(self._folder.name, "fake.pem")
+        certificate.write_bytes(_certificate())
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(certificate)
         self._api, self._store = Server(self._answer_api), Server(self._answer_store, tls)
@@ -226,8 +228,12 @@ def _form(body, boundary):
     return {head.split(b'"')[1].decode(): value for head, _, value in (part.partition(b"\r\n\r\n") for part in parts)}
 
 
-def _certificate(folder):
-    """Write a self-signed certificate for 127.0.0.1, with its key, to one file."""
+@cache
+def _certificate():
+    """Return a self-signed certificate for 127.0.0.1, with its key.
+
+    A process has only one: the SDK keeps what it trusts for each port, and a later fake may get an earlier one's port.
+    """
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=fake")
     certificate = (
@@ -235,7 +241,6 @@ def _certificate(folder):
         .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
         .sign(key, hashes.SHA256())
     )
-    pem, path = serialization.Encoding.PEM, folder / "fake.pem"
+    pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + secret)
-    return path
+    return certificate.public_bytes(pem) + secret
